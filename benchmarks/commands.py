@@ -12,8 +12,8 @@ import pandas as pd
 from harness import limited, report
 
 from ordlab import AutoOrdinal
-from ordlab.catalogue import workflow_root
-from ordlab.data.benchmark import benchmark_split
+from ordlab.catalogue.benchmark import benchmark_split
+from ordlab.catalogue.entries import workflow_root
 
 ORDLAB = str(Path(sys.executable).with_name("ordlab"))
 SNAKEMAKE = [sys.executable, "-m", "snakemake", f"--snakefile={workflow_root()}/Snakefile"]

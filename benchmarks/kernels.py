@@ -10,8 +10,8 @@ import numpy as np
 from harness import Row, Split, Timing, cpu_seconds, limited, overhead, report, time_ours
 
 from ordlab import MSOKL
-from ordlab.data.benchmark import benchmark_split
-from ordlab.kernels.alignment import alignment_and_gradient, ideal_factor
+from ordlab.catalogue.benchmark import benchmark_split
+from ordlab.methods.kernels.alignment import alignment_and_gradient, ideal_factor
 
 
 def made_up_split(n_rows: int, n_columns: int) -> Split:

@@ -22,7 +22,7 @@ from harness import (
 )
 
 from ordlab import GMLVQ, OGMLVQ, OMLVQ
-from ordlab.data.benchmark import benchmark_split
+from ordlab.catalogue.benchmark import benchmark_split
 
 EPOCHS = {"boston": 100, "california": 6, "bank": 10}  # our default: 30,000 steps
 # The solvers that take all rows at once. Those that take one at a time are far slower.

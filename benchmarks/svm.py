@@ -22,7 +22,7 @@ from harness import (
 )
 
 from ordlab import KDLOR, REDSVM, SVOREX, SVORIM, OrdinalSearchCV
-from ordlab.data.benchmark import benchmark_split
+from ordlab.catalogue.benchmark import benchmark_split
 
 POWERS_OF_TEN = [10.0**power for power in range(-3, 4)]
 GRID = {"C": POWERS_OF_TEN, "gamma": POWERS_OF_TEN}

@@ -14,8 +14,8 @@ import numpy as np
 from harness import Row, report
 
 from ordlab import GMLVQ, SVORIM
-from ordlab.lvq import training
-from ordlab.svm import steps
+from ordlab.methods.lvq import training
+from ordlab.methods.svm import steps
 
 LOOPS = [
     training.squared_distances,

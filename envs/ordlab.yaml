@@ -7,6 +7,7 @@ dependencies:
   - filelock >=3.16
   - jinja2 >=3.1
   - joblib >=1.4
+  - lazy-loader >=0.4
   - matplotlib-base >=3.9
   - numba >=0.61
   - numpy >=2.0

@@ -1,4 +1,4 @@
-"""Runs the workflow on a small study, for the tests in tests/workflow."""
+"""Runs the workflow on a small study, for the tests in tests/pipeline/workflow."""
 
 import os
 import re
@@ -12,8 +12,8 @@ import pandas as pd
 import yaml
 from support import graded_data
 
-from ordlab.cache import store
-from ordlab.catalogue import merge
+from ordlab.catalogue.entries import merge
+from ordlab.pipeline.cache import store
 
 REPOSITORY = Path(__file__).parents[1]
 

@@ -9,8 +9,8 @@ from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsRegressor
 from support import graded_data
 
-from ordlab.foreign import ForeignClassifier
-from ordlab.probability import exceedance_of, fit_sigmoids, grade_probabilities
+from ordlab.core.probability import exceedance_of, fit_sigmoids, grade_probabilities
+from ordlab.methods.foreign import ForeignClassifier
 
 SCALE = np.array(["low", "medium", "high"])
 X, RANKS = graded_data(n_classes=3)

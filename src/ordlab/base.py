@@ -10,11 +10,17 @@ from sklearn.utils import get_tags
 from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
-from ordlab.arrays import Array, Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.folds import Fold, make_folds
+from ordlab.core.labels import (
+    check_scale,
+    declared_order,
+    follow_reencoding,
+    sorted_scale,
+    to_ranks,
+)
+from ordlab.core.probability import fit_sigmoids, grade_probabilities, median_rank
 from ordlab.errors import DivergenceError
-from ordlab.folds import Fold, make_folds
-from ordlab.labels import check_scale, declared_order, follow_reencoding, sorted_scale, to_ranks
-from ordlab.probability import fit_sigmoids, grade_probabilities, median_rank
 
 CALIBRATION_FOLDS = 3
 
@@ -28,7 +34,12 @@ def fold_inputs(estimator: Any, X: Floats, fold: Fold) -> tuple[Floats, Floats]:
 
 
 class OrdinalClassifier(ClassifierMixin, BaseEstimator):
-    """Base class. A subclass takes `classes`, and defines `fit` and `_exceedance`."""
+    """Base class. A subclass takes `classes`, and defines `fit` and `_exceedance`.
+
+    Methods with a leading underscore are between this class and its subclasses, and take rows
+    that are already checked. Everyone else calls their twins with plain names. Those speak of
+    ranks, 0 for the lowest grade to K - 1 for the highest, whatever the labels are.
+    """
 
     classes: Any
     classes_: Array
@@ -41,6 +52,22 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
     def predict_proba(self, X: Any) -> Floats:
         """The probability of each grade, in the order of `classes_`: lowest first."""
         return grade_probabilities(self._exceedance(self._check_rows(X)))
+
+    def predict_ranks(self, X: Any) -> Ints:
+        """The rank of the grade that `predict` gives each row."""
+        return self._predict_ranks(self._check_rows(X))
+
+    def predict_exceedance(self, X: Any) -> Floats:
+        """P(rank > k) for k = 0..K-2, shape (rows, K - 1).
+
+        The columns are estimated apart, and may rise by a little where `predict_proba` has a zero.
+        """
+        return self._exceedance(self._check_rows(X))
+
+    @property
+    def predicts_median(self) -> bool:
+        """Whether `predict_ranks` is the median of `predict_exceedance`, or has its own rule."""
+        return type(self)._predict_ranks is OrdinalClassifier._predict_ranks
 
     def _exceedance(self, X: Floats) -> Floats:
         """P(y > k) for checked rows, shape (rows, K - 1)."""
@@ -98,6 +125,14 @@ class ScoringClassifier(OrdinalClassifier):
             calibration.slope, calibration.offsets = self._fit_calibration(*pending, groups)
             calibration.pending = None
         return self
+
+    def use_calibration(self, calibration: Calibration) -> None:
+        """Take sigmoids that were fitted elsewhere, as by an ensemble, and keep no rows."""
+        self._calibration = calibration
+
+    def step_scores(self, X: Any) -> Floats:
+        """Evidence that rank > k, before calibration: positive for, negative against."""
+        return self._step_scores(self._check_rows(X))
 
     def _step_scores(self, X: Floats) -> Floats:
         """Evidence that y > k, shape (rows, K - 1): positive for, negative against.

@@ -5,9 +5,9 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import Tags
 
-from ordlab.arrays import Floats
 from ordlab.base import OrdinalClassifier
-from ordlab.probability import exceeds
+from ordlab.core.arrays import Floats
+from ordlab.core.probability import exceeds
 
 
 class MedianGrade(OrdinalClassifier):

@@ -19,10 +19,10 @@ from typing import Any
 import numpy as np
 from scipy import stats
 
-from ordlab.arrays import Array, Ints
-from ordlab.checks import check_weights
-from ordlab.labels import check_scale, declared_order, sorted_scale, to_ranks
-from ordlab.probability import exceedance_of, exceeds
+from ordlab.core.arrays import Array, Ints
+from ordlab.core.checks import check_weights
+from ordlab.core.labels import check_scale, declared_order, sorted_scale, to_ranks
+from ordlab.core.probability import exceedance_of, exceeds
 
 __all__ = [
     "accuracy",

@@ -7,10 +7,10 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
+from ordlab.core.files import sha256
 from ordlab.data import fetch as fetching
 from ordlab.data.fetch import fetch
 from ordlab.errors import InputError
-from ordlab.files import sha256
 
 CONTENT = b"x,y\n" + b"1,2\n" * 1000
 CHECKSUM = hashlib.sha256(CONTENT).hexdigest()

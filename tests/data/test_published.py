@@ -5,8 +5,8 @@ import os
 import numpy as np
 import pytest
 
-from ordlab.catalogue import default_config
-from ordlab.data.benchmark import benchmark_split, published_dataset
+from ordlab.catalogue.benchmark import benchmark_split, published_dataset
+from ordlab.catalogue.entries import default_config
 from ordlab.data.discretise import equal_frequency, equal_width
 from ordlab.data.encode import Encoder
 

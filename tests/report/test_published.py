@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from ordlab.catalogue import default_config
+from ordlab.catalogue.entries import default_config
 from ordlab.report import published
 
 BEST_PRINTED = {

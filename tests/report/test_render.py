@@ -9,9 +9,9 @@ from hypothesis import strategies as st
 from synthetic_study import make_study, make_task, with_curves, with_failure, with_sweep
 
 from ordlab import MSOKL, OGMLVQ
+from ordlab.analysis.explain import explain
+from ordlab.analysis.illustrations import illustrations
 from ordlab.data.encode import Encoder
-from ordlab.explain import explain
-from ordlab.illustrations import illustrations
 from ordlab.report import formats, published
 from ordlab.report.contents import contents
 from ordlab.report.items import Table

@@ -1,6 +1,6 @@
 # The plan, and the functions through which the rules read it.
 #
-# An artefact's name ends in a hash of all that decides its content (see ordlab.plan), so one that
+# An artefact's name ends in a hash of all that decides its content (see ordlab.pipeline.plan), so one that
 # exists is never out of date. That is why inputs are `ancient`: file times say nothing here.
 
 import json
@@ -11,11 +11,11 @@ from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from ordlab.catalogue import source_of
+from ordlab.catalogue.entries import source_of
 from ordlab.errors import InputError
-from ordlab.plan import folder, resources as needs
-from ordlab.plan.config import load_config
-from ordlab.plan.index import Plan
+from ordlab.pipeline.plan import folder, resources as needs
+from ordlab.catalogue.validation import load_config
+from ordlab.pipeline.plan.index import Plan
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "ordlab.yaml")
@@ -23,7 +23,7 @@ USES_CONDA = any(
     method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
 )
 
-RUN = "{params.python} -m ordlab.steps {params.spec:q}"
+RUN = "{params.python} -m ordlab.pipeline.steps {params.spec:q}"
 TO_LOG = "> {log:q} 2>&1"
 STEP = f"{RUN} {{output:q}} --threads={{threads}} {TO_LOG}"
 STEP_WITH_SOURCE = f"{RUN} {{output:q}} --source={{params.source:q}} {TO_LOG}"

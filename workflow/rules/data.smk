@@ -71,4 +71,4 @@ rule mirror:
         spec=lambda wildcards, input: json.dumps({"step": "mirror", "raw": list(input)}),
         folder=os.environ.get("ORDLAB_DATA_MIRROR") or "results/mirror",
     shell:
-        "{params.python} -m ordlab.steps {params.spec:q} {params.folder:q} > {log:q} 2>&1"
+        "{params.python} -m ordlab.pipeline.steps {params.spec:q} {params.folder:q} > {log:q} 2>&1"

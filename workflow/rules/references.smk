@@ -18,7 +18,7 @@ for study_name in plan.studies:
             report=report_folder,
             references=str(ROOT / "reports" / "reference"),
         shell:
-            "{params.python} -m ordlab.steps {params.spec:q} {params.report:q}"
+            "{params.python} -m ordlab.pipeline.steps {params.spec:q} {params.report:q}"
             " --source={params.references:q} 2>&1 | tee {log:q}"
 
 

@@ -83,4 +83,4 @@ for study_name, study in plan.studies.items():
             python=python,
             spec=lambda wildcards, text=study.report.spec_text: text,
         shell:
-            "{params.python} -m ordlab.steps {params.spec:q} {output.stamp:q} > {log:q} 2>&1"
+            "{params.python} -m ordlab.pipeline.steps {params.spec:q} {output.stamp:q} > {log:q} 2>&1"

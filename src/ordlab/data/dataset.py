@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ordlab.arrays import Ints
+from ordlab.core.arrays import Ints
 
 
 @dataclass(frozen=True)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ordlab.arrays import Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 
 
 def equal_frequency(values: Floats, n_bins: int) -> Ints:

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 import pandas as pd
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 
 
 @dataclass(frozen=True)

@@ -12,8 +12,8 @@ from typing import Any
 import pooch
 from filelock import FileLock
 
+from ordlab.core.files import sha256
 from ordlab.errors import InputError
-from ordlab.files import sha256
 
 MIRROR = "ORDLAB_DATA_MIRROR"
 RETRIES = 2

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from ordlab.arrays import Array, Ints
+from ordlab.core.arrays import Array, Ints
 from ordlab.errors import InputError
 
 

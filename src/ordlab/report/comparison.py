@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ordlab.arrays import Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.report.results import Results, test_to_train
 from ordlab.report.statistics import TTest, corrected_t_test, holm
 from ordlab.report.study import Task

@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.items import Finding
 from ordlab.report.results import Results, having
 from ordlab.report.statistics import LEVEL, TIE_DIGITS, geometric_mean, ratio, wilcoxon

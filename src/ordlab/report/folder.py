@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from ordlab.files import atomic
+from ordlab.core.files import atomic
 
 STAMPS = ".ordlab-*"
 

@@ -7,8 +7,8 @@ import unicodedata
 from collections.abc import Callable, Iterable
 from math import isnan
 
+from ordlab.data.tables.write import defuse
 from ordlab.report.items import Cell, Header, Number, Table
-from ordlab.tables.write import defuse
 
 SHORT_NOTE = "not the full protocol"
 

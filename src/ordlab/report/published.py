@@ -7,7 +7,7 @@ from typing import Any
 
 import pandas as pd
 
-from ordlab.catalogue import workflow_root
+from ordlab.catalogue.entries import workflow_root
 from ordlab.report.statistics import Estimate
 
 PAPERS = {"lvq": "LVQ paper", "kernel": "Kernel paper"}

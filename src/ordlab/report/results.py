@@ -7,7 +7,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ordlab.arrays import Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.report import published
 from ordlab.report.published import OWN_METHODS, PAPERS, SPLITS, Printed
 from ordlab.report.statistics import Estimate, ratio

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 
 LEVEL = 0.05
 

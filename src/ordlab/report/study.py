@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from ordlab.arrays import Array, Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
 
 

@@ -9,7 +9,7 @@ import matplotlib as mpl
 import numpy as np
 from matplotlib.figure import Figure as Canvas
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.items import Figure
 
 INK, MUTED, FAINT, STRIPE = "#1c2530", "#5d6875", "#d5dae0", "#f3f5f7"

@@ -7,7 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
 from ordlab.report.plots.parts import VERDICT_MARKERS
 from ordlab.report.style import DOWN, FAINT, INK, MUTED, UP, colour

@@ -1,11 +1,11 @@
-"""The figures of the kernel paper, drawn from `ordlab.illustrations`."""
+"""The figures of the kernel paper, drawn from `ordlab.analysis.illustrations`."""
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Ellipse
 
-from ordlab.arrays import Array, Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.report.plots import parts
 from ordlab.report.style import INK, grade_colours
 

@@ -8,7 +8,7 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
 
-from ordlab.arrays import Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.report.plots import parts
 from ordlab.report.results import METRIC_NAMES, Results
 from ordlab.report.study import Task

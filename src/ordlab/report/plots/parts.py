@@ -11,7 +11,7 @@ from matplotlib.lines import Line2D
 from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.style import INK, STRIPE, colour
 from ordlab.report.verdicts import BETTER, REPRODUCED, WORSE
 from ordlab.report.wording import shorten

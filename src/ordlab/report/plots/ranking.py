@@ -3,7 +3,7 @@
 import numpy as np
 from matplotlib.figure import Figure as Canvas
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
 from ordlab.report.statistics import cliques, ratio
 from ordlab.report.style import INK, colour

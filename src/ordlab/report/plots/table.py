@@ -6,7 +6,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure as Canvas
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
 from ordlab.report.statistics import TTest
 from ordlab.report.style import DOWN, INK, MUTED, UP, colour, grade_colours

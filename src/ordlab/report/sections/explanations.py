@@ -1,4 +1,4 @@
-"""Why the methods decide as they do on a user's table, from what `ordlab.explain` recorded."""
+"""Why the methods decide as they do on a user's table, from the fits' stored explanations."""
 
 from collections import defaultdict
 from dataclasses import dataclass

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from ordlab.arrays import Array
+from ordlab.core.arrays import Array
 from ordlab.report import published
 from ordlab.report.contrasts import HOLDS, MIXED, REFUTED, WEAKLY, Contrast, beats
 from ordlab.report.items import Figure, Finding, Item, Section

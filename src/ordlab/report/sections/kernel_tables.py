@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report import published
 from ordlab.report.items import Number, Row, Table, mark_best, our_cell, printed_cell, whole
 from ordlab.report.results import Results

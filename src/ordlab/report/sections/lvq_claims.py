@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordlab.arrays import Floats
+from ordlab.core.arrays import Floats
 from ordlab.report.contrasts import HOLDS, Contrast, beats
 from ordlab.report.items import Finding
 from ordlab.report.results import VARIANT_NAMES, Results, having, runs, test_to_train

@@ -6,7 +6,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ordlab.arrays import Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.report import statistics
 from ordlab.report.contrasts import contrast
 from ordlab.report.items import (

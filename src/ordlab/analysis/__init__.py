@@ -1,0 +1,1 @@
+"""What is worked out from fitted models and data sets, for reports to show."""

@@ -1,0 +1,1 @@
+"""The config: its entries, their checks, and the estimators that they describe."""

@@ -1,0 +1,64 @@
+"""The catalogues of data sets, methods and studies that ship with the workflow."""
+
+from pathlib import Path
+from typing import Any
+
+import yaml
+
+Config = dict[str, Any]
+
+
+def workflow_root() -> Path:
+    """The folder with the Snakefile: packed inside an installed wheel, else the checkout."""
+    package = Path(__file__).resolve().parents[1]
+    return package / "bundle" if (package / "bundle").is_dir() else package.parents[1]
+
+
+def merge(base: Config, changes: Config) -> Config:
+    """Merge mappings and replace everything else, as Snakemake does with config files."""
+    merged = dict(base)
+    for key, value in changes.items():
+        both_mappings = isinstance(value, dict) and isinstance(base.get(key), dict)
+        merged[key] = merge(base[key], value) if both_mappings else value
+    return merged
+
+
+def default_config() -> Config:
+    config: Config = {}
+    for path in sorted((workflow_root() / "config").rglob("*.yaml")):
+        config = merge(config, yaml.safe_load(path.read_text(encoding="utf-8")))
+    return config
+
+
+def recipe_for(method: Config, n_rows: int) -> Config:
+    """What decides the results of a method on `n_rows` training rows.
+
+    Each tier of `by_size` that the rows exceed replaces the keys that it names.
+    """
+    recipe = dict(method)
+    for tier in method.get("by_size", []):
+        if n_rows > tier["above"]:
+            recipe.update(tier)
+    return {key: recipe[key] for key in recipe.keys() - {"label", "by_size", "above"}}
+
+
+def source_of(config: Config, dataset: str) -> Config:
+    """Where a published data set comes from, and the checksums that pin it."""
+    entry = config["datasets"][dataset]
+    location = entry.get("url") or entry["member"]
+    source = {"file": location.rpartition("/")[2], "sha256": entry["sha256"]}
+    if "url" in entry:
+        return source | {"url": location, "origin": location}
+    wheel = config["wheels"][entry["wheel"]]
+    requirement = f"{entry['wheel']}=={wheel['version']}"
+    return source | {
+        "requirement": requirement,
+        "wheel_sha256": wheel["sha256"],
+        "member": location,
+        "origin": f"{location} in the wheel {requirement}",
+    }
+
+
+def split_rule(protocol: Config, dataset: str) -> Config:
+    rule = {key: protocol[key] for key in ("train_share", "stratify")}
+    return rule | dict(protocol.get("per_dataset", {}).get(dataset, {}))

@@ -1,0 +1,39 @@
+"""From an entry of the method catalogue to an estimator that is ready to fit."""
+
+from importlib import import_module
+from typing import Any
+
+from sklearn.base import clone
+from sklearn.model_selection import ParameterGrid
+
+from ordlab.base import OrdinalClassifier
+from ordlab.errors import InputError
+from ordlab.methods.search import OrdinalSearchCV
+
+
+def build_search(
+    recipe: dict[str, Any], n_classes: int, seed: int, n_jobs: int | None = None
+) -> OrdinalSearchCV:
+    """The search that `recipe` describes (see `catalogue.recipe_for`), to be fitted to ranks."""
+    module, _, name = recipe["estimator"].rpartition(".")
+    params = recipe.get("params", {})
+    try:
+        estimator = getattr(import_module(module), name)(**params)
+        clone(estimator).set_params(**ParameterGrid(recipe.get("grid") or {})[0])
+    except (ImportError, AttributeError, TypeError, ValueError) as error:
+        raise InputError(f"Cannot set up the estimator {recipe['estimator']}: {error}") from error
+    scale = list(range(n_classes))
+    shared: dict[str, Any] = {"random_state": seed}
+    if isinstance(estimator, OrdinalClassifier):
+        shared |= {"classes": scale, "n_jobs": n_jobs}
+    open_to_set = estimator.get_params().keys() - params.keys()
+    estimator.set_params(**{key: shared[key] for key in shared.keys() & open_to_set})
+    return OrdinalSearchCV(
+        estimator,
+        recipe.get("grid"),
+        cv=recipe.get("folds", 5),
+        max_rows=recipe.get("search_rows"),
+        n_jobs=n_jobs,
+        classes=scale,
+        random_state=seed,
+    )

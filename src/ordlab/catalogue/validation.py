@@ -1,0 +1,73 @@
+"""Checking a config, so that a typo fails at once and names its key."""
+
+import difflib
+from collections.abc import Collection, Iterator
+from typing import Any
+
+import yaml
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+from ordlab.catalogue.entries import Config, default_config, merge, workflow_root
+from ordlab.errors import InputError
+
+
+def load_config(changes: Config) -> Config:
+    """The shipped config with the user's `changes`, checked, and with `extends` resolved."""
+    config = merge(default_config(), changes)
+    _check_schema("config", config, [])
+    for name, entry in config["datasets"].items():
+        _check_schema("table" if "path" in entry else "published", entry, ["datasets", name])
+    studies = {name: _resolve(config, name, []) for name in config["studies"]}
+    config = config | {"studies": studies}
+    for where, name, known in _references(config):
+        _check_known(where, name, known)
+    return config
+
+
+def _check_schema(schema_name: str, value: Any, location: list[str]) -> None:
+    path = workflow_root() / "workflow" / "schemas" / f"{schema_name}.schema.yaml"
+    validator = Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+    if error := best_match(validator.iter_errors(value)):
+        where = ".".join(map(str, [*location, *error.absolute_path])) or "the top level"
+        raise InputError(f"Config, at {where}: {error.message}")
+
+
+def _check_known(where: str, name: str, known: Collection[str]) -> None:
+    if name not in known:
+        nearest = difflib.get_close_matches(name, list(known), n=1)
+        advice = f"Did you mean {nearest[0]!r}?" if nearest else f"Known: {', '.join(known)}."
+        raise InputError(f"Config, at {where}: {name!r} is unknown. {advice}")
+
+
+def _resolve(config: Config, name: str, extending: list[str]) -> Config:
+    study: Config = config["studies"][name]
+    if "extends" not in study:
+        return study
+    if name in extending:
+        raise InputError(f"Config, at studies.{name}.extends: the study extends itself.")
+    _check_known(f"studies.{name}.extends", study["extends"], config["studies"])
+    return merge(_resolve(config, study["extends"], [*extending, name]), study)
+
+
+def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
+    """Each place where the config names one of its own entries."""
+    yield "study", config["study"], config["studies"]
+    for name, study in config["references"].items():
+        yield f"references.{name}", study, config["studies"]
+    for name, entry in config["datasets"].items():
+        if "wheel" in entry:
+            yield f"datasets.{name}.wheel", entry["wheel"], config["wheels"]
+    for name, entry in config["methods"].items():
+        if "kernel_from" in entry:
+            yield f"methods.{name}.kernel_from", entry["kernel_from"], config["methods"]
+    for study_name, study in config["studies"].items():
+        for name, experiment in study["experiments"].items():
+            where = f"studies.{study_name}.experiments.{name}"
+            if missing := {"protocol", "datasets", "methods", "splits"} - experiment.keys():
+                raise InputError(f"Config, at {where}: {min(missing)!r} is missing.")
+            yield f"{where}.protocol", experiment["protocol"], config["protocols"]
+            for kind in ("datasets", "methods"):
+                yield from ((f"{where}.{kind}", item, config[kind]) for item in experiment[kind])
+            for dataset in experiment.get("splits_for", {}):
+                yield f"{where}.splits_for", dataset, config["datasets"]

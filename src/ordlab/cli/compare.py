@@ -1,0 +1,145 @@
+"""`ordlab compare`: the workflow on a user's table, ending in a ranking and a report."""
+
+import sys
+from argparse import Namespace
+from pathlib import Path
+
+import pandas as pd
+import yaml
+
+from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
+from ordlab.catalogue.options import check_method, check_options
+from ordlab.catalogue.validation import load_config
+from ordlab.cli.arguments import table_entry
+from ordlab.cli.outputs import check_writable_folder
+from ordlab.cli.workflow import find_profile, run_workflow
+from ordlab.core.files import atomic
+from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import counted
+from ordlab.data.tables.load import load_dataset
+from ordlab.errors import InputError
+
+STUDY = "compare"
+CONFIG_FILE = "ordlab-compare.yaml"
+
+# All that a comparison writes into its folder, besides hidden files.
+OUR_NAMES = (
+    *(CONFIG_FILE, "index.html", "summary.csv", "splits.csv", "overview.pdf", "overview.png"),
+    *("provenance", "results", "table"),
+)
+
+BASELINE = "median"
+
+# A linear model, trees, the two methods that explain themselves, and the ensemble.
+METHODS = ["proportionalodds", "ordinalforest", "ogmlvq", "msokl", "auto"]
+
+# Beyond this the ensemble takes many minutes for each split, and a forest much memory.
+MANY_ROWS = 200_000
+METHODS_FOR_MANY_ROWS = ["proportionalodds", "ordinalboosting", "ogmlvq", "msokl"]
+
+# Up to so many rows, so many splits: a larger test set needs fewer repeats.
+SPLITS = {300: 10, 3_000: 5, 30_000: 3}
+FEWEST_SPLITS = 2  # one would give no uncertainty
+
+
+def run(arguments: Namespace) -> None:
+    entry = table_entry(arguments)
+    check_options(entry)
+    own = _read_config(arguments.config) if arguments.config else {}
+    added = list(own.get("methods", {}))
+    asked = [name.lower() for name in arguments.methods or ()]
+    for name in asked:
+        check_method(name, {*default_config()["methods"], *added})
+    profile = find_profile(arguments.profile) if arguments.profile else None
+    _check_folder(arguments.out, arguments.table)
+    data = load_dataset(arguments.table, entry)
+    print(*data.notes, sep="\n")
+
+    methods = list(dict.fromkeys([BASELINE, *(asked or default_methods(len(data.ranks)) + added)]))
+    n_splits = arguments.splits or default_splits(data)
+    config = merge(own, _study(arguments.table, entry, methods, n_splits))
+    if arguments.seed is not None:
+        config["seed"] = arguments.seed
+    _check_own_methods(load_config(config), methods, own, data)
+    config_file = arguments.out / CONFIG_FILE
+    with atomic(config_file) as partial:
+        partial.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
+    print(f"\nTesting {', '.join(methods)} on {counted(n_splits, 'split')}.")
+    run_workflow(config_file, STUDY, arguments.cores, profile, Path.cwd() if own else None)
+    print(f"\n{ranking(pd.read_csv(arguments.out / 'summary.csv', dtype={'method': str}))}")
+    print(f"\nReport: {arguments.out / 'index.html'}")
+
+
+def default_methods(n_rows: int) -> list[str]:
+    return METHODS if n_rows <= MANY_ROWS else METHODS_FOR_MANY_ROWS
+
+
+def default_splits(data: Dataset) -> int:
+    if data.test_masks is not None:
+        return len(data.test_masks)
+    return next((n for most, n in SPLITS.items() if len(data.ranks) <= most), FEWEST_SPLITS)
+
+
+def ranking(summary: pd.DataFrame) -> str:
+    """The methods by mean absolute error. One that failed on any split is named, not ranked."""
+    errors = summary[summary["metric"] == "mae"].sort_values("mean", kind="stable")
+    width = errors["method"].str.len().max()
+    lines = ["Mean absolute error on held-out rows, in grades (lower is better):"]
+    complete = errors[errors["failed_splits"] == 0]
+    for place, row in zip(complete["mean"].rank(method="min"), complete.itertuples(), strict=True):
+        spread = f"  (sd {row.sd:.3f})" if row.splits > 1 else ""
+        remark = "  the baseline: always the median grade" if row.method == BASELINE else ""
+        lines.append(f"{place:3.0f}. {row.method:{width}}  {row.mean:.3f}{spread}{remark}")
+    for row in errors[errors["failed_splits"] > 0].itertuples():
+        failures = counted(int(row.failed_splits), "split")
+        lines.append(f"     {row.method:{width}}  failed on {failures}; the report says why")
+    return "\n".join(lines)
+
+
+def _read_config(path: Path) -> Config:
+    try:
+        config = yaml.safe_load(path.read_bytes())
+    except yaml.YAMLError as error:
+        raise InputError(f"{path} is not valid YAML: {error}") from None
+    if not isinstance(config, dict) or not config:
+        raise InputError(f"{path} must hold settings, such as `methods:`.")
+    load_config(config)
+    return config
+
+
+def _check_own_methods(config: Config, methods: list[str], own: Config, data: Dataset) -> None:
+    """Find a wrong import path or parameter now, rather than after the other methods have run."""
+    for name in own.get("methods", {}).keys() & set(methods):
+        from ordlab.catalogue.recipes import build_search
+
+        if "" not in sys.path:
+            sys.path.append("")  # the folder that the user runs from
+        build_search(recipe_for(config["methods"][name], len(data.ranks)), len(data.grades), 0)
+
+
+def _check_folder(folder: Path, table: Path) -> None:
+    check_writable_folder(folder)
+    ours = [folder / name for name in OUR_NAMES]
+    if any(table.resolve().is_relative_to(path.resolve()) for path in ours):
+        raise InputError(f"The report could overwrite {table}. Give --out another folder.")
+    if not (folder / CONFIG_FILE).exists():
+        for path in filter(Path.exists, ours):
+            raise InputError(
+                f"{path} is in the way, and `ordlab compare` did not write it. "
+                "Move it, or give --out another folder."
+            )
+
+
+def _study(table: Path, entry: Config, methods: list[str], n_splits: int) -> Config:
+    experiment = {
+        "protocol": "table",
+        "datasets": ["table"],
+        "methods": methods,
+        "splits": n_splits,
+    }
+    return {
+        "datasets": {"table": {"path": str(table.absolute()), "label": table.name, **entry}},
+        "studies": {
+            STUDY: {"title": table.name, "directory": ".", "experiments": {"table": experiment}}
+        },
+    }

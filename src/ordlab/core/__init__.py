@@ -1,0 +1,1 @@
+"""What every other package builds on: labels, probabilities, folds, checks and files."""

@@ -1,0 +1,60 @@
+"""From a user's labels to ranks 0..K-1 on an ordered scale."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+
+from ordlab.core.arrays import Array, Ints
+
+
+def declared_order(y: Any) -> Array | None:
+    """The categories of an ordered pandas Categorical; None for anything else."""
+    if getattr(y, "ndim", 1) == 2 and hasattr(y, "iloc"):
+        y = y.iloc[:, 0]
+    dtype: Any = getattr(y, "dtype", None)
+    return np.asarray(dtype.categories) if getattr(dtype, "ordered", False) else None
+
+
+def check_scale(scale: Any, argument: str) -> Array:
+    labels = np.asarray(scale)
+    if labels.ndim != 1 or len(set(labels.tolist())) != len(labels):
+        raise ValueError(f"{argument} must list each grade once, lowest first, got {scale!r}.")
+    return labels
+
+
+def sorted_scale(labels: Array, argument: str) -> Array:
+    """Order numbers by value. Text has no order of its own, so say which one is assumed."""
+    scale = np.unique(labels)
+    if any(isinstance(label, str | bytes) for label in scale.tolist()):
+        warnings.warn(
+            f"Text labels have no order; assuming {' < '.join(map(str, scale))}. "
+            f"State the order with {argument}=[...] or an ordered Categorical.",
+            stacklevel=4,
+        )
+    return scale
+
+
+def to_ranks(labels: Array, scale: Array) -> Ints:
+    rank_of = {label: rank for rank, label in enumerate(scale.tolist())}
+    try:
+        return np.array([rank_of[label] for label in labels.tolist()], dtype=np.int64)
+    except KeyError as error:
+        raise ValueError(f"The label {error} is not on the scale {scale.tolist()}.") from None
+
+
+def follow_reencoding(labels: Array, scale: Array) -> Array:
+    """Return the scale in terms of `labels`, if a tool has replaced them by integer codes.
+
+    `cross_val_predict` and some ensembles number the sorted labels 0..K-1 before fitting.
+    """
+    found = set(np.unique(labels).tolist())
+    are_codes = labels.dtype.kind in "iu" and found <= set(range(len(scale)))
+    if not are_codes or found <= set(scale.tolist()):
+        return scale
+    warnings.warn(
+        f"y holds integer codes, not the classes {scale.tolist()}; reading them as positions "
+        f"in the sorted list {np.sort(scale).tolist()}, as scikit-learn's LabelEncoder does.",
+        stacklevel=4,
+    )
+    return np.argsort(np.argsort(scale))

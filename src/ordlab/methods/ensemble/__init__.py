@@ -1,0 +1,1 @@
+"""AutoOrdinal and its members."""

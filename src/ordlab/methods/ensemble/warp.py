@@ -1,0 +1,40 @@
+"""Evening out skewed columns, in which a few large values would decide all distances."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+from scipy.special import ndtri
+
+from ordlab.core.arrays import Floats
+
+MOST_KNOTS = 256
+
+
+@dataclass
+class Warp:
+    """Blends standard scores with normal scores, the normal quantiles of the values' ranks."""
+
+    centre: Floats
+    scale: Floats
+    knots: list[Floats]
+    normal_scores: list[Floats]
+
+    @classmethod
+    def learn(cls, X: Floats) -> Self:
+        knots, normal_scores = [], []
+        for column in X.T:
+            values, counts = np.unique(column, return_counts=True)
+            kept = np.linspace(0, len(values) - 1, min(len(values), MOST_KNOTS)).round().astype(int)
+            knots.append(values[kept])
+            normal_scores.append(ndtri((np.cumsum(counts) - counts / 2) / len(X))[kept])
+        return cls(
+            X.mean(axis=0), np.where(np.ptp(X, axis=0), X.std(axis=0), 1), knots, normal_scores
+        )
+
+    def __call__(self, X: Floats, strength: float) -> Floats:
+        """Standard scores at a `strength` of 0, normal scores at 1."""
+        warped = (X - self.centre) * ((1 - strength) / self.scale)
+        for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
+            warped[:, column] += strength * np.interp(X[:, column], knots, scores)
+        return warped

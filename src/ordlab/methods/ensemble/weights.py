@@ -1,0 +1,28 @@
+"""Weights for the members of an ensemble, from their out-of-fold errors."""
+
+import numpy as np
+from scipy.optimize import nnls
+
+from ordlab.core.arrays import Floats
+
+# The pull towards equal weights, in units of one row's error. It rules small tables only.
+SHRINKAGE = 15.0
+
+
+def choose_weights(errors: Floats) -> Floats:
+    """The weights on the simplex with the least ranked probability score, plus a pull to equal.
+
+    `errors` has the shape (members, rows, K - 1): P(y > k) less the indicator of y > k.
+    """
+    n_members, n_rows, _ = errors.shape
+    if n_rows == 0:
+        return np.full(n_members, 1 / n_members)
+    flat = errors.reshape(n_members, -1)
+    products = flat @ flat.T
+    row_error = max(products.diagonal().min() / n_rows, 1e-9)
+    # On the simplex, |w|^2 differs from the squared distance to equal weights by a constant.
+    quadratic = products / row_error + SHRINKAGE * np.eye(n_members)
+    # The v >= 0 that minimises v'Qv + (sum(v) - 1)^2 is a multiple of the best w.
+    root = np.linalg.cholesky(quadratic / quadratic.diagonal().min()).T
+    solution = nnls(np.vstack([root, np.ones(n_members)]), np.r_[np.zeros(n_members), 1])[0]
+    return np.asarray(solution / solution.sum())

@@ -1,0 +1,1 @@
+"""Classifiers on a kernel: UOKL, MSOKL, KDLOR, KernelOGMLVQ, and what they share."""

@@ -1,0 +1,244 @@
+"""Kernel discriminant learning for ordinal regression (Sun et al. 2010)."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+from joblib import Parallel, delayed
+from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg.blas import dsyrk
+from scipy.optimize import nnls
+from sklearn.base import clone
+
+from ordlab.base import ScoringClassifier
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_integer, check_positive
+from ordlab.core.folds import Fold
+from ordlab.errors import DivergenceError
+from ordlab.methods.kernels.interface import (
+    Kernel,
+    check_square_memory,
+    kernel_product,
+    resolve_kernel,
+)
+from ordlab.methods.kernels.nystroem import draw_landmarks
+from ordlab.methods.search import POINT_FAULTS, Outcome, Point
+
+MOST_EXACT_ROWS = 2000
+LANDMARKS = 1000
+SCATTER_ROWS = 512  # rows whose kernel values are held at once
+
+# A margin below this share of the largest gap between means is no margin.
+LEAST_MARGIN = 1e-8
+
+
+class KDLOR(ScoringClassifier):
+    """Kernel discriminant learning for ordinal regression.
+
+    Finds the direction in the kernel's feature space along which grades are least scattered
+    while their means keep their order, and cuts it midway between neighbouring means.
+
+    Parameters
+    ----------
+    C : float, default=1.0
+        The reward for the least gap between neighbouring means. It scales the projection and
+        the thresholds alike, so it changes no prediction and is not worth tuning.
+    kernel : {"rbf", "linear", "perceptron"} or DecomposedKernel, default="rbf"
+    gamma : float or "scale", default="scale"
+        The "rbf" kernel is exp(-gamma d^2). "scale" is one over the sum of the variances.
+    ridge : float, default=1e-6
+        Added to the diagonal of the within-grade scatter, as a share of its trace.
+    n_landmarks : int, "auto" or None, default="auto"
+        Expand the direction over this many rows, and form no n x n matrix. None is exact.
+        "auto" is exact up to 2,000 rows, and above that takes 1,000 landmarks.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+    random_state : int, RandomState or None, default=0
+        Seeds the choice of landmarks.
+
+    Attributes
+    ----------
+    kernel_ : callable
+    basis_ : ndarray
+        The training rows, or the landmarks.
+    weights_ : ndarray
+        The projection of x is `kernel_(x, basis_) @ weights_`.
+    means_ : ndarray
+        The mean projection of each grade that training saw.
+    thresholds_ : ndarray of shape (n_classes - 1,)
+        Infinite where training saw no grade on one side.
+
+    Examples
+    --------
+    >>> from ordlab import KDLOR
+    >>> X, y = [[row / 10] for row in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> KDLOR().fit(X, y).predict([[0.2], [1.5], [2.8]])
+    array([1, 2, 5])
+    """
+
+    def __init__(
+        self,
+        C: float = 1.0,
+        *,
+        kernel: Any = "rbf",
+        gamma: float | str = "scale",
+        ridge: float = 1e-6,
+        n_landmarks: int | str | None = "auto",
+        classes: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.C = C
+        self.kernel = kernel
+        self.gamma = gamma
+        self.ridge = ridge
+        self.n_landmarks = n_landmarks
+        self.classes = classes
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the projection and its thresholds."""
+        X, ranks = self._check_training(X, y)
+        self._solve(self._summarise(X, ranks), len(self.classes_))
+        self._defer_calibration(X, ranks)
+        return self
+
+    def project(self, X: Any) -> Floats:
+        """The latent score of each row, which `thresholds_` cut into grades."""
+        return self._project(self._check_rows(X))
+
+    def _project(self, X: Floats) -> Floats:
+        return kernel_product(self.kernel_, X, self.basis_, self.weights_)
+
+    def _step_scores(self, X: Floats) -> Floats:
+        # The projection's own scale differs from fold to fold, which would upset calibration.
+        span = np.ptp(self.means_) or 1.0
+        return np.asarray((self._project(X)[:, None] - self.thresholds_) / span)
+
+    def _summarise(self, X: Floats, ranks: Ints) -> "Moments":
+        count: Any = self.n_landmarks
+        if count == "auto":
+            count = None if len(X) <= MOST_EXACT_ROWS else LANDMARKS
+        if count is None:
+            self.basis_ = X.copy()
+        else:
+            check_integer('n_landmarks, unless it is "auto" or None,', count)
+            self.basis_ = draw_landmarks(X, count, self.random_state)
+        check_square_memory(len(self.basis_), 2, f"Set n_landmarks={LANDMARKS}.")
+        self.kernel_ = resolve_kernel(self.kernel, self.gamma, X, ranks)
+        return _moments(self.kernel_, X, ranks, self.basis_)
+
+    def _solve(self, moments: "Moments", n_classes: int) -> None:
+        check_positive("C", self.C)
+        check_positive("ridge", self.ridge)
+        self.weights_ = self.C * _direction(moments, self.ridge)
+        self.means_ = moments.means @ self.weights_
+        midpoints = np.sort(self.means_[:-1] + self.means_[1:]) / 2
+        n_below = np.searchsorted(moments.ranks, np.arange(n_classes - 1), side="right")
+        self.thresholds_ = np.r_[-np.inf, midpoints, np.inf][n_below]
+
+    def cross_predict_grid(
+        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold], n_jobs: int | None
+    ) -> list[Outcome]:
+        """For `OrdinalSearchCV`: points that differ only in C and ridge share their moments."""
+        families: dict[tuple[Any, ...], list[int]] = {}
+        for index, point in enumerate(points):
+            # A grid repeats the very same objects, and a kernel has no cheap test of equality.
+            key = tuple((name, id(point[name])) for name in sorted(point.keys() - {"C", "ridge"}))
+            families.setdefault(key, []).append(index)
+        results = Parallel(n_jobs, prefer="threads")(
+            delayed(self._predict_family)(X, ranks, [points[index] for index in family], folds)
+            for family in families.values()
+        )
+        outcomes: dict[int, Outcome] = {}
+        for family, result in zip(families.values(), results, strict=True):
+            outcomes.update(zip(family, result, strict=True))
+        return [outcomes[index] for index in range(len(points))]
+
+    def _predict_family(
+        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold]
+    ) -> list[Outcome]:
+        predictions: list[list[Ints]] = [[] for _ in points]
+        faults: dict[int, Exception] = {}
+        model = clone(self).set_params(**points[0])
+        for train, held in folds:
+            try:
+                moments = model._summarise(X[train], ranks[train])
+            except POINT_FAULTS as error:
+                return [error] * len(points)
+            solutions = {}
+            for index, point in enumerate(points):
+                model.C, model.ridge = point.get("C", self.C), point.get("ridge", self.ridge)
+                try:
+                    model._solve(moments, len(self.classes))
+                    solutions[index] = model.weights_, model.thresholds_
+                except POINT_FAULTS as error:
+                    faults[index] = error
+            if solutions:
+                directions = np.column_stack([direction for direction, _ in solutions.values()])
+                latents = kernel_product(model.kernel_, X[held], model.basis_, directions)
+                for latent, (index, (_, cuts)) in zip(latents.T, solutions.items(), strict=True):
+                    predictions[index].append(np.searchsorted(cuts, latent))
+        return [faults.get(index, predicted) for index, predicted in enumerate(predictions)]
+
+
+@dataclass
+class Moments:
+    """Of the rows' kernel values against the landmarks: grade means, and scatter about them."""
+
+    ranks: Ints
+    means: Floats
+    scatter: Floats  # only the upper triangle is filled
+
+
+def _moments(kernel: Kernel, X: Floats, ranks: Ints, landmarks: Floats) -> Moments:
+    seen = np.unique(ranks)
+    means = np.zeros((len(seen), len(landmarks)))
+    scatter = np.zeros((len(landmarks), len(landmarks)), order="F")
+    for mean, rank in zip(means, seen, strict=True):
+        rows = X[ranks == rank]
+        for done in range(0, len(rows), SCATTER_ROWS):
+            values = kernel(rows[done : done + SCATTER_ROWS], landmarks)
+            block_mean = values.mean(axis=0)
+            values -= block_mean
+            # Chan's update: one more row carries the scatter between this block and the earlier.
+            shift, share = block_mean - mean, len(values) / (done + len(values))
+            values = np.vstack([values, np.sqrt(done * share) * shift])
+            scatter = dsyrk(1 / len(X), values.T, beta=1.0, c=scatter, overwrite_c=True)
+            mean += share * shift
+    if not np.isfinite(np.trace(scatter)):
+        raise ValueError("X is too large for its kernel to be computed. Standardise it.")
+    return Moments(seen, means, scatter)
+
+
+def _direction(moments: Moments, ridge: float) -> Floats:
+    """Minimise b'Hb - rho subject to b'(m_(k+1) - m_k) >= rho, where H is scatter plus ridge.
+
+    With the gaps between means as the columns of D, the dual minimises a'D'H^-1 Da over weights
+    a that sum to one, and b = H^-1 Da / 2.
+    """
+    gaps = np.diff(moments.means, axis=0).T
+    # The second term matters only if the grades have no scatter, as with one row each.
+    size = max(np.trace(moments.scatter), 1e-12 * np.vdot(gaps, gaps))
+    if size == 0:
+        return np.zeros(len(gaps))
+    H = moments.scatter.copy(order="F")
+    H[np.diag_indices_from(H)] += ridge * size
+    try:
+        root = cholesky(H, overwrite_a=True, check_finite=False)
+    except np.linalg.LinAlgError:
+        raise DivergenceError(f"ridge={ridge} is too small for this kernel. Raise it.") from None
+    whitened = solve_triangular(root, gaps, trans="T", check_finite=False)
+    return np.asarray(solve_triangular(root, _shortest_mix(whitened) / 2, check_finite=False))
+
+
+def _shortest_mix(vectors: Floats) -> Floats:
+    """The shortest convex combination of the columns."""
+    longest = np.linalg.norm(vectors, axis=0).max() or 1.0
+    # Least squares that also pulls the weights' sum towards one has the same minimiser, scaled.
+    design = np.vstack([vectors / longest, np.ones(vectors.shape[1])])
+    weights = nnls(design, np.r_[np.zeros(len(vectors)), 1.0], maxiter=100 * len(design.T))[0]
+    shortest = vectors @ weights / weights.sum()
+    if np.linalg.norm(shortest) > LEAST_MARGIN * longest:
+        return np.asarray(shortest)
+    # No direction orders all the means, and the optimum is zero. Order at least the two ends.
+    return np.asarray(vectors.mean(axis=1))

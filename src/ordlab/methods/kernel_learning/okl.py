@@ -1,0 +1,156 @@
+"""Ordinal kernel learning: SVORIM on a learnt kernel (Perez-Ortiz et al. 2014)."""
+
+from typing import Any, Self
+
+import numpy as np
+
+from ordlab.core.arrays import Floats
+from ordlab.core.checks import check_choice, check_positive
+from ordlab.methods.kernel_learning.learner import KernelLearner
+from ordlab.methods.kernels.decomposed import DecomposedKernel
+from ordlab.methods.kernels.interface import LearntKernel, kernel_product
+from ordlab.methods.svm.estimators import SVORIM
+
+C_GRID = [10.0**power for power in range(-3, 4)]
+SEARCH_ROWS = 1000
+VARIANCE_ROWS = 500
+
+
+class OrdinalKernelLearning(KernelLearner):
+    """Base class of `UOKL` and `MSOKL`."""
+
+    def __init__(
+        self,
+        C: float | None = None,
+        *,
+        rescale: bool = True,
+        start: float | None = None,
+        max_iter: int = 15,
+        approximate: bool | str = "auto",
+        n_landmarks: int | str | None = "auto",
+        cv: int = 5,
+        n_jobs: int | None = None,
+        classes: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.C = C
+        self.rescale = rescale
+        self.start = start
+        self.max_iter = max_iter
+        self.approximate = approximate
+        self.n_landmarks = n_landmarks
+        self.cv = cv
+        self.n_jobs = n_jobs
+        self.classes = classes
+        self.random_state = random_state
+
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, learnt_kernel: DecomposedKernel | None = None
+    ) -> Self:
+        """Learn the kernel, choose C, and fit SVORIM.
+
+        Rows with equal `groups` stay in one fold. For `learnt_kernel`, see `make_kernel`.
+        """
+        if self.C is not None:
+            check_positive("C", self.C)
+        check_choice("rescale", self.rescale, (True, False))
+        X, ranks = self._check_training(X, y)
+        self._learn_kernel(X, ranks, learnt_kernel)
+        kernel = self.kernel_.freeze()
+        self.scale_ = _missing_scale(kernel, X) if self.rescale else 1.0
+        # Multiplying C has the same effect as multiplying the kernel.
+        costs = {self.scale_ * C: C for C in (C_GRID if self.C is None else [self.C])}
+        machine = SVORIM(
+            kernel=kernel,
+            n_landmarks=self.n_landmarks,
+            random_state=self.random_state,
+        )
+        search = self._search(machine, {"C": list(costs)}, SEARCH_ROWS, X, ranks, groups)
+        best = search.best_estimator_
+        self.C_, self.thresholds_ = float(costs[best.C]), best.thresholds_
+        self.basis_, self.weights_ = best.basis_, best.weights_
+        self._defer_calibration(X, ranks, C=self.C_)
+        return self if groups is None else self.calibrate(groups)
+
+    def project(self, X: Any) -> Floats:
+        """The latent score of each row. Its grade is the number of `thresholds_` below it."""
+        return self._project(self._check_rows(X))
+
+    def _project(self, X: Floats) -> Floats:
+        return kernel_product(self.kernel_.freeze(), X, self.basis_, self.weights_)
+
+    def _step_scores(self, X: Floats) -> Floats:
+        return np.asarray(self._project(X)[:, None] - self.thresholds_)
+
+
+class MSOKL(OrdinalKernelLearning):
+    """Multi-scale ordinal kernel learning: SVORIM on a `DecomposedKernel`.
+
+    Each step of the scale gets a Gaussian kernel with one width per column, so a column can
+    matter at one step and be ignored at another.
+
+    Parameters
+    ----------
+    C : float, optional
+        SVORIM's cost. By default the best of 0.001, 0.01, ..., 1000 by cross-validated mean
+        absolute error, on at most 1,000 rows.
+    rescale : bool, default=True
+        Widths can grow until the kernel is so nearly constant that no C of the grid fits
+        anything. If its variance in feature space is under 0.1, multiply it by the power of ten
+        that lifts it above. False follows the paper to the letter.
+    start, max_iter, approximate
+        How the kernel is learnt: see `DecomposedKernel`.
+    n_landmarks : int, "auto" or None, default="auto"
+        The low-rank path of `SVORIM`.
+    cv : int, default=5
+        Number of folds in the search for C.
+    n_jobs : int, optional
+        Threads to search with. The result does not depend on it.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+    random_state : int, RandomState or None, default=0
+        Seeds the folds, and the mini-batches and landmarks of a large table.
+
+    Attributes
+    ----------
+    kernel_ : DecomposedKernel
+        The learnt kernel, with its `widths_`, `weights_` and `alignments_`.
+    C_ : float
+    scale_ : float
+        The factor from `rescale`, usually one. SVORIM's own cost is `scale_ * C_`.
+    thresholds_, basis_, weights_ : ndarray
+        As in `SVORIM`.
+
+    Examples
+    --------
+    >>> from ordlab import MSOKL
+    >>> X, y = [[row / 10, row % 2] for row in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> model = MSOKL().fit(X, y)
+    >>> model.predict([[0.2, 0], [1.5, 1], [2.8, 0]])
+    array([1, 2, 5])
+    >>> model.kernel_.widths_.shape
+    (3, 2)
+    """
+
+
+class UOKL(OrdinalKernelLearning):
+    """Uni-scale ordinal kernel learning: `MSOKL` with a single width for each kernel.
+
+    The parameters and attributes are those of `MSOKL`.
+
+    Examples
+    --------
+    >>> from ordlab import UOKL
+    >>> X, y = [[row / 10] for row in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> UOKL().fit(X, y).predict([[0.2], [1.5], [2.8]])
+    array([1, 2, 5])
+    """
+
+    _multiscale = False
+
+
+def _missing_scale(kernel: LearntKernel, X: Floats) -> float:
+    """The power of ten that brings the rows' variance in feature space between 0.1 and 1."""
+    rows = X[:: -(-len(X) // VARIANCE_ROWS)]
+    variance = kernel.diagonal(rows).mean() - kernel(rows, rows).mean()
+    return 10.0 ** int(-np.log10(variance)) if variance > 1e-12 else 1.0

@@ -1,0 +1,236 @@
+"""Kernel label decompositions (Perez-Ortiz, Gutierrez and Hervas-Martinez 2014)."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial.distance import pdist
+from sklearn.base import BaseEstimator, clone
+from sklearn.utils import Tags
+from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
+
+from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.checks import check_choice, check_integer, check_positive
+from ordlab.core.labels import (
+    check_scale,
+    declared_order,
+    follow_reencoding,
+    sorted_scale,
+    to_ranks,
+)
+from ordlab.methods.kernels.alignment import alignment_and_gradient, centred_products, ideal_factor
+from ordlab.methods.kernels.ascent import ascend
+from ordlab.methods.kernels.batches import diagonal_surplus, draw_batches
+from ordlab.methods.kernels.combination import best_combination
+from ordlab.methods.kernels.interface import LearntKernel, check_square_memory
+
+MOST_EXACT_ROWS = 1000
+MEDIAN_ROWS = 1000
+
+
+class DecomposedKernel(BaseEstimator):
+    """A sum of Gaussian kernels, one learnt for each step of the scale and one for the grades.
+
+    Task k separates the lowest k grades from the rest, and the last task has the original
+    labels. Each gets the widths that best align a Gaussian kernel with it (eq. 4), and a
+    quadratic programme weights the kernels. Give it to any kernel method as `kernel`, which
+    then learns it on its own training rows; or fit it, and call it for a Gram matrix.
+
+    Parameters
+    ----------
+    multiscale : bool, default=True
+        Learn one width per column. If False, each task has a single width.
+    start : float, optional
+        The width to start from. By default the root of half the median squared distance.
+    max_iter : int, default=15
+        Steps of the ascent. Stopping early is what keeps the widths from over-fitting.
+    approximate : bool or "auto", default="auto"
+        Align on mini-batches, at a cost that is bounded whatever the rows. "auto" does so
+        above 1,000 rows.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+    random_state : int, RandomState or None, default=0
+        Seeds the mini-batches.
+
+    Attributes
+    ----------
+    widths_ : ndarray of shape (n_classes, n_features)
+        One row per task. The narrower a width, the more that column matters to the task.
+    weights_ : ndarray of shape (n_classes,)
+        They sum to one. A step with no training rows on one side has weight zero.
+    alignments_ : ndarray of shape (n_classes,)
+        The centred alignment of each kernel with its own task, on the training rows.
+
+    Examples
+    --------
+    >>> from ordlab import DecomposedKernel
+    >>> X, y = [[row / 10, row % 2] for row in range(30)], [1] * 10 + [2] * 10 + [3] * 10
+    >>> kernel = DecomposedKernel().fit(X, y)
+    >>> kernel.widths_.argmin(axis=1)  # the first column decides every task
+    array([0, 0, 0])
+    >>> kernel(X[:2], X).shape
+    (2, 30)
+    """
+
+    def __init__(
+        self,
+        *,
+        multiscale: bool = True,
+        start: float | None = None,
+        max_iter: int = 15,
+        approximate: bool | str = "auto",
+        classes: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.multiscale = multiscale
+        self.start = start
+        self.max_iter = max_iter
+        self.approximate = approximate
+        self.classes = classes
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any, widths: Any = None) -> Self:
+        """Learn the widths, unless `widths` from `learn_widths` are given, and then the weights."""
+        rows, ranks, scale = self._read(X, y)
+        validate_data(self, X, skip_check_array=True)
+        tasks, batches = _tasks(ranks, len(scale)), self._batches(ranks)
+        if widths is None:
+            widths = self._learn_widths(rows, tasks, batches)
+        self.widths_ = _check_widths(widths, (len(scale), rows.shape[1]))
+        self.weights_, self.alignments_ = _combine(rows, tasks, batches, self.widths_)
+        return self
+
+    def learn_widths(self, X: Any, y: Any) -> Floats:
+        """Run only the first stage of `fit`, and return the widths. The kernel stays unchanged."""
+        rows, ranks, scale = self._read(X, y)
+        return self._learn_widths(rows, _tasks(ranks, len(scale)), self._batches(ranks))
+
+    def with_learnt(self, widths: Any, weights: Any, alignments: Any = None) -> Self:
+        """A fitted copy that has these widths and weights. Unknown alignments are NaN."""
+        shares = np.array(weights, dtype=float)
+        if shares.ndim != 1 or not (shares >= 0).all() or not np.isclose(shares.sum(), 1):
+            raise ValueError(f"weights must be non-negative and sum to one, got {weights!r}.")
+        kernel: Self = clone(self)
+        kernel.n_features_in_ = np.atleast_2d(widths).shape[1]
+        kernel.widths_ = _check_widths(widths, (len(shares), kernel.n_features_in_))
+        kernel.weights_ = shares
+        kernel.alignments_ = np.full(len(shares), np.nan if alignments is None else alignments)
+        return kernel
+
+    def freeze(self) -> LearntKernel:
+        """The learnt kernel as plain data, which a kernel method uses without learning again."""
+        check_is_fitted(self, "weights_")
+        return LearntKernel(self.widths_, self.weights_)
+
+    def __call__(self, A: Any, B: Any) -> Floats:
+        """The Gram matrix between the rows of A and of B."""
+        return self.freeze()(self._check_rows(A), self._check_rows(B))
+
+    def diagonal(self, A: Any) -> Floats:
+        """k(a, a) for each row a of A."""
+        return self.freeze().diagonal(self._check_rows(A))
+
+    def _check_rows(self, X: Any) -> Floats:
+        return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
+
+    def _read(self, X: Any, y: Any) -> tuple[Floats, Ints, Array]:
+        check_choice("multiscale", self.multiscale, (True, False))
+        check_choice("approximate", self.approximate, ("auto", True, False))
+        check_integer("max_iter", self.max_iter, least=0)
+        if self.start is not None:
+            check_positive("start", self.start)
+        rows, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
+        stated = declared_order(y) if self.classes is None else check_scale(self.classes, "classes")
+        if stated is None:
+            check_classification_targets(labels)
+        scale = (
+            sorted_scale(labels, "classes") if stated is None else follow_reencoding(labels, stated)
+        )
+        ranks = to_ranks(labels, scale)
+        if np.ptp(ranks) == 0:
+            raise ValueError(f"y has only one class, {labels[0]}, so there is nothing to align to.")
+        return rows, ranks, scale
+
+    def _batches(self, ranks: Ints) -> list[Ints]:
+        large = len(ranks) > MOST_EXACT_ROWS
+        if large if self.approximate == "auto" else self.approximate:
+            return draw_batches(ranks, self.random_state)
+        check_square_memory(len(ranks), 1, "Set approximate=True.")
+        return [np.arange(len(ranks))]
+
+    def _learn_widths(self, X: Floats, tasks: list[Array], batches: list[Ints]) -> Floats:
+        start = self.start or _median_width(X[np.concatenate(batches)])
+        log_start = np.full(X.shape[1] if self.multiscale else 1, np.log(start))
+        widths = np.empty((len(tasks), X.shape[1]))
+        for index, labels in enumerate(tasks):
+            widths[index] = np.exp(_align(X, labels, batches, log_start, self.max_iter))
+        return widths
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.target_tags.required = True
+        return tags
+
+
+def _tasks(ranks: Ints, n_classes: int) -> list[Array]:
+    """The labels of D_1 .. D_(K-1) in the paper's Table 1, then the original ones."""
+    return [*(ranks > step for step in range(n_classes - 1)), ranks]
+
+
+def _median_width(X: Floats) -> float:
+    squared = pdist(X[:: -(-len(X) // MEDIAN_ROWS)], "sqeuclidean")
+    if not np.isfinite(squared).all():
+        raise ValueError("X is too large for its distances to be computed. Standardise it.")
+    if not squared.any():
+        return 1.0
+    # Where most rows are equal, only the others tell the scale.
+    return float(np.sqrt((np.median(squared) or np.median(squared[squared > 0])) / 2))
+
+
+def _align(
+    X: Floats, labels: Array, batches: list[Ints], log_start: Floats, n_steps: int
+) -> Floats:
+    """The logarithms of widths that raise the mean alignment over the batches (eq. 4)."""
+    parts = [
+        (X[rows], ideal_factor(labels[rows]), diagonal_surplus(len(rows), len(X)))
+        for rows in batches
+        if (labels[rows] != labels[rows[0]]).any()
+    ]
+
+    def objective(log_widths: Floats) -> tuple[float, Floats]:
+        widths = np.exp(log_widths)
+        results = [
+            alignment_and_gradient(rows, widths, ideal, surplus) for rows, ideal, surplus in parts
+        ]
+        value, gradient = (np.mean(column, axis=0) for column in zip(*results, strict=True))
+        return value, gradient if len(log_widths) > 1 else gradient.sum(keepdims=True)
+
+    return ascend(objective, log_start, n_steps) if parts else log_start
+
+
+def _combine(
+    X: Floats, tasks: list[Array], batches: list[Ints], widths: Floats
+) -> tuple[Floats, Floats]:
+    """The weight of each kernel, and its alignment with its own task."""
+    posed = [index for index, labels in enumerate(tasks) if (labels != labels[0]).any()]
+    gram, overlaps = np.zeros((2, len(posed), len(posed)))
+    for rows in batches:
+        ideals = [ideal_factor(tasks[index][rows]) for index in posed]
+        surplus = diagonal_surplus(len(rows), len(X))
+        batch_gram, batch_overlaps = centred_products(X[rows], widths[posed], ideals, surplus)
+        gram += batch_gram / len(batches)
+        overlaps += batch_overlaps / len(batches)
+    weights, alignments = np.zeros(len(tasks)), np.zeros(len(tasks))
+    weights[posed] = best_combination(gram, overlaps[:, -1])
+    norms = np.sqrt(np.diag(gram))
+    alignments[posed] = np.diag(overlaps) / np.where(norms > 0, norms, 1)
+    return weights, alignments
+
+
+def _check_widths(widths: Any, shape: tuple[int, int]) -> Floats:
+    checked = np.array(widths, dtype=float)
+    if checked.shape != shape:
+        raise ValueError(f"widths has shape {checked.shape}, expected (grades, columns) = {shape}.")
+    if not (np.isfinite(checked) & (checked > 0)).all():
+        raise ValueError("widths must be positive and finite.")
+    return checked

@@ -1,0 +1,178 @@
+"""What the four LVQ learners share: fitting, the nearest-prototype rule and the projection."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any, Self
+
+import numpy as np
+from scipy.spatial.distance import cdist
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
+
+from ordlab.base import ScoringClassifier
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_choice, check_integer, check_positive
+from ordlab.errors import DivergenceError
+from ordlab.methods.lvq.start import class_prototypes, first_omega
+from ordlab.methods.lvq.training import Rule, train_epoch
+
+CHUNK_CELLS = 2**18  # distances held at once while predicting
+RUNAWAY = 1e6  # a prototype this many standard deviations out has diverged, though still finite
+
+
+class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier):
+    """Base class. A subclass lists its parameters and defines `_rule`."""
+
+    prototypes_per_class: Any
+    n_components: int | None
+    prototype_rate: float
+    metric_rate: float
+    epochs: int | None
+    annealing: float | None
+    init: str
+    record_error: bool
+    random_state: Any
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Learn the prototypes and the metric.
+
+        Raises `ordlab.errors.DivergenceError` if the learning rates are too high for the data.
+        """
+        X, ranks = self._check_training(X, y)
+        self._check_parameters()
+        rule, counts = self._rule(ranks), self._prototype_counts()
+        random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        rows, centre, unit = centred_rows(X)
+
+        groups = [
+            class_prototypes(rows[ranks == rank], count, self.init, random)
+            for rank, count in enumerate(counts)
+        ]
+        prototypes, sizes = np.concatenate(groups), [len(group) for group in groups]
+        starts = np.cumsum([0, *sizes])
+        self.prototype_ranks_ = np.repeat(np.arange(len(sizes)), sizes)
+        self.prototype_labels_ = self.classes_[self.prototype_ranks_]
+        omega = first_omega(rows, ranks, self.n_components or X.shape[1])
+
+        errors = []
+        for cooling in self._cooling(len(X)):
+            rates = float(self.prototype_rate * cooling), float(self.metric_rate * cooling)
+            order = random.permutation(len(X))
+            train_epoch(
+                rows, ranks, order, prototypes, self.prototype_ranks_, starts, omega, rule, *rates
+            )
+            if self.record_error:
+                self._keep(prototypes, omega, centre, unit)
+                errors.append(np.abs(self._predict_ranks(X) - ranks).mean())
+        self._keep(prototypes, omega, centre, unit)
+        self.training_mae_ = np.array(errors) if self.record_error else None
+        self._defer_calibration(X, ranks, record_error=False)
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """Map rows to the space in which the learnt distance is Euclidean.
+
+        The columns are the eigen-directions of `lambda_`, largest first, so the first two are
+        the best picture in the plane.
+        """
+        return self._check_rows(X) @ self.omega_.T
+
+    @property
+    def lambda_(self) -> Floats:
+        """The relevance matrix of eq. 1, with a trace of one."""
+        return self.omega_.T @ self.omega_
+
+    @property
+    def _n_features_out(self) -> int:
+        return len(self.omega_)
+
+    def _rule(self, ranks: Ints) -> Rule:
+        raise NotImplementedError
+
+    def _check_parameters(self) -> None:
+        check_positive("prototype_rate", self.prototype_rate)
+        check_positive("metric_rate", self.metric_rate, or_zero=True)
+        check_choice("init", self.init, ("kmeans", "subsets"))
+        check_choice("record_error", self.record_error, (False, True, np.False_, np.True_))
+        if self.epochs is not None:
+            check_integer("epochs", self.epochs)
+        if self.annealing is not None:
+            check_positive("annealing", self.annealing, or_zero=True)
+        if self.n_components is not None:
+            check_integer("n_components", self.n_components)
+            if self.n_components > self.n_features_in_:
+                raise ValueError(
+                    f"n_components={self.n_components} exceeds n_features={self.n_features_in_}."
+                )
+
+    def _prototype_counts(self) -> list[int]:
+        wanted, n_classes = self.prototypes_per_class, len(self.classes_)
+        is_list = isinstance(wanted, Sequence) or np.ndim(wanted) > 0
+        counts = list(wanted) if is_list else [wanted] * n_classes
+        if len(counts) != n_classes:
+            raise ValueError(
+                f"prototypes_per_class has {len(counts)} entries for {n_classes} classes. "
+                "If these rows lack a grade, state the whole scale with classes=[...]."
+            )
+        for count in counts:
+            check_integer("prototypes_per_class", count)
+        return counts
+
+    def _cooling(self, n_rows: int) -> Floats:
+        """The share of the first learning rates that is left in each epoch (eq. 12)."""
+        epochs = int(self.epochs or np.clip(30_000 // n_rows, 5, 200))
+        tau = 9 / epochs**2 if self.annealing is None else self.annealing
+        return np.cumprod(1 / (1 + tau * np.arange(epochs)))
+
+    def _keep(self, prototypes: Floats, omega: Floats, centre: Floats, unit: float) -> None:
+        """Store the state of training in the units of the input, unless it has diverged."""
+        if not (np.abs(prototypes).max() < RUNAWAY and np.isfinite(omega).all() and omega.any()):
+            raise DivergenceError(
+                f"{type(self).__name__} diverged. Lower prototype_rate ({self.prototype_rate}) "
+                f"or metric_rate ({self.metric_rate}), and standardise the columns."
+            )
+        self.prototypes_ = centre + unit * prototypes.astype(float)
+        self.omega_ = principal_form(omega, prototypes[-1] - prototypes[0])
+
+    def _squared_distances(self, X: Floats) -> Iterator[Floats]:
+        """From each chunk of rows to all prototypes."""
+        images = self.prototypes_ @ self.omega_.T
+        step = max(1, CHUNK_CELLS // max(images.shape))
+        for start in range(0, len(X), step):
+            yield cdist(X[start : start + step] @ self.omega_.T, images, "sqeuclidean")
+
+    def _predict_ranks(self, X: Floats) -> Ints:
+        winners = [squared.argmin(axis=1) for squared in self._squared_distances(X)]
+        return np.asarray(self.prototype_ranks_[np.concatenate(winners)])
+
+    def _step_scores(self, X: Floats) -> Floats:
+        """How much nearer the nearest prototype above each step is than the nearest below it."""
+        steps = np.arange(len(self.classes_) - 1)
+        n_below = np.searchsorted(self.prototype_ranks_, steps, side="right")
+        scores = []
+        for squared in self._squared_distances(X):
+            padded = np.pad(np.sqrt(squared), ((0, 0), (1, 1)), constant_values=np.inf)
+            below = np.minimum.accumulate(padded, axis=1)[:, n_below]
+            above = np.minimum.accumulate(padded[:, ::-1], axis=1)[:, -2 - n_below]
+            scores.append(below - above)
+        return np.concatenate(scores)
+
+
+def centred_rows(X: Floats) -> tuple[Floats, Floats, float]:
+    """The rows in single precision, with the centre and the one unit that were taken out.
+
+    Standardised input stays as it is. For any other, the learning rates keep their meaning.
+    """
+    centre = X.mean(axis=0)
+    rows = X - centre
+    unit = float(np.sqrt(np.vdot(rows, rows) / rows.size)) or 1.0
+    if not np.isfinite(unit):
+        raise ValueError("X holds values too large to square. Standardise the columns.")
+    rows /= unit
+    return rows.astype(np.float32), centre, unit
+
+
+def principal_form(omega: Floats, upwards: Floats) -> Floats:
+    """The same metric with orthogonal rows, longest first, none pointing against `upwards`."""
+    _, lengths, directions = np.linalg.svd(omega.astype(float), full_matrices=False)
+    lengths *= np.where(directions @ upwards < 0, -1, 1) / np.linalg.norm(lengths)
+    return np.asarray(lengths[:, None] * directions)

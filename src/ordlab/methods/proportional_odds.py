@@ -1,0 +1,127 @@
+"""The proportional odds model: logistic regression for an ordered scale."""
+
+import warnings
+from typing import Any, Self
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit, log_expit, logit
+from sklearn.exceptions import ConvergenceWarning
+from sklearn.utils import Tags
+
+from ordlab.base import OrdinalClassifier
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_integer, check_positive, check_weights
+
+
+class ProportionalOdds(OrdinalClassifier):
+    """The cumulative logit model, P(y > k) = sigmoid(x'coef - threshold_k).
+
+    It minimises the negative log-likelihood plus `alpha` |coef|^2 / 2, and predicts the
+    median grade.
+
+    Parameters
+    ----------
+    alpha : float, default=1.0
+        Strength of the ridge penalty. Zero gives the maximum-likelihood fit.
+    max_iter : int, default=1000
+        Most iterations of L-BFGS.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+
+    Attributes
+    ----------
+    coef_ : ndarray of shape (n_features,)
+        The rise in the log-odds of a higher grade per unit of each column.
+    thresholds_ : ndarray of shape (n_classes - 1,)
+        Rising. Infinite where training saw no grade on one side of the step.
+    n_iter_ : int
+
+    Examples
+    --------
+    >>> X, y = [[value] for value in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> ProportionalOdds().fit(X, y).predict([[3], [15], [28]])
+    array([1, 2, 5])
+    """
+
+    def __init__(self, alpha: float = 1.0, *, max_iter: int = 1000, classes: Any = None) -> None:
+        self.alpha = alpha
+        self.max_iter = max_iter
+        self.classes = classes
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the coefficients and thresholds."""
+        check_positive("alpha", self.alpha, or_zero=True)
+        check_integer("max_iter", self.max_iter)
+        X, ranks = self._check_training(X, y)
+        weights = check_weights(sample_weight, len(X))
+        X, ranks, weights = X[weights > 0], ranks[weights > 0], weights[weights > 0]
+        seen, ranks = np.unique(ranks, return_inverse=True)
+        if len(seen) < 2:
+            raise ValueError("sample_weight leaves only one class; at least two are needed.")
+
+        # The optimiser works on standardised columns, with the penalty rescaled to match.
+        shares, penalty = weights / weights.sum(), self.alpha / weights.sum()
+        centre = shares @ X
+        scale = np.sqrt(shares @ (X - centre) ** 2 + penalty)
+        scale[scale < 1e-12] = 1.0
+        start = logit(np.cumsum(np.bincount(ranks, shares))[:-1])
+        result = minimize(
+            _loss,
+            np.r_[np.zeros(len(scale)), start[0], np.log(np.diff(start))],
+            args=((X - centre) / scale, ranks, shares, penalty / scale**2),
+            jac=True,
+            method="L-BFGS-B",
+            options={"maxiter": self.max_iter, "ftol": 1e-15, "gtol": 1e-9, "maxcor": 30},
+        )
+        if result.nit >= self.max_iter:
+            message = f"No convergence in max_iter={self.max_iter} iterations; raise it or alpha."
+            warnings.warn(message, ConvergenceWarning, stacklevel=2)
+        self.n_iter_ = int(result.nit)
+        self.coef_ = result.x[: len(scale)] / scale
+        thresholds = _thresholds(result.x[len(scale) :]) + centre @ self.coef_
+        self.thresholds_ = on_whole_scale(thresholds, seen, len(self.classes_))
+        return self
+
+    def project(self, X: Any) -> Floats:
+        """The latent score of each row, which `thresholds_` cut into grades."""
+        return np.asarray(self._check_rows(X) @ self.coef_)
+
+    def _exceedance(self, X: Floats) -> Floats:
+        return np.asarray(expit((X @ self.coef_)[:, None] - self.thresholds_))
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.poor_score = True
+        return tags
+
+
+def on_whole_scale(thresholds: Floats, seen: Ints, n_classes: int) -> Floats:
+    """Spread the thresholds between the `seen` ranks over all steps: other grades get no room."""
+    n_seen_below = np.searchsorted(seen, np.arange(n_classes - 1), side="right")
+    return np.asarray(np.r_[-np.inf, thresholds, np.inf][n_seen_below])
+
+
+def _thresholds(free: Floats) -> Floats:
+    """From the first threshold and the logarithms of the gaps, which keeps them in order."""
+    return np.cumsum(np.r_[free[0], np.exp(free[1:])])
+
+
+def _loss(
+    theta: Floats, X: Floats, ranks: Ints, shares: Floats, penalty: Floats
+) -> tuple[float, Floats]:
+    """The penalised mean negative log-likelihood, and its gradient."""
+    coef, free = np.split(theta, [X.shape[1]])
+    edges, gaps = np.r_[-np.inf, _thresholds(free), np.inf], np.exp(free[1:])
+    latent = X @ coef
+    above, below = latent - edges[ranks], edges[ranks + 1] - latent
+    inner_shares = np.bincount(ranks, shares)[1:-1]
+    # P(y) = sigmoid(above) sigmoid(below) (1 - exp(-gap)), a form that never cancels.
+    value = penalty @ coef**2 / 2 - shares @ (log_expit(above) + log_expit(below))
+    value -= inner_shares @ np.log(-np.expm1(-gaps))
+
+    push_up, push_down = shares * expit(-above), shares * expit(-below)
+    by_threshold = np.bincount(ranks, push_up)[1:] - np.bincount(ranks, push_down)[:-1]
+    by_free = np.cumsum(by_threshold[::-1])[::-1]
+    by_free[1:] = gaps * (by_free[1:] + inner_shares * np.exp(-gaps) / np.expm1(-gaps))
+    return float(value), np.r_[X.T @ (push_down - push_up) + penalty * coef, by_free]

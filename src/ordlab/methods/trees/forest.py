@@ -1,0 +1,86 @@
+"""A forest that estimates P(y > k)."""
+
+from typing import Any, Self
+
+from sklearn.ensemble import ExtraTreesRegressor
+
+from ordlab.base import OrdinalClassifier
+from ordlab.core.arrays import Floats
+from ordlab.core.checks import check_integer, check_positive
+from ordlab.core.probability import exceeds
+from ordlab.methods.trees.arrays import Trees, single_precision
+
+MOST_LEAVES = 2500
+
+
+class OrdinalForest(OrdinalClassifier):
+    """Extremely randomised trees on the indicators of y > k, predicting the median grade.
+
+    The squared error of these indicators is the ranked probability score, so a split gains
+    more by parting distant grades than neighbouring ones.
+
+    Parameters
+    ----------
+    n_estimators : int, default=200
+        Number of trees.
+    max_features : float, default=0.6
+        The share of the columns that each split chooses from.
+    min_samples_leaf : int, optional
+        Fewest rows in a leaf. By default one per 2,500 training rows, rounded up, which
+        bounds the size of the model.
+    n_jobs : int, optional
+        Threads to grow trees with. The result does not depend on it.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+    random_state : int, RandomState or None, default=0
+        Seeds the trees.
+
+    Attributes
+    ----------
+    trees_ : Trees
+        The fitted trees, as arrays.
+
+    Examples
+    --------
+    >>> X, y = [[value] for value in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> OrdinalForest().fit(X, y).predict([[3], [15], [28]])
+    array([1, 2, 5])
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 200,
+        *,
+        max_features: float = 0.6,
+        min_samples_leaf: int | None = None,
+        n_jobs: int | None = None,
+        classes: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.max_features = max_features
+        self.min_samples_leaf = min_samples_leaf
+        self.n_jobs = n_jobs
+        self.classes = classes
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Grow the trees."""
+        check_integer("n_estimators", self.n_estimators)
+        check_positive("max_features", self.max_features)
+        if self.min_samples_leaf is not None:
+            check_integer("min_samples_leaf", self.min_samples_leaf)
+        X, ranks = self._check_training(X, y)
+        forest = ExtraTreesRegressor(
+            self.n_estimators,
+            max_features=float(self.max_features),
+            min_samples_leaf=self.min_samples_leaf or -(-len(X) // MOST_LEAVES),
+            n_jobs=self.n_jobs,
+            random_state=self.random_state,
+        )
+        forest.fit(single_precision(X), exceeds(ranks, len(self.classes_)).squeeze())
+        self.trees_ = Trees.export((each.tree_, each.tree_.value[:, :, 0]) for each in forest)
+        return self
+
+    def _exceedance(self, X: Floats) -> Floats:
+        return self.trees_.total(X) / len(self.trees_.roots)

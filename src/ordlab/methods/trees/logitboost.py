@@ -1,0 +1,84 @@
+"""Multiclass LogitBoost in which a mistake weighs as much as its distance on the scale."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import softmax
+
+from ordlab.base import OrdinalClassifier
+from ordlab.core.arrays import Floats
+from ordlab.core.probability import exceedance_of
+from ordlab.methods.trees.newton import start_boosting
+
+
+class WeightedLogitBoost(OrdinalClassifier):
+    """Cost-weighted multiclass LogitBoost, predicting the median grade.
+
+    Each grade k has a boosted score F_k, and a row of grade y has the loss
+    log(1 + sum_k |y - k| exp(F_k - F_y)). With all costs at one this is LogitBoost.
+    It is the method that the name in Xia et al. (2007) describes, not their exact algorithm.
+
+    Parameters
+    ----------
+    n_estimators : int, default=60
+        Number of rounds. Each grows one tree per grade.
+    learning_rate : float, default=0.2
+        The share of each Newton step that is taken.
+    max_depth : int, default=5
+        Depth of the trees.
+    subsample : float, default=0.5
+        The chance of each row to be shown to a tree.
+    classes : array-like, optional
+        The whole scale, lowest grade first.
+    random_state : int, RandomState or None, default=0
+        Seeds the rows drawn and the trees' cuts.
+
+    Attributes
+    ----------
+    trees_ : list of Trees
+        The fitted trees of each grade that training saw, as arrays.
+    seen_ranks_ : ndarray
+        The positions of those grades in `classes_`.
+
+    Examples
+    --------
+    >>> X, y = [[value] for value in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> WeightedLogitBoost().fit(X, y).predict([[3], [15], [28]])
+    array([1, 2, 5])
+    """
+
+    def __init__(
+        self,
+        n_estimators: int = 60,
+        *,
+        learning_rate: float = 0.2,
+        max_depth: int = 5,
+        subsample: float = 0.5,
+        classes: Any = None,
+        random_state: Any = 0,
+    ) -> None:
+        self.n_estimators = n_estimators
+        self.learning_rate = learning_rate
+        self.max_depth = max_depth
+        self.subsample = subsample
+        self.classes = classes
+        self.random_state = random_state
+
+    def fit(self, X: Any, y: Any) -> Self:
+        """Take damped Newton steps in each grade's score."""
+        X, ranks = self._check_training(X, y)
+        self.seen_ranks_ = np.unique(ranks)
+        grades = start_boosting(self, X, len(self.seen_ranks_))
+        distances = np.abs(self.seen_ranks_[:, None] - ranks)
+        log_costs = np.log(np.maximum(distances, 1))
+        for _ in range(self.n_estimators):
+            chances = softmax(log_costs + [grade.score for grade in grades], axis=0)
+            for grade, is_true, chance in zip(grades, distances == 0, chances, strict=True):
+                grade.step(is_true - chance, chance * (1 - chance))
+        self.trees_ = [grade.export() for grade in grades]
+        return self
+
+    def _exceedance(self, X: Floats) -> Floats:
+        scores = np.full((len(X), len(self.classes_)), -np.inf)
+        scores[:, self.seen_ranks_] = np.hstack([trees.total(X) for trees in self.trees_])
+        return exceedance_of(softmax(scores, axis=1))

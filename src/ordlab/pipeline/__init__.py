@@ -1,0 +1,1 @@
+"""The workflow's Python side: the plan of artefacts, their cache, and the steps."""

@@ -1,0 +1,24 @@
+"""Render a study's tables or its figures, as one artefact that holds their files."""
+
+import tempfile
+from pathlib import Path
+
+import numpy as np
+
+from ordlab.pipeline.cache import store
+from ordlab.pipeline.steps.gather import load_study
+from ordlab.pipeline.steps.job import Job
+from ordlab.report.render import write_figures, write_tables
+
+
+def run(job: Job) -> None:
+    write = write_tables if job.spec["part"] == "tables" else write_figures
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        write(load_study(job.spec["scores"]), folder)
+        files = {
+            path.relative_to(folder).as_posix(): np.fromfile(path, dtype=np.uint8)
+            for path in sorted(folder.rglob("*"))
+            if path.is_file()
+        }
+    store.write(job.output, files)

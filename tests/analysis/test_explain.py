@@ -1,0 +1,87 @@
+import json
+from types import SimpleNamespace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from ordlab import OGMLVQ, SVORIM, DecomposedKernel, OrdinalSearchCV
+from ordlab.analysis.explain import explain
+from ordlab.data.encode import Encoder
+
+RANDOM = np.random.default_rng(0)
+INPUTS = pd.DataFrame(
+    {
+        "age": RANDOM.uniform(20, 80, 400),
+        "dose": RANDOM.uniform(0, 1000, 400),
+        "noise": RANDOM.normal(size=400),
+        "ward": pd.Categorical(RANDOM.choice(["a", "b", "c"], 400)),
+        "smoker": pd.Categorical(RANDOM.choice(["no", "yes"], 400)),
+    }
+)
+# Age decides the first step of the scale, and a low dose the second.
+RANKS = np.where(INPUTS["age"] < 40, 0, np.where(INPUTS["dose"] > 500, 1, 2))
+ENCODER = Encoder.learn(INPUTS[:250])
+
+
+def explained(estimator):
+    model = OrdinalSearchCV(estimator).fit(ENCODER.encode(INPUTS[:250]), RANKS[:250])
+    explanation = explain(model, ENCODER, INPUTS[250:], RANKS[250:], seed=0)
+    return json.loads(json.dumps(explanation, allow_nan=False))
+
+
+def test_importance_of_a_known_rule():
+    def predict(X):
+        return (X[:, 0] > 0).astype(int) + (X[:, 1] < 0) + (X[:, 5] > 0)
+
+    ranks = predict(ENCODER.encode(INPUTS))
+    explanation = explain(SimpleNamespace(predict=predict), ENCODER, INPUTS, ranks, seed=0)
+    age, dose, noise, ward, smoker = explanation["importance"]
+    assert (age["direction"], dose["direction"], noise["direction"]) == (1, -1, 0)
+    # A fair coin lands the other way half of the time; ward "c" comes or goes in 4 of 9.
+    assert age["rise"] == pytest.approx(0.5, abs=0.07)
+    assert ward["rise"] == pytest.approx(4 / 9, abs=0.07)
+    assert noise["rise"] == smoker["rise"] == 0
+    assert ward["levels"] == pytest.approx({"a": -1 / 3, "b": -1 / 3, "c": 2 / 3}, abs=0.12)
+
+
+def test_prototypes_are_in_the_tables_units_and_categories():
+    model = SimpleNamespace(
+        predict=lambda X: np.zeros(len(X), dtype=int),
+        transform=lambda X: X,
+        prototypes_=ENCODER.encode(INPUTS[:6]),
+        prototype_ranks_=RANKS[:6],
+        lambda_=np.diag(np.arange(7.0)),
+    )
+    explanation = explain(model, ENCODER, INPUTS[:6], RANKS[:6], seed=0)
+    for prototype, row in zip(
+        explanation["prototypes"], INPUTS[:6].to_dict("records"), strict=True
+    ):
+        assert prototype["values"] == pytest.approx(row)
+        assert prototype["share"] == pytest.approx(1 / 6)
+    assert explanation["relevance"]["inputs"][:2] == ["smoker = yes", "ward = c"]
+
+
+def test_lvq_finds_the_columns_that_decide():
+    explanation = explained(OGMLVQ(random_state=0))
+    assert set(explanation["relevance"]["inputs"][:2]) == {"age", "dose"}
+    projection = explanation["projection"]
+    assert np.corrcoef(np.array(projection["rows"])[:, 0], projection["ranks"])[0, 1] > 0.5
+
+
+def test_kernel_widths_tell_which_column_decides_which_step():
+    steps = explained(SVORIM(kernel=DecomposedKernel()))["steps"]
+    shares = pd.DataFrame(steps["shares"])
+    assert list(shares.idxmax(axis=1)[:2]) == ["age", "dose"]
+    np.testing.assert_allclose(shares.sum(axis=1), 1)
+    assert 5 < steps["widths"]["age"][0] < 60  # years, not standard deviations
+    assert "ward" not in steps["widths"]
+
+
+def test_one_test_row_and_one_column():
+    inputs = INPUTS[["age"]]
+    encoder = Encoder.learn(inputs)
+    model = OGMLVQ(random_state=0).fit(encoder.encode(inputs), RANKS)
+    explanation = explain(model, encoder, inputs[:1], RANKS[:1], seed=0)
+    assert explanation["importance"][0]["rise"] == 0
+    assert np.shape(explanation["projection"]["rows"]) == (1, 2)

@@ -1,0 +1,39 @@
+import pytest
+
+from ordlab.catalogue.validation import load_config
+from ordlab.errors import InputError
+from ordlab.pipeline.plan.index import Plan
+
+
+def quick(**changes):
+    return {"studies": {"quick": {"experiments": {"lvq": changes}}}}
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"sead": 1}, "'sead' was unexpected"),
+        ({"seed": "one"}, "at seed"),
+        (quick(splits=0), "at studies.quick.experiments.lvq.splits"),
+        (quick(methods=["ogmlqv"]), "Did you mean 'ogmlvq'"),
+        (quick(datasets=["cars"], binning={"rule": "equal-width", "bins": 5}), "continuous"),
+        ({"datasets": {"cars": {"sha256": "0"}}}, "at datasets.cars.sha256"),
+        ({"methods": {"mlvq": {"estimator": "no_such.Model"}}}, "no module 'no_such'"),
+        ({"studies": {"a": {"extends": "b"}, "b": {"extends": "a"}}}, "extends itself"),
+        ({"studies": {"a": {"experiments": {"b": {"splits": 1}}}}}, "'datasets' is missing"),
+    ],
+)
+def test_a_mistake_names_its_key(changes, message):
+    with pytest.raises(InputError, match=message):
+        Plan(load_config(changes))
+
+
+def test_studies_share_the_fits_that_they_have_in_common():
+    studies = Plan(load_config({})).studies
+    fits = {
+        name: {artefact.name for artefact, _ in study.needs if artefact.stage == "fits"}
+        for name, study in studies.items()
+    }
+    assert len(fits["paper"]) == 10 * 4 + 8 * 3
+    assert fits["quick"] < fits["paper"] < fits["audit"]
+    assert fits["paper"] < fits["extended"]

@@ -1,0 +1,66 @@
+import numpy as np
+import pytest
+from support import graded_data, sklearn_checks
+
+from ordlab import AutoOrdinal, OrdinalForest, ProportionalOdds, auto
+from ordlab.methods.ensemble import members, process
+
+
+@sklearn_checks([AutoOrdinal("quick", cv=2)])
+def test_sklearn_checks(estimator, check, monkeypatch):
+    monkeypatch.setitem(members.EFFORTS, "quick", 0.1)  # the checks fit a hundred times
+    check(estimator)
+
+
+def error(model, X, y):
+    return np.abs(model.predict(X) - y).mean()
+
+
+def rings(n_rows, seed):
+    X = np.random.default_rng(seed).normal(size=(n_rows, 3))
+    return X, np.digitize(np.hypot(X[:, 0], X[:, 1]), [0.8, 1.2, 1.7])
+
+
+def test_weights_follow_the_shape_of_the_problem():
+    linear = AutoOrdinal("quick").fit(*graded_data(250))
+    curved = AutoOrdinal("quick").fit(*rings(250, 0))
+    assert sum(curved.weights_.values()) == pytest.approx(1)
+    assert curved.weights_["proportional_odds"] < 0.02 < 0.2 < linear.weights_["proportional_odds"]
+    for rival in (ProportionalOdds(), OrdinalForest(50)):
+        assert error(curved, *rings(1000, 1)) < error(rival.fit(*rings(250, 0)), *rings(1000, 1))
+
+
+def test_is_not_confident_about_noise():
+    X, _ = graded_data(150, n_columns=10)
+    model = AutoOrdinal("quick").fit(X, np.arange(150) % 2)
+    chances = model.predict_proba(graded_data(300, n_columns=10, seed=1)[0])
+    assert np.abs(chances - 0.5).mean() < 0.08
+
+
+def test_each_fold_learns_its_kernels_without_its_held_out_groups(monkeypatch):
+    groups = np.repeat(np.arange(12), 5)
+    X, y = graded_data(60)
+    X[:, 3] = groups
+    seen, learn = [], process.learn_hyperparameters
+
+    def spy(rows, *arguments):
+        seen.append((len(rows), len(np.unique(rows[:, 3]))))
+        return learn(rows, *arguments)
+
+    monkeypatch.setattr(process, "learn_hyperparameters", spy)
+    AutoOrdinal("quick", cv=3).fit(X, y, groups=groups)
+    assert seen == 2 * [(40, 8), (40, 8), (40, 8), (60, 12)]
+
+
+def test_threads_units_and_chunks_change_nothing(monkeypatch):
+    X, y = graded_data(60)
+    expected = AutoOrdinal("quick", cv=3).fit(X, y).predict_proba(X)
+    monkeypatch.setattr(auto, "CHUNK_ROWS", 25)
+    rescaled = X * [1024, 1 / 1024, 1, 8]
+    model = AutoOrdinal("quick", cv=3, n_jobs=2).fit(rescaled, y)
+    np.testing.assert_allclose(model.predict_proba(rescaled), expected, atol=1e-9)
+
+
+def test_groups_of_the_wrong_length_are_refused():
+    with pytest.raises(ValueError, match="groups has 2 entries"):
+        AutoOrdinal().fit(*graded_data(), groups=[0, 1])

@@ -1,0 +1,28 @@
+"""Store small model files of the current format, with their predictions for rows.csv.
+
+Files that exist are kept: their purpose is to have been written by an earlier ordlab.
+"""
+
+from pathlib import Path
+
+import pandas as pd
+
+from ordlab.model import fit, save
+from ordlab.model.file import FORMAT
+
+HERE = Path(__file__).parent
+
+METHODS = [
+    *("median", "proportionalodds", "ordinalforest", "ordinalboosting", "weightedlogitboost"),
+    *("ogmlvq", "svorim", "kdlor", "msokl", "kernelogmlvq", "auto"),
+]
+
+if __name__ == "__main__":
+    rows = pd.read_csv(HERE / "rows.csv")
+    for method in METHODS:
+        path = HERE / f"format-{FORMAT}" / f"{method}.ordlab"
+        if not path.exists():
+            model = fit(rows, "grade", order=["low", "mid", "high"], method=method)
+            save(model, path)
+            expected = model.predict_proba(rows).round(7).assign(prediction=model.predict(rows))
+            expected.to_csv(path.with_suffix(".csv"), index=False)

@@ -1,0 +1,75 @@
+"""The cluster profiles and the conda environment give the local run's results."""
+
+import os
+import re
+import sys
+from pathlib import Path
+
+import pytest
+from lab import REPOSITORY
+from slurm_node import one_node_slurm
+
+from ordlab.pipeline.plan import resources
+
+# Stands in for a scheduler's qsub: notes its flags and runs the job script in the background.
+QSUB = """#!/bin/bash
+echo "${@:1:$#-1}" >> "$(dirname "$0")/submissions"
+bash "${@: -1}" > /dev/null 2>&1 &
+echo $!
+"""
+
+
+def opt_in(variable):
+    return pytest.mark.skipif(not os.environ.get(variable), reason=f"set {variable}=1 to run")
+
+
+def test_the_generic_profile(finished, empty_lab, tmp_path):
+    (tmp_path / "qsub").write_text(QSUB)
+    (tmp_path / "qsub").chmod(0o755)
+    empty_lab.environment["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
+    empty_lab.run(f"--profile={REPOSITORY}/profiles/generic", "--seconds-between-status-checks=1")
+    empty_lab.assert_same_results(finished)
+    submissions = (tmp_path / "submissions").read_text().splitlines()
+    assert len(submissions) == 2  # kernel learning and the QP go with their fit
+    assert all(re.search(r"smp 1 -l h_rt=\d+,h_vmem=\d+M$", flags) for flags in submissions)
+
+
+def test_the_paper_study_makes_few_submissions(empty_lab):
+    output = empty_lab.run("paper", "--dry-run", f"--profile={REPOSITORY}/profiles/slurm")
+    assert 0 < output.count("Group job ") <= 150
+    # A group's jobs are indented. The others must be local, and so ask for no time.
+    ungrouped = re.findall(r"^    resources: .*", output, re.M)
+    assert ungrouped
+    assert not any("runtime" in line for line in ungrouped)
+
+
+def test_requests_grow_with_the_data_and_with_each_retry():
+    assert resources.megabytes(100, 1) < resources.megabytes(6000, 1) < resources.megabytes(6000, 2)
+    minutes = [
+        resources.minutes(*job) for job in [(100, "0-9", 1), (6000, "0-9", 1), (6000, "0-9", 2)]
+    ]
+    assert minutes[0] < minutes[1] < minutes[2]
+    assert resources.threads(100) < resources.threads(100_000)
+
+
+@opt_in("ORDLAB_TEST_SLURM")
+def test_the_slurm_profile(finished, empty_lab):
+    with one_node_slurm() as finished_jobs:
+        empty_lab.run(
+            f"--profile={REPOSITORY}/profiles/slurm",
+            "--slurm-status-command=squeue",  # this Slurm keeps no accounts
+            "--slurm-init-seconds-before-status-checks=2",
+            "--seconds-between-status-checks=2",
+        )
+        assert finished_jobs() == ["COMPLETED", "COMPLETED"]
+    empty_lab.assert_same_results(finished)
+
+
+@opt_in("ORDLAB_TEST_CONDA")
+def test_jobs_run_the_conda_environments_python(empty_lab):
+    empty_lab.run("--sdm=conda")
+    logs = list(empty_lab.folder.glob("results/logs/*/*.log"))
+    (python,) = {Path(log.read_text().splitlines()[0].partition(", with ")[2]) for log in logs}
+    assert python != Path(sys.executable)
+    assert python.is_relative_to(empty_lab.folder / ".snakemake" / "conda")
+    assert empty_lab.summary.exists()

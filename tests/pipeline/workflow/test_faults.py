@@ -1,0 +1,99 @@
+"""After any fault, running the same command again gives the undisturbed run's results."""
+
+import contextlib
+import os
+import random
+import resource
+import signal
+import time
+
+import pandas as pd
+import psutil
+from lab import trial
+
+FAILS_ONCE = """
+from sklearn.linear_model import Ridge
+
+luck = [False]
+
+class Model(Ridge):
+    def fit(self, X, y):
+        if luck and not luck.pop():
+            raise RuntimeError("out of luck")
+        return super().fit(X, y)
+"""
+
+
+def jobs_of(run):
+    with contextlib.suppress(psutil.Error):
+        children = psutil.Process(run.pid).children(recursive=True)
+        return [child for child in children if "ordlab.pipeline.steps" in child.cmdline()]
+    return []
+
+
+def test_a_dozen_kills_of_a_job_or_of_the_whole_run(finished, empty_lab):
+    """Each run is struck a random moment after its next job has started."""
+    moments = random.Random(0)
+    struck = 0
+    for _ in range(40):  # some runs end before their moment comes
+        empty_lab.summary.unlink(missing_ok=True)  # there is always a job left to strike
+        run = empty_lab.start(start_new_session=True)
+        for line in run.stdout:
+            if line.startswith("Execute") and moments.random() < 0.5:
+                time.sleep(moments.uniform(0, 2))
+                break
+        with contextlib.suppress(ProcessLookupError, psutil.NoSuchProcess):
+            if struck % 3:
+                os.killpg(run.pid, signal.SIGKILL)
+            elif jobs := jobs_of(run):
+                jobs[0].kill()
+                run.terminate()  # starts no further job, which leaves some for the next kills
+        run.communicate()
+        struck += run.returncode != 0
+        if struck == 12:
+            break
+    assert struck == 12
+    empty_lab.run()
+    empty_lab.assert_same_results(finished)
+
+
+def test_truncated_artefacts_are_found_and_rebuilt(finished, lab):
+    for path in [*lab.folder.glob("results/fits/*/*.npz"), *lab.folder.glob("results/kernels/*/*")]:
+        path.write_bytes(path.read_bytes()[:200])
+    lab.summary.unlink()  # a finished report needs none of them
+    assert "Run the same command again" in lab.run(fails=True)
+    lab.run()
+    lab.assert_same_results(finished)
+
+
+def test_no_room_to_write(finished, lab):
+    def limit_file_size():  # the page is larger, Snakemake's own files are smaller
+        resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
+
+    limit = (lab.report / "index.html").stat().st_size - 500
+    lab.summary.unlink()
+    assert "no room to write" in lab.run(fails=True, preexec_fn=limit_file_size)
+    assert not list(lab.folder.rglob(".partial*"))
+    lab.run()
+    assert (lab.report / "index.html").read_text() == (finished.report / "index.html").read_text()
+
+
+def test_two_runs_in_one_folder_take_turns(finished, lab):
+    lab.summary.unlink()
+    runs = [lab.start(), lab.start()]
+    outputs = [run.communicate()[0] for run in runs]
+    assert [run.returncode for run in runs] == [0, 0], outputs
+    assert sum("Nothing to be done" in output for output in outputs) == 1
+    lab.assert_same_results(finished)
+
+
+def test_a_method_that_fails_on_one_split_is_named_and_not_averaged(finished, lab):
+    (lab.folder / "flaky.py").write_text(FAILS_ONCE)
+    lab.environment["PYTHONPATH"] = str(lab.folder)
+    flaky = {"methods": {"flaky": {"estimator": "flaky.Model"}}}
+    lab.configure(flaky | trial(methods=["lvq", "msokl", "flaky"]))
+    lab.run()
+    assert "RuntimeError: out of luck" in (lab.report / "index.html").read_text()
+    errors = pd.read_csv(lab.summary).query("metric == 'mae'").set_index("method")
+    assert errors["failed_splits"].to_dict() == {"lvq": 0, "msokl": 0, "flaky": 1}
+    assert list(errors.index[errors["mean"].isna()]) == ["flaky"]
