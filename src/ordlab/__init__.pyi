@@ -1,3 +1,4 @@
+from .data.table_encoder import TableEncoder as TableEncoder
 from .methods.ensemble.auto import AutoOrdinal as AutoOrdinal
 from .methods.kernel_learning.kdlor import KDLOR as KDLOR
 from .methods.kernel_learning.kernel_lvq import KernelOGMLVQ as KernelOGMLVQ

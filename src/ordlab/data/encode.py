@@ -1,67 +1,155 @@
-"""From a table's columns to a standardised matrix, learnt from training rows alone."""
+"""From a table's columns to a standardised matrix, learnt from training rows alone.
+
+This module does not import scikit-learn, which jobs that only read data would have to wait for.
+`TableEncoder` wraps it as a transformer.
+"""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Floats
+from ordlab.core.checks import check_weights
+
+
+class Feature(NamedTuple):
+    """What one column of the matrix stands for."""
+
+    column: str
+    level: str | None = None  # the category that it indicates, if any
+    is_gap: bool = False  # whether it indicates that the value is missing
+
+    @property
+    def name(self) -> str:
+        if self.is_gap:
+            return f"{self.column} is missing"
+        return self.column if self.level is None else f"{self.column} = {self.level}"
 
 
 @dataclass(frozen=True)
 class Column:
-    """How one input column is filled in and expanded. `levels` is None for numbers."""
+    """How one input column is filled in and expanded. `levels` is None for numbers.
+
+    Stored models lack the later fields, so their defaults must give the first encoding.
+    """
 
     name: str
     fill: float | str
     levels: list[str] | None = None
+    ordered: bool = False  # one matrix column, which holds the position among `levels`
+    marks_gaps: bool = False  # a last matrix column tells where the value was missing
 
     @classmethod
-    def learn(cls, name: str, values: pd.Series) -> Self:
+    def learn(
+        cls, name: str, values: pd.Series, weights: Floats | None = None, mark_gaps: bool = False
+    ) -> Self:
+        known = values.notna().to_numpy()
+        marks_gaps = bool(mark_gaps and known.any() and not known.all())
+        mass = None if weights is None else weights[known]
         if not isinstance(values.dtype, pd.CategoricalDtype):
-            return cls(name, float(values.mean()) if values.notna().any() else 0.0)
-        counts = values.value_counts(sort=False)
-        levels = [str(level) for level in counts.index[counts > 0]]
-        return cls(name, str(counts.idxmax()) if levels else "", levels)
+            if not known.any():
+                return cls(name, 0.0)
+            mean = values.mean() if mass is None else np.average(values[known], weights=mass)
+            return cls(name, float(mean), marks_gaps=marks_gaps)
+        if not known.any():
+            return cls(name, "", [])
+        declared = [str(level) for level in values.cat.categories]
+        counts = np.bincount(values.cat.codes[known], mass, len(declared))
+        if values.cat.ordered:
+            # Levels without rows keep their place, so that they lie between their neighbours.
+            median = np.searchsorted(counts.cumsum(), counts.sum() / 2)
+            return cls(name, declared[median], declared, ordered=True, marks_gaps=marks_gaps)
+        seen = [level for level, count in zip(declared, counts, strict=True) if count]
+        return cls(name, declared[counts.argmax()], seen, marks_gaps=marks_gaps)
+
+    @property
+    def is_quantity(self) -> bool:
+        """Whether the first matrix column rises with the value: a number or an ordered level."""
+        return self.levels is None or self.ordered
 
     @property
     def indicators(self) -> list[str]:
         """The levels that get a matrix column. Of two levels, the second says it all."""
-        levels = self.levels or []
+        levels = [] if self.is_quantity else self.levels or []
         return levels[1:] if len(levels) == 2 else levels
 
     @property
+    def features(self) -> list[Feature]:
+        features = [Feature(self.name)] if self.is_quantity else []
+        features += [Feature(self.name, level) for level in self.indicators]
+        return features + [Feature(self.name, is_gap=True)] * self.marks_gaps
+
+    @property
     def width(self) -> int:
-        return 1 if self.levels is None else len(self.indicators)
+        return self.is_quantity + len(self.indicators) + self.marks_gaps
 
     def expand(self, values: pd.Series) -> Floats:
+        block = self._expand_filled(values)
+        return np.column_stack([block, values.isna()]) if self.marks_gaps else block
+
+    def decode(self, block: Floats) -> list[Any]:
+        """The number or the nearest level for each row of an unscaled block; None for a gap."""
+        if not self.marks_gaps:
+            return self._decode_filled(block)
+        values, gaps = self._decode_filled(block[:, :-1]), block[:, -1] > 0.5
+        return [None if is_gap else value for value, is_gap in zip(values, gaps, strict=True)]
+
+    def _expand_filled(self, values: pd.Series) -> Floats:
         if self.levels is None:
             return np.asarray(values.astype(float).fillna(self.fill))[:, None]
-        # A level that training did not see is as uninformative as a missing one.
+        # A level that training did not see is filled in like a gap, but is not marked as one.
         texts = values.astype(object).where(values.isin(self.levels), self.fill)
+        if self.ordered:
+            return pd.Index(self.levels, dtype=object).get_indexer(texts).astype(float)[:, None]
         positions = pd.Index(self.indicators, dtype=object).get_indexer(texts)
-        return np.asarray(positions[:, None] == np.arange(self.width), dtype=float)
+        return np.asarray(positions[:, None] == np.arange(len(self.indicators)), dtype=float)
+
+    def _decode_filled(self, block: Floats) -> list[Any]:
+        if self.levels is None:
+            return list(block[:, 0].tolist())
+        if not self.levels:  # training saw no value at all
+            return [self.fill] * len(block)
+        if self.ordered or len(self.levels) == 2:
+            nearest = block[:, 0].round().clip(0, len(self.levels) - 1)
+        else:
+            nearest = block.argmax(axis=1)
+        return [self.levels[int(position)] for position in nearest]
 
 
 @dataclass(frozen=True)
 class Encoder:
-    """Fills gaps with the mean or mode, turns categories into indicators, and standardises."""
+    """Fills gaps, turns categories into indicators or positions, and standardises."""
 
     columns: list[Column]
     mean: Floats
     scale: Floats
 
     @classmethod
-    def learn(cls, inputs: pd.DataFrame) -> Self:
-        columns = [Column.learn(name, inputs[name]) for name in inputs.columns]
+    def learn(cls, inputs: pd.DataFrame, weights: Any = None, *, mark_gaps: bool = False) -> Self:
+        """Learn from columns of floats or Categoricals of text. A weight counts as repeated rows.
+
+        With `mark_gaps`, each column that has gaps in these rows gets an indicator of them.
+        """
+        if weights is not None:
+            weights = check_weights(weights, len(inputs))
+            inputs, weights = inputs[weights > 0], weights[weights > 0]
+        columns = [Column.learn(name, inputs[name], weights, mark_gaps) for name in inputs.columns]
         matrix = _expand(columns, inputs)
+        mean = np.average(matrix, axis=0, weights=weights)
+        deviation = np.sqrt(np.average((matrix - mean) ** 2, axis=0, weights=weights))
         # Compare the extremes: the deviation of a constant column may round to a tiny number.
         varies = matrix.max(axis=0) > matrix.min(axis=0)
-        return cls(columns, matrix.mean(axis=0), np.where(varies, matrix.std(axis=0), 1.0))
+        return cls(columns, mean, np.where(varies, deviation, 1.0))
 
     def encode(self, inputs: pd.DataFrame) -> Floats:
         return (_expand(self.columns, inputs) - self.mean) / self.scale
+
+    @property
+    def features(self) -> list[Feature]:
+        """What each matrix column stands for."""
+        return [feature for column in self.columns for feature in column.features]
 
     @property
     def slices(self) -> dict[str, slice]:
