@@ -42,11 +42,18 @@ def recipe_for(method: Config, n_rows: int) -> Config:
     return {key: recipe[key] for key in recipe.keys() - {"label", "by_size", "above"}}
 
 
+def dataset_entry(config: Config, dataset: str, reading: str | None = None) -> Config:
+    """The entry of a data set. One of its other `readings` replaces the keys that it names."""
+    entry = dict(config["datasets"][dataset])
+    readings = entry.pop("readings", {})
+    return entry if reading is None else entry | dict(readings[reading])
+
+
 def source_of(config: Config, dataset: str) -> Config:
     """Where a published data set comes from, and the checksums that pin it."""
     entry = config["datasets"][dataset]
     location = entry.get("url") or entry["member"]
-    source = {"file": location.rpartition("/")[2], "sha256": entry["sha256"]}
+    source = {"file": entry.get("file", location.rpartition("/")[2]), "sha256": entry["sha256"]}
     if "url" in entry:
         return source | {"url": location, "origin": location}
     wheel = config["wheels"][entry["wheel"]]
