@@ -47,6 +47,22 @@ OTHER_COUNTS = {
     "balance-scale": (4, [288, 49, 288]),
 }
 
+# Input columns and class counts.
+DEVELOPMENT_TABLES = {
+    "tae": (5, [49, 50, 52]),
+    "newthyroid": (5, [30, 150, 35]),
+    "cleveland": (13, [164, 55, 36, 35, 13]),
+    "obesity": (16, [34, 287, 58, 58, 47, 14]),
+    "hepatitis": (12, [533, 24, 21, 30]),
+    "student": (30, [100, 201, 154, 112, 82]),
+    "maternal": (6, [406, 336, 272]),
+    "cmc": (9, [629, 511, 333]),
+    "nursery": (8, [4320, 330, 4266, 4044]),
+    "support": (32, [3061, 916, 564, 41, 3123]),
+    "credit": (27, [72, 302, 490, 671, 398, 96]),
+    "whitewine": (11, [173, 1175, 1788, 689, 136]),
+}
+
 
 @pytest.fixture
 def name(request):
@@ -56,7 +72,7 @@ def name(request):
 
 
 def test_these_tables_cover_the_catalogue():
-    assert CATALOGUE.keys() == LVQ_TABLE.keys() | KERNEL_TABLE.keys() | OTHER_COUNTS.keys()
+    assert CATALOGUE.keys() == {*LVQ_TABLE, *KERNEL_TABLE, *OTHER_COUNTS, *DEVELOPMENT_TABLES}
 
 
 @pytest.mark.parametrize("name", LVQ_TABLE, indirect=True)
@@ -74,6 +90,12 @@ def test_dimensions_and_class_counts(name):
     X = Encoder.learn(data.inputs).encode(data.inputs)
     assert (X.shape[1], list(np.bincount(data.ranks))) == (KERNEL_TABLE | OTHER_COUNTS)[name]
     assert np.isfinite(X).all()
+
+
+@pytest.mark.parametrize("name", DEVELOPMENT_TABLES, indirect=True)
+def test_columns_and_class_counts_of_the_development_tables(name):
+    data = published_dataset(name)
+    assert (data.inputs.shape[1], list(np.bincount(data.ranks))) == DEVELOPMENT_TABLES[name]
 
 
 def test_equal_frequency_breaks_ties_by_file_order():
