@@ -14,7 +14,8 @@ from support import graded_data
 from ordlab import ProportionalOdds
 from ordlab.catalogue.entries import workflow_root
 from ordlab.cli import main
-from ordlab.cli.arguments import TABLE_KEYS, parse_arguments
+from ordlab.cli.arguments import parse_arguments
+from ordlab.cli.table_flags import TABLE_KEYS
 from ordlab.data.tables import reader
 from ordlab.model import load, save
 

@@ -8,7 +8,7 @@ additionalProperties: false
 dependentSchemas:
   order: {not: {required: [bins]}}
 properties:
-  path: {type: string, minLength: 1, description: "A CSV, TSV, xlsx or ARFF file."}
+  path: {type: string, minLength: 1, description: The table's file.}
   label: {type: string, description: Its name in reports.}
 
   target: &name {type: [string, number]}
@@ -16,17 +16,32 @@ properties:
   bins: {type: integer, minimum: 2}
   group: *name
   split_column: *name
+  weight: *name
+  weight_kind: {enum: [counts, sampling]}
+  time: *name
 
   drop: &names {type: array, items: *name}
+  columns: *names
   numeric: *names
   categorical: *names
   verbatim: *names
-  missing: *names
+  multiple: *names
+  input_order:
+    type: object
+    description: The values of each ordered input, lowest first.
+    additionalProperties: {type: array, items: *name, minItems: 2, uniqueItems: true}
+  missing:
+    description: A list, in which COL=VALUE holds for one column; or a list for each column.
+    type: [array, object]
+    items: *name
+    additionalProperties: *names
 
   sheet: *name
   encoding: {type: string, minLength: 1}
   separator: {type: string, minLength: 1}
   decimal: {enum: [point, comma, ".", ","]}
   header_line: &line {type: integer, minimum: 1}
+  header_rows: {type: integer, minimum: 1, maximum: 10}
+  no_header: {type: boolean}
   skip_lines: {type: array, items: *line}
   pad_rows: {type: boolean}

@@ -10,8 +10,8 @@ import yaml
 from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
 from ordlab.catalogue.options import check_method, check_options
 from ordlab.catalogue.validation import load_config
-from ordlab.cli.arguments import table_entry
-from ordlab.cli.outputs import check_writable_folder
+from ordlab.cli.outputs import COMPARE_CONFIG, check_output_folder
+from ordlab.cli.table_flags import table_entry
 from ordlab.cli.workflow import find_profile, run_workflow
 from ordlab.core.files import atomic
 from ordlab.data.dataset import Dataset
@@ -20,11 +20,10 @@ from ordlab.data.tables.load import load_dataset
 from ordlab.errors import InputError
 
 STUDY = "compare"
-CONFIG_FILE = "ordlab-compare.yaml"
 
 # All that a comparison writes into its folder, besides hidden files.
 OUR_NAMES = (
-    *(CONFIG_FILE, "index.html", "summary.csv", "splits.csv", "overview.pdf", "overview.png"),
+    *(COMPARE_CONFIG, "index.html", "summary.csv", "splits.csv", "overview.pdf", "overview.png"),
     *("provenance", "results", "table"),
 )
 
@@ -51,7 +50,8 @@ def run(arguments: Namespace) -> None:
     for name in asked:
         check_method(name, {*default_config()["methods"], *added})
     profile = find_profile(arguments.profile) if arguments.profile else None
-    _check_folder(arguments.out, arguments.table)
+    inputs = filter(None, [arguments.table, arguments.config])
+    check_output_folder(arguments.out, STUDY, OUR_NAMES, *inputs, force=arguments.force)
     data = load_dataset(arguments.table, entry)
     print(*data.notes, sep="\n")
 
@@ -61,7 +61,7 @@ def run(arguments: Namespace) -> None:
     if arguments.seed is not None:
         config["seed"] = arguments.seed
     _check_own_methods(load_config(config), methods, own, data)
-    config_file = arguments.out / CONFIG_FILE
+    config_file = arguments.out / COMPARE_CONFIG
     with atomic(config_file) as partial:
         partial.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
     print(f"\nTesting {', '.join(methods)} on {counted(n_splits, 'split')}.")
@@ -115,19 +115,6 @@ def _check_own_methods(config: Config, methods: list[str], own: Config, data: Da
         if "" not in sys.path:
             sys.path.append("")  # the folder that the user runs from
         build_search(recipe_for(config["methods"][name], len(data.ranks)), len(data.grades), 0)
-
-
-def _check_folder(folder: Path, table: Path) -> None:
-    check_writable_folder(folder)
-    ours = [folder / name for name in OUR_NAMES]
-    if any(table.resolve().is_relative_to(path.resolve()) for path in ours):
-        raise InputError(f"The report could overwrite {table}. Give --out another folder.")
-    if not (folder / CONFIG_FILE).exists():
-        for path in filter(Path.exists, ours):
-            raise InputError(
-                f"{path} is in the way, and `ordlab compare` did not write it. "
-                "Move it, or give --out another folder."
-            )
 
 
 def _study(table: Path, entry: Config, methods: list[str], n_splits: int) -> Config:

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 
 import pandas as pd
 
-from ordlab.core.arrays import Ints
+from ordlab.core.arrays import Floats, Ints
 
 
 @dataclass(frozen=True)
@@ -18,3 +18,12 @@ class Dataset:
     groups: Ints | None = None  # rows with equal numbers stay on one side of a split
     test_masks: Ints | None = None  # the user's own splits: (splits, rows), 1 for a test row
     notes: list[str] = field(default_factory=list)  # what was inferred while reading
+    weights: Floats | None = None  # all above zero: a row of weight zero is left out
+    weight_kind: str = "counts"  # or "sampling"
+    times: Floats | None = None  # later rows have larger numbers; dates are days since 1970
+    times_are_dates: bool = False
+    lines: Ints | None = None  # where each row is in the user's file
+    labels: dict[str, str] = field(default_factory=dict)  # longer names that the file gives columns
+    dropped: dict[str, str] = field(default_factory=dict)  # why each column is no input
+    # For dropped columns whose values repeat, as a subject's do: their codes, -1 where missing.
+    identifiers: dict[str, Ints] = field(default_factory=dict)

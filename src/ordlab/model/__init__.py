@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
@@ -15,18 +16,14 @@ from ordlab.catalogue.recipes import build_search
 from ordlab.core.arrays import Floats
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
-from ordlab.data.tables.align import Aligner
-from ordlab.data.tables.cells import to_cell
-from ordlab.data.tables.load import Units, interpret
-from ordlab.data.tables.reader import Options
+from ordlab.data.tables.align import FARTHEST, Aligner
+from ordlab.data.tables.load import Schema, frame_options, load_table
 from ordlab.data.tables.table import Table
 from ordlab.errors import InputError
 from ordlab.model.file import read_model, write_model
+from ordlab.model.upgrade import upgrade_model
 
 __all__ = ["Model", "fit", "load", "save"]
-
-# The options of training that also hold for new rows.
-LASTING_OPTIONS = ("missing", "numeric")
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,6 +43,8 @@ class Model:
         Fitted to `encoder`'s matrix and the ranks 0..K-1.
     encoder : Encoder
         Fills gaps, expands categories and standardises.
+    schema : Schema
+        How each column of the training table was read, which also holds for new rows.
     notes : list of str
         What was inferred about the training table. Not saved, since it quotes cells.
     """
@@ -56,9 +55,11 @@ class Model:
     params: dict[str, Any]
     estimator: Any = field(repr=False)
     encoder: Encoder = field(repr=False)
-    units: Units = field(repr=False)
-    options: Options = field(repr=False)
+    schema: Schema = field(repr=False)
     notes: list[str] = field(repr=False)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(upgrade_model(state))  # a pickle may be of an earlier release
 
     @property
     def columns(self) -> list[str]:
@@ -76,6 +77,10 @@ class Model:
         probabilities = self.estimator.predict_proba(self._encode(frame))
         return pd.DataFrame(probabilities, index=frame.index, columns=self._labels())
 
+    def encode(self, inputs: pd.DataFrame) -> Floats:
+        """The estimator's matrix for new rows that were read by `schema`."""
+        return np.ascontiguousarray(self.encoder.encode(inputs).clip(-FARTHEST, FARTHEST))
+
     def _labels(self) -> pd.Index:
         """The grades, as numbers if that is how they are written."""
         numbers = pd.to_numeric(pd.Index(self.grades), errors="coerce")
@@ -84,8 +89,8 @@ class Model:
 
     def _encode(self, frame: pd.DataFrame) -> Floats:
         table = Table.from_frame(frame)
-        aligner = Aligner(self.encoder, self.units, self.options, table.decimal)
-        X = aligner.encode(table)
+        aligner = Aligner(self.schema, self.encoder, {}, table.decimal)
+        X = self.encode(aligner.read(table))
         for warning in aligner.warnings():
             warnings.warn(warning, stacklevel=3)
         return X
@@ -126,14 +131,9 @@ def fit(
     >>> model.predict(pd.DataFrame({"dose": [0.2, 5.0]})).tolist()
     ['low', 'high']
     """
-    table = Table.from_frame(frame)
-    entry = {name: _plain(value) for name, value in options.items() if value is not None}
-    entry["target"] = target
+    entry = frame_options(target=target, **options)
     check_options(entry)
-    dtype = frame.dtypes.iloc[table.only(table.find(target, "the target"))]
-    if getattr(dtype, "ordered", False) and "bins" not in entry:
-        entry.setdefault("order", _plain(dtype.categories))
-    return train(*interpret(table, entry), entry, method, seed, n_jobs)
+    return train(*load_table(frame, entry), method, seed, n_jobs)
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:
@@ -155,13 +155,11 @@ def load(path: str | os.PathLike[str]) -> Any:
     return model
 
 
-def train(
-    data: Dataset, units: Units, entry: Options, method: str, seed: int, n_jobs: int | None
-) -> Model:
+def train(data: Dataset, schema: Schema, method: str, seed: int, n_jobs: int | None) -> Model:
     methods = default_config()["methods"]
     check_method(method, methods)
     recipe = recipe_for(methods[method], len(data.ranks))
-    encoder = Encoder.learn(data.inputs)
+    encoder = Encoder.learn(data.inputs, data.weights, mark_gaps=True)
     search = build_search(recipe, len(data.grades), seed, n_jobs)
     try:
         search.fit(encoder.encode(data.inputs), data.ranks, data.groups)
@@ -174,17 +172,9 @@ def train(
         params=search.best_params_,
         estimator=search.best_estimator_,
         encoder=encoder,
-        units=units,
-        options={name: entry[name] for name in LASTING_OPTIONS if name in entry},
+        schema=schema,
         notes=data.notes,
     )
-
-
-def _plain(value: Any) -> Any:
-    """An option as YAML would give it."""
-    if isinstance(value, bool):
-        return value
-    return [to_cell(item) for item in value] if pd.api.types.is_list_like(value) else to_cell(value)
 
 
 def _try_out(model: Any) -> None:

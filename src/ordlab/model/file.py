@@ -20,6 +20,7 @@ from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Array
 from ordlab.core.files import atomic
 from ordlab.errors import InputError
+from ordlab.model.upgrade import upgrade_model
 
 KIND = "ordlab model"
 FORMAT = 1
@@ -174,5 +175,5 @@ def _build(name: str, attributes: dict[str, Any]) -> Any:
     if hidden := [key for key in attributes if callable(getattr(kind, key, None))]:
         raise ValueError(f"{hidden[0]} is a method of {name}")
     instance = object.__new__(kind)
-    vars(instance).update(attributes)
+    vars(instance).update(upgrade_model(attributes) if name == "Model" else attributes)
     return instance

@@ -9,6 +9,7 @@ import pandas as pd
 from ordlab.core.arrays import Array, Floats
 from ordlab.data.encode import Column, Encoder
 from ordlab.data.tables.cells import counted, listing, match, missing_keys, nearest, quote
+from ordlab.data.tables.load import Schema
 from ordlab.data.tables.numbers import DecimalMarks, read_numbers
 from ordlab.data.tables.reader import Options
 from ordlab.data.tables.table import RawColumn, Table
@@ -36,16 +37,20 @@ class Aligner:
     """Encodes a table chunk by chunk, and remembers what to warn about."""
 
     def __init__(
-        self, encoder: Encoder, units: dict[str, str], options: Options, usual_mark: str | None
+        self, schema: Schema, encoder: Encoder, given: Options, usual_mark: str | None
     ) -> None:
-        self._encoder, self._units, self._options = encoder, units, options
+        options = given | {
+            name: [*schema["options"].get(name, []), *given.get(name, [])]
+            for name in ("missing", "numeric")
+        }
+        self._encoder, self._units, self._options = encoder, schema["units"], options
         self._missing = missing_keys(options.get("missing", ()))
         self._marks = DecimalMarks(options.get("decimal"), usual_mark)
         self._oddities: dict[tuple[str, str], _Oddity] = {}
         self._slices = encoder.slices
         self.n_missing = 0
 
-    def encode(self, table: Table) -> Floats:
+    def read(self, table: Table) -> pd.DataFrame:
         columns = self._encoder.columns
         raw = dict(zip(self._slices, map(table.column, self._locate(table)), strict=True))
         self._marks.observe(raw[column.name] for column in columns if column.levels is None)
@@ -63,7 +68,7 @@ class Aligner:
         if len(blank := np.flatnonzero(is_missing.all(axis=1))):
             first = _Oddity(f"{table.line_word} {table.lines[blank[0]]}")
             self._oddities.setdefault(("", NO_INPUT), first).n_rows += len(blank)
-        return np.ascontiguousarray(self._encoder.encode(inputs).clip(-FARTHEST, FARTHEST))
+        return inputs
 
     def warnings(self) -> list[str]:
         return [

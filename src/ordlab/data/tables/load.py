@@ -3,6 +3,7 @@
 from collections import defaultdict
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -11,36 +12,43 @@ from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables import limits
 from ordlab.data.tables.cells import counted, listing, missing_keys, quote
-from ordlab.data.tables.columns import Typed, as_categories, as_numbers, infer, may_be_numbers
+from ordlab.data.tables.columns import (
+    Typed,
+    as_categories,
+    as_numbers,
+    categorise,
+    infer,
+    may_be_numbers,
+)
 from ordlab.data.tables.grades import grade_by_order, grade_by_value
 from ordlab.data.tables.numbers import DecimalMarks
 from ordlab.data.tables.reader import Options, read_table, totals_line
-from ordlab.data.tables.splits import read_groups, read_test_masks
+from ordlab.data.tables.splits import read_groups, read_test_masks, read_times, read_weights
 from ordlab.data.tables.table import RawColumn, Table
 from ordlab.errors import InputError
 
 LEAST_ROWS = 4
 
 # Options that name one column, and options that name several.
-SINGLE_ROLES = ("target", "group", "split_column")
+SINGLE_ROLES = ("target", "group", "split_column", "weight", "time")
 LIST_ROLES = ("drop", "numeric", "categorical", "verbatim")
 
-# The unit, such as "kg", of each column whose numbers are written with one.
-Units = dict[str, str]
+# How each column was read, which a model stores.
+Schema = dict[str, Any]
 
 
 def load_dataset(path: Path, entry: Options) -> Dataset:
     """Read the file as `entry` says: see workflow/schemas/table.schema.yaml for its keys."""
-    return load_with_units(path, entry)[0]
+    return load_table(path, entry)[0]
 
 
-def load_with_units(path: Path, entry: Options) -> tuple[Dataset, Units]:
+def load_table(path: Path, entry: Options) -> tuple[Dataset, Schema]:
     table, notes = read_table(path, entry, expected=[str(entry["target"])])
-    dataset, units = interpret(table, entry)
-    return replace(dataset, notes=notes + dataset.notes), units
+    dataset, schema = interpret(table, entry)
+    return replace(dataset, notes=notes + dataset.notes), schema
 
 
-def interpret(table: Table, entry: Options) -> tuple[Dataset, Units]:
+def interpret(table: Table, entry: Options) -> tuple[Dataset, Schema]:
     roles = _roles(table, entry)
     position = {role: at for at, role in roles.items()}
     missing = missing_keys(entry.get("missing", ()))
@@ -52,8 +60,13 @@ def interpret(table: Table, entry: Options) -> tuple[Dataset, Units]:
     )
     marks.observe(column for column in candidates if may_be_numbers(column, missing))
 
+    weights = None
+    if "weight" in position:
+        weights = read_weights(table.column(position["weight"]), marks, missing)
+        table, weights = table.rows(weights > 0), weights[weights > 0]
     target = table.column(position["target"])
     ranks, grades, notes = _grades(target, entry, marks, totals_line(table))
+    weights = None if weights is None else weights[ranks >= 0]
     table, ranks = table.rows(ranks >= 0), ranks[ranks >= 0]
     typed = _type_columns(table, roles, marks, missing)
     inputs = pd.DataFrame({name: kind.values for name, kind in typed.items() if not kind.dropped})
@@ -68,7 +81,31 @@ def interpret(table: Table, entry: Options) -> tuple[Dataset, Units]:
         masks = read_test_masks(table.column(position["split_column"]), ranks, missing)
         notes.append(_split_note(table.names[position["split_column"]], masks, groups))
     units = {name: kind.unit for name, kind in typed.items() if kind.unit}
-    return Dataset(inputs, ranks, grades, target.name, groups, masks, notes), units
+    times, are_dates = None, False
+    if "time" in position:
+        times, are_dates = read_times(table.column(position["time"]), marks, missing)
+    identifiers = {
+        name: categorise(table.column(table.names.index(name)), missing)[0].codes.astype(np.int64)
+        for name, kind in typed.items()
+        if kind.dropped == "id-like"
+    }
+    data = Dataset(
+        inputs,
+        ranks,
+        grades,
+        target.name,
+        groups,
+        masks,
+        notes,
+        weights,
+        times,
+        are_dates,
+        table.lines,
+        {},
+        identifiers,
+    )
+    options = {name: entry[name] for name in ("missing", "numeric") if name in entry}
+    return data, {"units": units, "options": options, "target": target.name, "grades": grades}
 
 
 def _roles(table: Table, entry: Options) -> dict[int, str]:

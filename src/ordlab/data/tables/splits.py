@@ -3,11 +3,13 @@
 import numpy as np
 import pandas as pd
 
-from ordlab.core.arrays import Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.data.tables import limits
 from ordlab.data.tables.cells import key, listing, quote
 from ordlab.data.tables.columns import categorise
+from ordlab.data.tables.numbers import DecimalMarks, read_numbers
 from ordlab.data.tables.table import RawColumn
+from ordlab.data.tables.times import read_days
 from ordlab.errors import InputError
 
 TRAIN = frozenset({"train", "training"})
@@ -54,3 +56,32 @@ def _complete(column: RawColumn, missing: frozenset[str], option: str) -> pd.Cat
             f"{listing(labels.categories)}."
         )
     return labels
+
+
+def read_weights(column: RawColumn, marks: DecimalMarks, missing: frozenset[str]) -> Floats:
+    numbers = read_numbers(column, marks.of(column), missing)
+    faults = {"is not a number": numbers.is_text, "is missing": np.isnan(numbers.values)}
+    for fault, flagged in (faults | {"is negative": numbers.values < 0}).items():
+        if flagged.any():
+            raise InputError(
+                f"{column.first(flagged)} {fault}, but a weight is a number of 0 or more."
+            )
+    return numbers.values[column.codes]
+
+
+def read_times(
+    column: RawColumn, marks: DecimalMarks, missing: frozenset[str]
+) -> tuple[Floats, bool]:
+    _complete(column, missing, "--time")
+    readings = [days for days in read_days(column.distinct) if not np.isnan(days).any()]
+    if readings:
+        if (np.argsort(readings[0]) != np.argsort(readings[-1])).any():
+            raise InputError(
+                f"{column.first(readings[0] != readings[-1])} could have its day or its month "
+                "first. Write the dates as in 2024-01-31."
+            )
+        return readings[0][column.codes], True
+    numbers = read_numbers(column, marks.of(column), missing)
+    if (unread := np.isnan(numbers.values)).any():
+        raise InputError(f"{column.first(unread)} is neither a date nor a number, as --time needs.")
+    return numbers.values[column.codes], False

@@ -1,29 +1,40 @@
 """A data set as an artefact."""
 
 from pathlib import Path
+from typing import Any
 
 import pandas as pd
 
 from ordlab.data.dataset import Dataset
 from ordlab.pipeline.cache import store
 
+# Stored as pairs, since a user's column may have a name that means something to the store.
+BY_COLUMN = ("labels", "dropped", "identifiers")
+
 
 def write_dataset(path: Path, data: Dataset) -> None:
-    columns = [
-        {"name": name, "codes": values.cat.codes.to_numpy(), "levels": list(values.cat.categories)}
-        if isinstance(values.dtype, pd.CategoricalDtype)
-        else {"name": name, "values": values.to_numpy(dtype=float)}
-        for name, values in data.inputs.items()
-    ]
-    store.write(path, vars(data) | {"inputs": columns})
+    columns = [{"name": name, **_stored(values)} for name, values in data.inputs.items()]
+    pairs = {name: list(getattr(data, name).items()) for name in BY_COLUMN}
+    store.write(path, vars(data) | pairs | {"inputs": columns})
 
 
 def read_dataset(path: Path | str) -> Dataset:
     stored = store.read(Path(path))
-    columns = {
-        column["name"]: pd.Categorical.from_codes(column["codes"], column["levels"])
-        if "codes" in column
-        else column["values"]
-        for column in stored["inputs"]
-    }
-    return Dataset(**stored | {"inputs": pd.DataFrame(columns)})
+    inputs = pd.DataFrame({column["name"]: _restored(column) for column in stored["inputs"]})
+    by_column = {name: dict(stored.get(name, [])) for name in BY_COLUMN}
+    return Dataset(**stored | by_column | {"inputs": inputs})
+
+
+def _stored(values: pd.Series) -> store.Record:
+    if not isinstance(values.dtype, pd.CategoricalDtype):
+        return {"values": values.to_numpy(dtype=float)}
+    levels = list(values.cat.categories)
+    return {"codes": values.cat.codes.to_numpy(), "levels": levels, "ordered": values.cat.ordered}
+
+
+def _restored(column: store.Record) -> Any:
+    if "codes" not in column:
+        return column["values"]
+    return pd.Categorical.from_codes(
+        column["codes"], column["levels"], column.get("ordered", False)
+    )
