@@ -11,7 +11,7 @@ import pandas as pd
 from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables import limits
-from ordlab.data.tables.cells import counted, listing, missing_keys, quote
+from ordlab.data.tables.cells import counted, listing, missing_keys, quote, to_cell
 from ordlab.data.tables.columns import (
     Typed,
     as_categories,
@@ -37,12 +37,28 @@ LIST_ROLES = ("drop", "numeric", "categorical", "verbatim")
 Schema = dict[str, Any]
 
 
-def load_dataset(path: Path, entry: Options) -> Dataset:
+def load_dataset(path: Path | pd.DataFrame, entry: Options) -> Dataset:
     """Read the file as `entry` says: see workflow/schemas/table.schema.yaml for its keys."""
     return load_table(path, entry)[0]
 
 
-def load_table(path: Path, entry: Options) -> tuple[Dataset, Schema]:
+def frame_options(**options: Any) -> Options:
+    return {name: _plain(value) for name, value in options.items() if value is not None}
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, bool):
+        return value
+    return [to_cell(item) for item in value] if pd.api.types.is_list_like(value) else to_cell(value)
+
+
+def load_table(path: Path | pd.DataFrame, entry: Options) -> tuple[Dataset, Schema]:
+    if not isinstance(path, Path):
+        table = Table.from_frame(path)
+        dtype = path.dtypes.iloc[table.only(table.find(entry["target"], "the target"))]
+        if getattr(dtype, "ordered", False) and "bins" not in entry:
+            entry = {"order": _plain(dtype.categories)} | entry
+        return interpret(table, entry)
     table, notes = read_table(path, entry, expected=[str(entry["target"])])
     dataset, schema = interpret(table, entry)
     return replace(dataset, notes=notes + dataset.notes), schema
@@ -50,6 +66,9 @@ def load_table(path: Path, entry: Options) -> tuple[Dataset, Schema]:
 
 def interpret(table: Table, entry: Options) -> tuple[Dataset, Schema]:
     roles = _roles(table, entry)
+    if "columns" in entry:
+        kept = {at for name in entry["columns"] for at in table.find(name, "--columns")}
+        roles = {at: "drop" for at in range(len(table.names)) if at not in kept} | roles
     position = {role: at for at, role in roles.items()}
     missing = missing_keys(entry.get("missing", ()))
     marks = DecimalMarks(entry.get("decimal"), table.decimal)
@@ -87,7 +106,7 @@ def interpret(table: Table, entry: Options) -> tuple[Dataset, Schema]:
     identifiers = {
         name: categorise(table.column(table.names.index(name)), missing)[0].codes.astype(np.int64)
         for name, kind in typed.items()
-        if kind.dropped == "id-like"
+        if kind.dropped in ("id-like", "free text", "asked")
     }
     data = Dataset(
         inputs,
@@ -98,10 +117,12 @@ def interpret(table: Table, entry: Options) -> tuple[Dataset, Schema]:
         masks,
         notes,
         weights,
+        entry.get("weight_kind", "counts"),
         times,
         are_dates,
         table.lines,
         {},
+        {name: kind.dropped for name, kind in typed.items() if kind.dropped},
         identifiers,
     )
     options = {name: entry[name] for name in ("missing", "numeric") if name in entry}

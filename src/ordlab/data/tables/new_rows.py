@@ -48,10 +48,16 @@ def open_new_rows(
         yield NewRows(reader, Aligner(schema, encoder, options, reader.usual_mark))
 
 
-def load_labelled(path: Path, schema: Schema, encoder: Encoder, options: Options) -> Dataset:
+def load_labelled(
+    path: Path | pd.DataFrame, schema: Schema, encoder: Encoder, options: Options
+) -> Dataset:
     """New rows with their true grades, on the scale of training."""
     target = options.get("target", schema["target"])
-    table, notes = read_table(path, options, [target, *encoder.slices])
+    table, notes = (
+        read_table(path, options, [target, *encoder.slices])
+        if isinstance(path, Path)
+        else (Table.from_frame(path), [])
+    )
     missing = missing_keys([*schema["options"].get("missing", ()), *options.get("missing", ())])
     column = table.column(table.only(table.find(target, "--target")))
     ranks, grades = grade_by_order(column, schema["grades"], missing)
