@@ -22,6 +22,14 @@ protocols:
     train_share: 0.75
     stratify: true
 
+  # The development tables. The two largest train on fewer rows, to keep the study short.
+  development:
+    train_share: 0.75
+    stratify: true
+    per_dataset:
+      nursery: {train_rows: 1200}
+      support: {train_rows: 1200}
+
   # Your own tables.
   table:
     train_share: 0.75

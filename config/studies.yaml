@@ -50,28 +50,75 @@ studies:
     title: Both papers, under their full protocols, with an audit
     extends: paper
     experiments:
-      lvq-equal-width:
+      lvq:
+        ruled_out:
+          - datasets: &small-benchmarks [pyrimidines, machine, boston, abalone]
+            text: >-
+              Ten bins of plainly equal width, tried with the grids of release 0.1.0, matched 1 of
+              the 16 errors of Tables 2 and 3 and fell below the other 15 (machine's MAE was 0.21
+              to 0.23 against 0.63 to 0.66).
+          - datasets: *small-benchmarks
+            text: >-
+              Five equally full grades, tried with the grids of release 0.1.0, matched 4 of those
+              16 errors, fell below 11 and missed 1; the paper says throughout that it used ten.
+      kernel:
+        ruled_out:
+          - datasets: [pasture, eucalyptus, automobile, machine, stock]
+            text: >-
+              UOKL without our rescaling of the kernel matched none of the ten errors that the main
+              run betters, and lost both matches on SWD.
+      lvq-equal-length:
+        variant:
+          of: lvq
+          name: Equal-length labels
+          note: >-
+            The paper says that it cut each target into ten equally full grades. Chu and Ghahramani
+            (2005) published these four sets, at the same split sizes, with grades of about equal
+            length instead. This variant takes their labels, and keeps our inputs and splits.
         protocol: lvq
-        datasets: [pyrimidines, machine, boston, abalone]
-        binning: {rule: equal-width, bins: 10}
-        methods: [omlvq, ogmlvq]
+        datasets: *small-benchmarks
+        reading: equal-length
+        methods: *lvq-methods
         splits: 20
-      lvq-five-classes:
+        l_min_sweep: *l-min-sweep
+      lvq-indicators:
+        variant:
+          of: lvq
+          name: Cars as indicators
+          note: >-
+            The paper does not say how it coded the six attributes of cars. The main run numbers
+            the levels of each in their natural order; this variant gives each level a column.
         protocol: lvq
-        datasets: [pyrimidines, machine, boston, abalone]
-        binning: {rule: equal-frequency, bins: 5}
-        methods: [omlvq, ogmlvq]
+        datasets: [cars]
+        reading: indicators
+        methods: *lvq-methods
         splits: 20
+        l_min_sweep: *l-min-sweep
       kernel-narrow-start:
+        variant:
+          of: kernel
+          name: UOKL from a narrow start
+          note: >-
+            The paper does not say where the ascent of the widths starts. From a width of 0.1 the
+            kernel can be so near the identity that the gradient vanishes, and nothing is learnt.
+          stands_for: {uokl-narrow: uokl}
         protocol: kernel
         datasets: *kernel-datasets
         methods: [uokl-narrow]
         splits: 30
-      kernel-unscaled:
-        protocol: kernel
-        datasets: *kernel-datasets
-        methods: [uokl-unscaled]
-        splits: 30
+
+  development:
+    title: The development tables
+    note: >-
+      Neither paper uses these tables. The grids of the four LVQ learners were chosen on them, so
+      those learners' results here are optimistic.
+    experiments:
+      development:
+        protocol: development
+        datasets: [tae, newthyroid, cleveland, obesity, hepatitis, student, maternal, cmc, nursery,
+                   support, credit, whitewine, era, esl, balance-scale]
+        methods: [median, proportionalodds, mlvq, gmlvq, omlvq, ogmlvq, svorim, ordinalforest, auto]
+        splits: 5
 
   extended:
     title: Every method on every data set

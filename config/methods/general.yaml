@@ -13,20 +13,26 @@ methods:
 
   ordinalforest:
     label: Ordinal forest
+    chosen: &in-sight >-
+      the defaults were picked while looking at other splits of the papers' data sets, so results on
+      those sets are a little optimistic.
     estimator: ordlab.OrdinalForest
 
   ordinalboosting:
     label: Ordinal boosting
+    chosen: *in-sight
     estimator: ordlab.OrdinalBoosting
     by_size:
       - {above: 2000, params: {max_depth: 8}}
 
   weightedlogitboost:
     label: Weighted LogitBoost
+    chosen: *in-sight
     estimator: ordlab.WeightedLogitBoost
     by_size:
       - {above: 2000, params: {max_depth: 8}}
 
   auto:
     label: AutoOrdinal
+    chosen: *in-sight
     estimator: ordlab.AutoOrdinal

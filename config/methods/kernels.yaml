@@ -3,30 +3,38 @@
 methods:
   uokl:
     label: UOKL
+    chosen: &in-sight >-
+      the defaults were picked while looking at other splits of the papers' data sets, so results on
+      those sets are a little optimistic.
     estimator: ordlab.UOKL
     learns_kernel: true
   uokl-narrow:
     label: UOKL, narrow start
+    chosen: *in-sight
     estimator: ordlab.UOKL
     params: {start: 0.1}
     learns_kernel: true
   uokl-unscaled:
     label: UOKL, kernel not rescaled
+    chosen: *in-sight
     estimator: ordlab.UOKL
     params: {rescale: false}
     learns_kernel: true
     kernel_from: uokl
   msokl:
     label: MSOKL
+    chosen: *in-sight
     estimator: ordlab.MSOKL
     learns_kernel: true
   kernelogmlvq:
     label: KernelOGMLVQ
+    chosen: *in-sight
     estimator: ordlab.KernelOGMLVQ
     learns_kernel: true
     kernel_from: msokl
   kdlor:
     label: KDLOR
+    chosen: *in-sight
     estimator: ordlab.KDLOR
     # C changes no prediction, so it is not searched.
     grid:

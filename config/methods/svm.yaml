@@ -1,6 +1,9 @@
 methods:
   svorim:
     label: SVORIM
+    chosen: &paper-grid >-
+      up to 900 training rows the grid is the kernel paper's own. The narrower one for more rows was
+      picked while looking at other splits of the papers' data sets.
     estimator: ordlab.SVORIM
     # The kernel paper's search.
     grid: &powers_of_ten
@@ -20,12 +23,15 @@ methods:
 
   svorex:
     label: SVOREX
+    chosen: *paper-grid
     estimator: ordlab.SVOREX
     grid: *powers_of_ten
     by_size: *gaussian_tiers
 
   redsvm:
     label: RED-SVM
+    chosen: >-
+      the grid was picked while looking at other splits of the papers' data sets.
     estimator: ordlab.REDSVM
     # The perceptron kernel has no width: scaling X only rescales C.
     grid: {C: [0.01, 0.03, 0.1, 0.3, 1.0, 3.0, 10.0, 30.0]}

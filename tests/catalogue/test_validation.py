@@ -17,6 +17,17 @@ def quick(**changes):
         (quick(splits=0), "at studies.quick.experiments.lvq.splits"),
         (quick(methods=["ogmlqv"]), "Did you mean 'ogmlvq'"),
         (quick(datasets=["cars"], binning={"rule": "equal-width", "bins": 5}), "continuous"),
+        (quick(reading="equal-length"), "'cars' has no reading 'equal-length'. It has: indicators"),
+        (
+            quick(
+                datasets=["boston"],
+                reading="equal-length",
+                binning={"rule": "equal-width", "bins": 5},
+            ),
+            "both binning and reading",
+        ),
+        (quick(variant={"of": "kernal", "name": "Mine"}), "variant.of: .* Did you mean 'kernel'"),
+        ({"datasets": {"cars": {"readings": {"a": {"codes": {}}}}}}, "at datasets.cars.readings.a"),
         ({"datasets": {"cars": {"sha256": "0"}}}, "at datasets.cars.sha256"),
         ({"methods": {"mlvq": {"estimator": "no_such.Model"}}}, "no module 'no_such'"),
         ({"studies": {"a": {"extends": "b"}, "b": {"extends": "a"}}}, "extends itself"),

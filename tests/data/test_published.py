@@ -23,7 +23,7 @@ LVQ_TABLE = {
     "computer": (21, 4000, 4192),
     "california": (8, 5000, 15640),
     "census": (16, 6000, 16784),
-    "cars": (21, 1296, 432),
+    "cars": (6, 1296, 432),
     "redwine": (11, 1200, 399),
 }
 
@@ -40,7 +40,7 @@ KERNEL_TABLE = {
 }
 
 OTHER_COUNTS = {
-    "cars": (21, [1210, 384, 69, 65]),
+    "cars": (6, [1210, 384, 69, 65]),
     "redwine": (11, [10, 53, 681, 638, 199, 18]),
     "era": (4, [92, 142, 181, 172, 158, 118, 88, 31, 18]),
     "esl": (4, [2, 12, 38, 100, 116, 135, 62, 19, 4]),
@@ -96,6 +96,30 @@ def test_dimensions_and_class_counts(name):
 def test_columns_and_class_counts_of_the_development_tables(name):
     data = published_dataset(name)
     assert (data.inputs.shape[1], list(np.bincount(data.ranks))) == DEVELOPMENT_TABLES[name]
+
+
+# The class counts of Chu and Ghahramani's files.
+@pytest.mark.parametrize(
+    ("name", "counts"),
+    [
+        ("pyrimidines", [2, 2, 14, 14, 13, 5, 10, 4, 3, 7]),
+        ("machine", [115, 37, 21, 6, 8, 5, 3, 4, 4, 6]),
+        ("boston", [22, 55, 85, 154, 84, 39, 29, 7, 10, 21]),
+        ("abalone", [17, 431, 1648, 1388, 432, 125, 100, 29, 4, 3]),
+    ],
+    indirect=["name"],
+)
+def test_the_equal_length_reading_changes_the_labels_alone(name, counts):
+    data = published_dataset(name, "equal-length")
+    assert (list(np.bincount(data.ranks)), len(data.grades)) == (counts, 10)
+    assert data.inputs.equals(published_dataset(name).inputs)
+
+
+def test_cars_is_coded_in_natural_order_or_as_indicators():
+    cars = published_dataset("cars")
+    assert all(np.corrcoef(cars.inputs[name], cars.ranks)[0, 1] > 0 for name in cars.inputs)
+    inputs = published_dataset("cars", "indicators").inputs
+    assert Encoder.learn(inputs).encode(inputs).shape == (1728, 21)
 
 
 def test_equal_frequency_breaks_ties_by_file_order():

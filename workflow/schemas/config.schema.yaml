@@ -54,6 +54,7 @@ $defs:
     required: [estimator]
     properties:
       label: {type: string}
+      chosen: {type: string}
       estimator: {type: string, pattern: '^\w+(\.\w+)+$'}
       params: &params {type: object}
       grid: &grid {$ref: "#/$defs/grid"}
@@ -125,6 +126,25 @@ $defs:
         properties:
           rule: {enum: [equal-frequency, equal-width]}
           bins: {type: integer, minimum: 2}
+      ruled_out:
+        type: array
+        items:
+          type: object
+          additionalProperties: false
+          required: [datasets, text]
+          properties:
+            datasets: {$ref: "#/$defs/names"}
+            text: {type: string}
+      reading: {type: string}
+      variant:
+        type: object
+        additionalProperties: false
+        required: [of, name]
+        properties:
+          of: {type: string}
+          name: {type: string, minLength: 1}
+          note: {type: string}
+          stands_for: {type: object, additionalProperties: {type: string}}
       l_min_sweep:
         type: object
         additionalProperties: false

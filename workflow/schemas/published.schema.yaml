@@ -5,7 +5,7 @@ additionalProperties: false
 required: [credit, sha256, rows]
 allOf:
   - oneOf: [{required: [url]}, {required: [wheel, member]}]
-  - oneOf: [{required: [order]}, {required: [bins]}]
+  - oneOf: [{required: [order]}, {anyOf: [{required: [bins]}, {required: [cuts]}]}]
 properties:
   label: {type: string}
   credit: {type: string}
@@ -38,5 +38,7 @@ properties:
     minItems: 2
     uniqueItems: true
   bins: {type: integer, minimum: 2}
+  cuts: {type: array, items: {type: number}, minItems: 1, uniqueItems: true}
+  readings: {type: object, additionalProperties: {type: object}}
 $defs:
   levels: {type: array, items: {type: [string, number]}, minItems: 2, uniqueItems: true}

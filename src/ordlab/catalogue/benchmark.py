@@ -1,6 +1,6 @@
 """One split of a published data set, outside the workflow."""
 
-from ordlab.catalogue.entries import default_config, source_of, split_rule
+from ordlab.catalogue.entries import dataset_entry, default_config, source_of, split_rule
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
@@ -9,10 +9,10 @@ from ordlab.data.published import read_published
 from ordlab.data.split import draw_test_mask, split_seed
 
 
-def published_dataset(name: str) -> Dataset:
+def published_dataset(name: str, reading: str | None = None) -> Dataset:
     config = default_config()
     source = source_of(config, name)
-    return read_published(fetch(name, source), source["file"], config["datasets"][name])
+    return read_published(fetch(name, source), source["file"], dataset_entry(config, name, reading))
 
 
 def benchmark_split(

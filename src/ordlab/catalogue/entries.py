@@ -39,7 +39,7 @@ def recipe_for(method: Config, n_rows: int) -> Config:
     for tier in method.get("by_size", []):
         if n_rows > tier["above"]:
             recipe.update(tier)
-    return {key: recipe[key] for key in recipe.keys() - {"label", "by_size", "above"}}
+    return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "by_size", "above"}}
 
 
 def dataset_entry(config: Config, dataset: str, reading: str | None = None) -> Config:

@@ -8,7 +8,7 @@ import yaml
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from ordlab.catalogue.entries import Config, default_config, merge, workflow_root
+from ordlab.catalogue.entries import Config, dataset_entry, default_config, merge, workflow_root
 from ordlab.errors import InputError
 
 
@@ -18,6 +18,9 @@ def load_config(changes: Config) -> Config:
     _check_schema("config", config, [])
     for name, entry in config["datasets"].items():
         _check_schema("table" if "path" in entry else "published", entry, ["datasets", name])
+        for reading in entry.get("readings", {}):
+            location = ["datasets", name, "readings", reading]
+            _check_schema("published", dataset_entry(config, name, reading), location)
     studies = {name: _resolve(config, name, []) for name in config["studies"]}
     config = config | {"studies": studies}
     for where, name, known in _references(config):
@@ -71,3 +74,27 @@ def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
                 yield from ((f"{where}.{kind}", item, config[kind]) for item in experiment[kind])
             for dataset in experiment.get("splits_for", {}):
                 yield f"{where}.splits_for", dataset, config["datasets"]
+            for lead in experiment.get("ruled_out", []):
+                yield from (
+                    (f"{where}.ruled_out", each, config["datasets"]) for each in lead["datasets"]
+                )
+            if "reading" in experiment:
+                _check_reading(config, where, experiment)
+            if variant := experiment.get("variant"):
+                yield f"{where}.variant.of", variant["of"], study["experiments"].keys() - {name}
+                names = [*config["datasets"], *config["methods"]]
+                for pair in variant.get("stands_for", {}).items():
+                    yield from ((f"{where}.variant.stands_for", each, names) for each in pair)
+
+
+def _check_reading(config: Config, where: str, experiment: Config) -> None:
+    reading = experiment["reading"]
+    for dataset in experiment["datasets"]:
+        known = config["datasets"][dataset].get("readings", {})
+        if reading not in known:
+            raise InputError(
+                f"Config, at {where}.reading: the data set {dataset!r} has no reading "
+                f"{reading!r}. It has: {', '.join(known) or 'none'}."
+            )
+        if "binning" in experiment and "cuts" in dataset_entry(config, dataset, reading):
+            raise InputError(f"Config, at {where}: both binning and reading cut {dataset!r}.")

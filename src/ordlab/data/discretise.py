@@ -16,6 +16,11 @@ def equal_frequency(values: Floats, n_bins: int) -> Ints:
     return ranks
 
 
+def at_cuts(values: Floats, cuts: list[float]) -> Ints:
+    """Ranks between the given cuts. A value that equals a cut belongs to the grade below it."""
+    return np.searchsorted(sorted(cuts), values)
+
+
 def equal_width(values: Floats, n_bins: int) -> Ints:
     """Ranks of equally wide intervals between the least and the greatest value."""
     return np.digitize(values, np.linspace(values.min(), values.max(), n_bins + 1)[1:-1])

@@ -9,7 +9,7 @@ from scipy.io import arff
 
 from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.discretise import equal_frequency, equal_width
+from ordlab.data.discretise import at_cuts, equal_frequency, equal_width
 from ordlab.errors import InputError
 
 BINNINGS = {"equal-frequency": equal_frequency, "equal-width": equal_width}
@@ -42,6 +42,9 @@ def _rows_in_use(table: pd.DataFrame, target: str, entry: dict[str, Any]) -> pd.
 
 def _graded(values: pd.Series, entry: dict[str, Any]) -> tuple[Ints, list[str]]:
     """The rank of each row, and the names of the grades."""
+    if "cuts" in entry:
+        ranks = at_cuts(values.to_numpy(dtype=float), entry["cuts"])
+        return ranks, [str(grade) for grade in range(1, len(entry["cuts"]) + 2)]
     if "bins" in entry:
         cut = BINNINGS[entry.get("binning", "equal-frequency")]
         ranks = cut(values.to_numpy(dtype=float), entry["bins"])
