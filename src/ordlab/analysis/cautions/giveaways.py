@@ -1,0 +1,79 @@
+"""Finding a column that nearly fixes the grade by itself."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+from scipy.optimize import isotonic_regression
+
+from ordlab.core.arrays import Floats, Ints
+from ordlab.data.dataset import Dataset
+
+# One column's error, as a share of the error of always predicting the median.
+LARGEST_ERROR = 0.15
+
+# Fewer rows off the median grade than this can be put in order by chance.
+FEWEST_ROWS = 10
+
+MOST_ROWS = 5_000
+MOST_BINS = 50
+
+
+@dataclass(frozen=True)
+class Giveaway:
+    column: str
+    accuracy: float  # of predicting the grade from it alone
+
+
+def find_giveaways(data: Dataset) -> list[Giveaway]:
+    """The columns that give the grade away, the most telling first."""
+    if data.inputs.shape[1] < 2:  # then it is no surprise, and nothing is left without it
+        return []
+    rows = np.random.default_rng(0).permutation(len(data.ranks))[:MOST_ROWS]
+    ranks = data.ranks[rows]
+    weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
+    median = _medians(np.bincount(ranks, weights)[None])[0]
+    if (ranks != median).sum() < FEWEST_ROWS:
+        return []
+    found = []
+    for name, values in data.inputs.iloc[rows].items():
+        distances = [np.abs(guess - ranks) for guess in _guesses(values, ranks, weights, median)]
+        least = min(distances, key=lambda distance: float(weights @ distance))
+        if weights @ least <= LARGEST_ERROR * (weights @ np.abs(ranks - median)):
+            found.append(Giveaway(str(name), float(np.average(least == 0, weights=weights))))
+    return sorted(found, key=lambda giveaway: -giveaway.accuracy)
+
+
+def _guesses(values: pd.Series, ranks: Ints, weights: Floats, median: int) -> list[Ints]:
+    """The grades that simple rules on one column give. A gap counts as a value of its own."""
+    codes = pd.factorize(values, sort=True)[0] + 1
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return [_from_equals(codes, ranks, weights, median)]
+    n_bins = min(MOST_BINS, len(ranks) // 5)
+    bins = codes if codes.max() <= n_bins else np.ceil(values.rank(pct=True).fillna(0) * n_bins)
+    return [
+        _from_equals(np.asarray(bins, dtype=np.int64), ranks, weights, median),
+        *(_from_cuts(codes, ranks, weights, rising) for rising in (True, False)),
+    ]
+
+
+def _from_equals(codes: Ints, ranks: Ints, weights: Floats, otherwise: int) -> Ints:
+    """The median grade of the other rows that have the same code."""
+    counts = np.zeros((codes.max() + 1, ranks.max() + 1))
+    np.add.at(counts, (codes, ranks), weights)
+    others = counts[codes]
+    others[np.arange(len(ranks)), ranks] -= weights
+    return np.where(np.bincount(codes)[codes] > 1, _medians(others), otherwise)
+
+
+def _from_cuts(codes: Ints, ranks: Ints, weights: Floats, rising: bool) -> Ints:
+    """Grades that only rise, or only fall, with the code. Code 0 is a gap, and stands apart."""
+    mass = np.bincount(codes, weights)
+    means = np.bincount(codes, weights * ranks) / np.where(mass > 0, mass, 1)
+    means[1:] = isotonic_regression(means[1:], weights=mass[1:], increasing=rising).x
+    return np.asarray(np.rint(means)[codes], dtype=np.int64)
+
+
+def _medians(counts: Floats) -> Ints:
+    running = counts.cumsum(axis=1)
+    return np.asarray((running >= running[:, -1:] / 2).argmax(axis=1))
