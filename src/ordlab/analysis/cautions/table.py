@@ -54,29 +54,32 @@ def _as_in_the_file(data: Dataset) -> Dataset:
 
 def _sides(data: Dataset) -> Ints:
     """Equal numbers for the rows that no split parts."""
+    if data.groups is not None and not _has_own_splits(data):
+        return data.groups
     if data.test_masks is not None:
         return np.asarray(np.unique(data.test_masks, axis=1, return_inverse=True)[1].ravel())
-    if data.groups is not None:
-        return data.groups
-    if data.times is not None:
-        return np.asarray(np.unique(data.times, return_inverse=True)[1])
     return np.arange(len(data.ranks))
+
+
+def _has_own_splits(data: Dataset) -> bool:
+    return data.test_masks is not None and data.times is None
 
 
 def _related_rows(data: Dataset, harm: str) -> Iterator[Caution]:
     sides, n_rows = _sides(data), len(data.ranks)
-    own_splits = data.test_masks is not None
+    own_splits = _has_own_splits(data)
     if subjects := find_subjects(data, sides):
         name = subjects.column
-        remedy = "give all its rows one fold" if own_splits else f"give {_flag('group', name)}"
-        if data.dropped.get(name) == "asked" and not own_splits:
+        remedy = _flag("group", name)
+        if own_splits:
+            remedy += " in place of --split-column"
+        elif data.dropped.get(name) == "asked":
             remedy += " in place of dropping it"
         yield Caution(
             "subjects",
             f"Column {quote(name)} looks like a subject that repeats: {subjects.n_rows:,} of "
             f"{n_rows:,} rows share {counted(subjects.n_values, 'value')}.",
-            f"{harm} Unless the results are meant for these same subjects, {remedy}"
-            f"{', or split by --group in place of --split-column' if own_splits else ''}.",
+            f"{harm} Unless the results are meant for these same subjects, give {remedy}.",
         )
         codes = data.identifiers[name] if name in data.identifiers else data.inputs[name]
         sides = np.asarray(pd.factorize(codes)[0])  # what that remedy would leave
