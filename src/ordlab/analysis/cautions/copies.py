@@ -5,6 +5,8 @@ new rows will repeat them too. Copies differ from such repeats in three ways. Th
 frequent than chance, they agree on the grade, and few rows miss them by just one column.
 """
 
+import math
+
 import numpy as np
 import pandas as pd
 from scipy import stats
@@ -53,7 +55,7 @@ def _is_stacked(data: Dataset) -> bool:
     """Whether the table is two or more of the same, which shows even if its columns are coarse."""
     counts = np.unique(graded_hashes(data.inputs, data.ranks), return_counts=True)[1]
     # Equal counts of every combination are a designed experiment.
-    fills_grid = len(counts) == np.prod(data.inputs.nunique(dropna=False), dtype=float)
+    fills_grid = len(counts) == math.prod(data.inputs.nunique(dropna=False).tolist())
     return bool(len(counts) >= 20 and np.gcd.reduce(counts) > 1 and not fills_grid)
 
 
@@ -77,25 +79,27 @@ def _near_misses(inputs: pd.DataFrame, hashes: Array, is_repeated: Array) -> flo
 
 
 def share_of_near_copies(data: Dataset, sides: Ints) -> float:
-    """The share of rows in tight clusters that tell the grade, or 0 if that is not most rows."""
+    """The share of rows in tight clusters that tell the grade, or 0 if there are few."""
     inputs = data.inputs.iloc[:MOST_ROWS].select_dtypes("number")
     inputs = inputs.loc[:, inputs.nunique() >= FEWEST_FINE_VALUES].iloc[:, :MOST_COLUMNS]
     if inputs.shape[1] < FEWEST_FINE_COLUMNS:
         return 0.0
     rows = np.unique(row_hashes(inputs), return_index=True)[1]  # in no order of the table's
-    if len(rows) < 2 * LARGEST_CLUSTER:
+    # A cluster with a tenth of all rows is a kind of case, and no subject.
+    largest = min(LARGEST_CLUSTER, len(rows) // 12)
+    if largest < 3:
         return 0.0
     points = inputs.iloc[rows].rank(pct=True).fillna(0.5).to_numpy()
     ranks, sides = data.ranks[rows], sides[rows]
     distances = cdist(points[:MOST_PROBES], points)
     probes = np.arange(len(distances))
     distances[probes, probes] = np.inf
-    nearest = np.argsort(distances, axis=1)[:, : LARGEST_CLUSTER + 1]
+    nearest = np.argsort(distances, axis=1)[:, : largest + 1]
     reach = np.take_along_axis(distances, nearest, axis=1)
     growth = reach[:, 1:] / reach[:, :-1].clip(1e-9)
     outsider = nearest[probes, growth.argmax(axis=1) + 1]
     is_copied = (growth.max(axis=1) >= GAP) & (sides[nearest[:, 0]] != sides[probes])
-    if is_copied.mean() < 0.6:
+    if is_copied.mean() < 0.3:
         return 0.0
     inside = np.abs(ranks[probes] - ranks[nearest[:, 0]])[is_copied]
     outside = np.abs(ranks[probes] - ranks[outsider])[is_copied]

@@ -37,7 +37,8 @@ def cautions(data: Dataset, purpose: str = "compare") -> list[Caution]:
     found = list(_related_rows(data, HARM[purpose]))
     if purpose != "evaluate":  # whose columns were settled in training
         found += [*_giveaways(data), *_counts_as_input(data)]
-    if purpose != "fit":  # which judges no grade
+    # `fit` judges no grade, and the rows of a table of counts do not say how rare one is.
+    if purpose != "fit" and not any(caution.kind == "counts" for caution in found):
         found += _rare_grades(data, can_merge=purpose != "evaluate")
     return found
 

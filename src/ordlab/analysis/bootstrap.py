@@ -1,0 +1,102 @@
+"""Metrics of fixed predictions, on the rows as they are and on resamples of them.
+
+Every metric is a function of sums over rows: the confusion matrix, or a weighted mean. So the
+rows are summed once into units, and a resample is a weighted sum of those.
+"""
+
+import numpy as np
+import pandas as pd
+from scipy.sparse import csr_array
+
+from ordlab.core.arrays import Floats, Ints
+
+RESAMPLES = 1000
+
+# More units than this are dealt at random into so many batches, whose sums vary just as much.
+MOST_UNITS = 4000
+
+
+class Resamples:
+    """Draws rows, or whole groups. In each result, entry 0 is for the rows as they are."""
+
+    def __init__(self, n_rows: int, weights: Floats | None, groups: Ints | None, seed: int) -> None:
+        random = np.random.default_rng(seed)
+        units = np.arange(n_rows) if groups is None else pd.factorize(groups)[0]
+        self._units = random.permutation(units.max() + 1)[units] % MOST_UNITS
+        self._weights = np.ones(n_rows) if weights is None else weights
+        self.n_units = int(self._units.max()) + 1
+        drawn = random.multinomial(self.n_units, np.full(self.n_units, 1 / self.n_units), RESAMPLES)
+        self._times = np.vstack([np.ones(self.n_units), drawn])
+
+    def mean(self, values: Floats) -> Floats:
+        sums, mass = (np.bincount(self._units, self._weights * part) for part in (values, 1))
+        return np.asarray(self._times @ sums / (self._times @ mass))
+
+    def confusions(self, truth: Ints, predicted: Ints, n_grades: int) -> Floats:
+        """The share of the rows in each cell, with the shape (resamples, true, predicted)."""
+        cells = csr_array(
+            (self._weights, (self._units, truth * n_grades + predicted)),
+            shape=(self.n_units, n_grades**2),
+        )
+        sums = self._times @ cells
+        return np.asarray(sums / sums.sum(axis=1, keepdims=True)).reshape(-1, n_grades, n_grades)
+
+
+def interval(values: Floats) -> tuple[float, float, float]:
+    """The value, and the middle 95% of the resamples in which it is defined."""
+    defined = values[1:][~np.isnan(values[1:])]
+    if np.isnan(values[0]) or not len(defined):
+        return float(values[0]), np.nan, np.nan
+    low, high = np.quantile(defined, [0.025, 0.975])
+    return float(values[0]), float(low), float(high)
+
+
+def confusion_metrics(shares: Floats, costs: Floats | None = None) -> dict[str, Floats]:
+    """The measures of `ordlab.metrics` for each of a stack of confusion matrices."""
+    scale = np.arange(shares.shape[1])
+    distances = np.abs(scale[:, None] - scale)
+    true, predicted = shares.sum(axis=2), shares.sum(axis=1)
+
+    def mean(losses: Floats | Ints) -> Floats:
+        return np.asarray((shares * losses).sum(axis=(1, 2)))
+
+    by_chance = np.einsum("rt,tp,rp->r", true, distances**2, predicted)
+    return {
+        **({} if costs is None else {"cost": mean(costs)}),
+        "mae": mean(distances),
+        "mze": mean(np.sign(distances)),
+        "accuracy": mean(1 - np.sign(distances)),
+        "mmae": np.nanmean(grade_errors(shares), axis=1),
+        "qwk": 1 - _ratio(mean(distances**2), by_chance),
+        "spearman": _spearman(shares, true, predicted),
+        "kendall": _kendall(shares, true, predicted),
+    }
+
+
+def grade_errors(shares: Floats) -> Floats:
+    """The MAE of each true grade, or NaN where it does not occur."""
+    scale = np.arange(shares.shape[1])
+    return _ratio((shares * np.abs(scale[:, None] - scale)).sum(axis=2), shares.sum(axis=2))
+
+
+def _spearman(shares: Floats, true: Floats, predicted: Floats) -> Floats:
+    down, across = (side.cumsum(axis=1) - side / 2 - 0.5 for side in (true, predicted))
+    variances = (true * down**2).sum(axis=1) * (predicted * across**2).sum(axis=1)
+    covariance = np.einsum("rtp,rt,rp->r", shares, down, across)
+    return _ratio(covariance, np.sqrt(variances) * _both_vary(true, predicted))
+
+
+def _kendall(shares: Floats, true: Floats, predicted: Floats) -> Floats:
+    scale = np.arange(shares.shape[1])
+    signs = np.sign(scale[:, None] - scale).astype(float)
+    agreement = (shares * (signs @ shares @ signs.T)).sum(axis=(1, 2))
+    untied = (1 - (true**2).sum(axis=1)) * (1 - (predicted**2).sum(axis=1))
+    return _ratio(agreement, np.sqrt(untied.clip(0)) * _both_vary(true, predicted))
+
+
+def _both_vary(true: Floats, predicted: Floats) -> Floats:
+    return np.asarray(((true > 0).sum(axis=1) > 1) & ((predicted > 0).sum(axis=1) > 1), dtype=float)
+
+
+def _ratio(above: Floats, below: Floats) -> Floats:
+    return np.asarray(above / np.where(below > 0, below, np.nan))
