@@ -7,6 +7,7 @@ required: [path, target]
 additionalProperties: false
 dependentSchemas:
   order: {not: {required: [bins]}}
+  metric: {not: {required: [costs]}}
 properties:
   path: {type: string, minLength: 1, description: The table's file.}
   label: {type: string, description: Its name in reports.}
@@ -19,6 +20,12 @@ properties:
   weight: *name
   weight_kind: {enum: [counts, sampling]}
   time: *name
+  metric: {enum: [mae, mmae, qwk, mze]}
+  costs:
+    description: A file, or for each true grade the cost of each predicted one.
+    type: [string, object]
+    minLength: 1
+    additionalProperties: {type: object, additionalProperties: {type: number}}
 
   drop: &names {type: array, items: *name}
   columns: *names

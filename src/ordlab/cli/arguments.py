@@ -7,9 +7,14 @@ from pathlib import Path
 
 from ordlab import __version__
 from ordlab.cli.table_flags import add_table_flags
-from ordlab.cli.values import names, whole
+from ordlab.cli.values import names, share, whole
 
 LISTS = 'Lists are separated by commas. Put "double quotes" around an item that holds one.'
+
+METRICS = (
+    "what to be good at: few grades off (mae, the default), the same with rare grades counting as "
+    "much as common ones (mmae), weighted kappa (qwk), or the exact grade (mze)"
+)
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -57,7 +62,8 @@ def _fit_flags(parser: ArgumentParser) -> None:
     _training_flags(parser)
     add = parser.add_argument
     add("--out", metavar="MODEL", type=Path, required=True, help="the model file to write")
-    add("--method", default="auto", type=str.lower, help="such as ogmlvq or msokl; default: auto")
+    add("--method", type=str.lower, help="such as ogmlvq; default: auto, or the one in --config")
+    add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
     _force_flag(parser)
 
 
@@ -66,12 +72,17 @@ def _predict_flags(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", type=Path, help="a file from `ordlab fit`")
     add_table_flags(parser, "predict")
     add("--out", metavar="FILE", type=Path, help="default: CSV on standard output")
+    add("--coverage", metavar="P", type=share, help="add a range of grades that is right so often")
+    add("--reasons", metavar="N", type=whole(1), help="add the N columns that moved each row most")
     _force_flag(parser)
 
 
 def _training_flags(parser: ArgumentParser) -> None:
     add_table_flags(parser, "train")
     add = parser.add_argument
+    loss = parser.add_mutually_exclusive_group().add_argument
+    loss("--metric", type=str.lower, choices=("mae", "mmae", "qwk", "mze"), help=METRICS)
+    loss("--costs", metavar="FILE", help="or a table of costs: true grades down, predicted across")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), help="default: 0")
     add("--cores", metavar="N", type=whole(1), default=_cores(), help="default: all")
 

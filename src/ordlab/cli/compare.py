@@ -1,6 +1,5 @@
 """`ordlab compare`: the workflow on a user's table, ending in a ranking and a report."""
 
-import sys
 from argparse import Namespace
 from pathlib import Path
 
@@ -9,6 +8,7 @@ import yaml
 
 from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
 from ordlab.catalogue.options import check_method, check_options
+from ordlab.catalogue.own import import_from_working_folder, read_config
 from ordlab.catalogue.validation import load_config
 from ordlab.cli.outputs import COMPARE_CONFIG, check_output_folder
 from ordlab.cli.table_flags import table_entry
@@ -17,7 +17,6 @@ from ordlab.core.files import atomic
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.load import load_dataset
-from ordlab.errors import InputError
 
 STUDY = "compare"
 
@@ -44,7 +43,7 @@ FEWEST_SPLITS = 2  # one would give no uncertainty
 def run(arguments: Namespace) -> None:
     entry = table_entry(arguments)
     check_options(entry)
-    own = _read_config(arguments.config) if arguments.config else {}
+    own = read_config(arguments.config) if arguments.config else {}
     added = list(own.get("methods", {}))
     asked = [name.lower() for name in arguments.methods or ()]
     for name in asked:
@@ -96,24 +95,12 @@ def ranking(summary: pd.DataFrame) -> str:
     return "\n".join(lines)
 
 
-def _read_config(path: Path) -> Config:
-    try:
-        config = yaml.safe_load(path.read_bytes())
-    except yaml.YAMLError as error:
-        raise InputError(f"{path} is not valid YAML: {error}") from None
-    if not isinstance(config, dict) or not config:
-        raise InputError(f"{path} must hold settings, such as `methods:`.")
-    load_config(config)
-    return config
-
-
 def _check_own_methods(config: Config, methods: list[str], own: Config, data: Dataset) -> None:
     """Find a wrong import path or parameter now, rather than after the other methods have run."""
     for name in own.get("methods", {}).keys() & set(methods):
         from ordlab.catalogue.recipes import build_search
 
-        if "" not in sys.path:
-            sys.path.append("")  # the folder that the user runs from
+        import_from_working_folder()
         build_search(recipe_for(config["methods"][name], len(data.ranks)), len(data.grades), 0)
 
 

@@ -1,26 +1,54 @@
 """`ordlab fit`: from a table to a model file."""
 
 from argparse import Namespace
+from pathlib import Path
 
-from ordlab.catalogue.entries import default_config
-from ordlab.catalogue.options import check_method, check_options
+from ordlab.catalogue.entries import recipe_for
+from ordlab.catalogue.options import check_options
+from ordlab.catalogue.own import Method, import_from_working_folder, method_to_fit
 from ordlab.cli.outputs import check_output_file
 from ordlab.cli.table_flags import table_entry
+from ordlab.data.dataset import Dataset
+from ordlab.data.prepare import prepare
 from ordlab.data.tables.load import load_table
+from ordlab.errors import InputError
 
 
 def run(arguments: Namespace) -> None:
     entry = table_entry(arguments)
     check_options(entry)
-    check_method(arguments.method, default_config()["methods"])
-    check_output_file(arguments.out, "model", arguments.table, force=arguments.force)
+    method = method_to_fit(arguments.method, arguments.config, arguments.seed)
+    inputs = map(Path, filter(None, [arguments.table, arguments.config, arguments.costs]))
+    check_output_file(arguments.out, "model", *inputs, force=arguments.force)
     data, schema = load_table(arguments.table, entry)
+    data = prepare(data, entry)
     print(*data.notes, sep="\n")
 
-    from ordlab.model import save, train  # a table is refused without waiting for scikit-learn
+    # A table is refused without waiting for scikit-learn.
+    from ordlab.model import save
+    from ordlab.model.training import train
 
-    model = train(data, schema, arguments.method, arguments.seed or 0, arguments.cores)
+    if arguments.config:
+        _check_storable(method, data)
+    model = train(data, schema, method, arguments.cores)
     save(model, arguments.out)
     chosen = ", ".join(f"{name}={value}" for name, value in model.params.items())
-    print(f"\nFitted {model.method}{f' with {chosen}' if chosen else ''}.")
+    aim = "" if model.loss.metric == "mae" else f", for the {model.loss.name}"
+    print(f"\nFitted {model.method}{f' with {chosen}' if chosen else ''}{aim}.")
     print(f"Model: {arguments.out}")
+
+
+def _check_storable(method: Method, data: Dataset) -> None:
+    """Refuse before training what `save` would refuse after it."""
+    from ordlab.catalogue.recipes import build_search
+    from ordlab.model.file import CLASSES
+
+    import_from_working_folder()
+    search = build_search(recipe_for(method.entry, len(data.ranks)), len(data.grades), 0)
+    kind = type(search.estimator)
+    if kind.__name__ not in CLASSES or not kind.__module__.startswith("ordlab."):
+        raise InputError(
+            f"The method {method.name} cannot be stored: a model file holds only ordlab's own "
+            f"estimators, not {method.entry['estimator']}. `ordlab compare` can test it, and "
+            "`ordlab.model.fit` can fit it in Python."
+        )

@@ -2,14 +2,14 @@
 
 import sys
 from argparse import Namespace
+from collections.abc import Iterator
 
 import numpy as np
+import pandas as pd
 
-from ordlab.base import OrdinalClassifier
 from ordlab.cli.outputs import check_output_file
 from ordlab.cli.table_flags import table_entry
-from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.probability import grade_probabilities, median_rank
+from ordlab.core.arrays import Array
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.new_rows import open_new_rows
 from ordlab.data.tables.output import DIGITS, open_output
@@ -30,6 +30,9 @@ def run(arguments: Namespace) -> None:
             f"{arguments.model} holds a bare {type(model).__name__}, which knows nothing of "
             "tables. Load it in Python, or make a model with `ordlab fit`."
         )
+    coverage, n_reasons = arguments.coverage, arguments.reasons
+    if coverage:
+        model.check_coverage(coverage)
     most_rows = CHUNK_ENTRIES // (len(model.encoder.mean) + len(model.grades))
     n_rows = 0
     with (
@@ -37,33 +40,44 @@ def run(arguments: Namespace) -> None:
         open_output(arguments.out) as write,
     ):
         for chunk, inputs in rows.chunks(most_rows):
-            write(chunk, _results(model, model.encode(inputs)))
+            write(chunk, _results(model, inputs, coverage, n_reasons))
             n_rows += len(chunk)
     destination = f" into {arguments.out}" if arguments.out else ""
     print(
         *rows.notes(),
+        *_legend(model, coverage, n_reasons),
         f"Predicted {counted(n_rows, 'row')}{destination}.",
         sep="\n",
         file=sys.stderr,
     )
 
 
-def _results(model: Model, X: Floats) -> dict[str, Array]:
-    """For each row its grade, then the probability of each grade."""
-    ranks, probabilities = _forecast(model.estimator, X)
+def _results(
+    model: Model, inputs: pd.DataFrame, coverage: float | None, n_reasons: int | None
+) -> dict[str, Array]:
+    """For each row its grade, its range, the probability of each grade, and its reasons."""
+    forecast, grades = model.forecast(model.encode(inputs)), np.array(model.grades, dtype=object)
+    results = {"prediction": grades[forecast.ranks]}
+    if coverage:
+        lowest, highest = model.bounds(forecast, coverage)
+        results |= {"lowest": grades[lowest], "highest": grades[highest]}
     # Rounding the running sums makes the printed probabilities add up to exactly one.
-    running = np.cumsum(probabilities, axis=1, dtype=float).round(DIGITS)
+    running = np.cumsum(forecast.probabilities, axis=1, dtype=float).round(DIGITS)
     shares = np.diff(running, axis=1, prepend=0).round(DIGITS).T
-    return {
-        "prediction": np.array(model.grades, dtype=object)[ranks],
-        **{
-            f"probability_{grade}": share for grade, share in zip(model.grades, shares, strict=True)
-        },
-    }
+    results |= {f"probability_{grade}": share for grade, share in zip(grades, shares, strict=True)}
+    return results | (model.reasons_for(inputs, n_reasons) if n_reasons else {})
 
 
-def _forecast(estimator: OrdinalClassifier, X: Floats) -> tuple[Ints, Floats]:
-    """`predict` and `predict_proba`, in one pass if the method predicts the median grade."""
-    exceedance = estimator.predict_exceedance(X)
-    ranks = median_rank(exceedance) if estimator.predicts_median else estimator.predict_ranks(X)
-    return ranks, grade_probabilities(exceedance)
+def _legend(model: Model, coverage: float | None, n_reasons: int | None) -> Iterator[str]:
+    if model.loss.metric not in ("mae", "mze"):
+        yield f"The grades are chosen for the {model.loss.name}, and need not be the likeliest."
+    if coverage:
+        yield (
+            f"From 'lowest' to 'highest' holds the true grade for {100 * coverage:g}% of rows like "
+            "those of training: on average, not for each kind of row."
+        )
+    if n_reasons:
+        yield (
+            "A reason says by how many grades a value moves the expected grade, against the "
+            "column's usual values. It describes the model, not cause and effect."
+        )

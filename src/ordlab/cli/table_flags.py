@@ -21,6 +21,7 @@ TABLE_KEYS = (
     ),
     *("sheet", "encoding", "separator", "decimal", "skip_lines", "pad_rows"),
     *("header_line", "header_rows", "no_header"),
+    *("metric", "costs"),
 )
 
 FORMATS = "CSV, TSV, ARFF, a workbook, SPSS, Stata, SAS or Parquet"

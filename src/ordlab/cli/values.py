@@ -1,6 +1,7 @@
-"""The values of flags: lists, and whole numbers within bounds."""
+"""The values of flags: lists, shares, and whole numbers within bounds."""
 
 import csv
+import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
 
@@ -20,3 +21,11 @@ def whole(least: int, most: int | None = None) -> Callable[[str], int]:
         raise ArgumentTypeError(f"{text!r} is not a whole number {bounds}")
 
     return convert
+
+
+def share(text: str) -> float:
+    if written := re.fullmatch(r"(\d*[.,]?\d+) ?(%?)", text.strip()):
+        value = float(written[1].replace(",", ".")) / (100 if written[2] else 1)
+        if 0 < value < 1:
+            return value
+    raise ArgumentTypeError(f"{text!r} is not a share between 0 and 1, such as 0.9 or 90%")

@@ -1,10 +1,14 @@
 """A table with a graded target, as every later stage sees it."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from typing import Self
 
 import pandas as pd
 
 from ordlab.core.arrays import Floats, Ints
+
+# The arrays whose last axis runs over the rows.
+PER_ROW = ("ranks", "groups", "test_masks", "weights", "times", "lines")
 
 
 @dataclass(frozen=True)
@@ -27,3 +31,15 @@ class Dataset:
     dropped: dict[str, str] = field(default_factory=dict)  # why each column is no input
     # For dropped columns whose values repeat, as a subject's do: their codes, -1 where missing.
     identifiers: dict[str, Ints] = field(default_factory=dict)
+    metric: str = "mae"  # what is tuned, decided and ranked by: mae, mmae, qwk, mze or cost
+    costs: Floats | None = None  # for the metric "cost": [true rank, predicted rank]
+
+    def take(self, rows: Ints) -> Self:
+        """The data set of these rows, which may repeat."""
+        per_row = {name: getattr(self, name) for name in PER_ROW}
+        return replace(
+            self,
+            inputs=self.inputs.iloc[rows].reset_index(drop=True),
+            identifiers={name: codes[rows] for name, codes in self.identifiers.items()},
+            **{name: values[..., rows] for name, values in per_row.items() if values is not None},
+        )

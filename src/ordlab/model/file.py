@@ -34,12 +34,16 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Encoder": "ordlab.data.encode",
     "FeatureMap": "ordlab.methods.kernels.nystroem",
     "LearntKernel": "ordlab.methods.kernels.interface",
+    "Loss": "ordlab.analysis.decisions",
     "MedianGrade": "ordlab.baseline",
     "Member": "ordlab.methods.ensemble.members",
     "Model": "ordlab.model",
     "NamedKernel": "ordlab.methods.kernels.interface",
     "OrdinalProcess": "ordlab.methods.ensemble.process",
+    "Ranges": "ordlab.analysis.ranges",
+    "Rule": "ordlab.analysis.decisions",
     "Trees": "ordlab.methods.trees.arrays",
+    "Usual": "ordlab.analysis.reasons",
     "Warp": "ordlab.methods.ensemble.warp",
 }
 

@@ -1,0 +1,136 @@
+"""From probabilities to the grade that is best under the user's loss. Grades are ranks here."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, Self
+
+import numpy as np
+
+from ordlab import metrics
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.probability import exceedance_of, grade_probabilities, median_rank
+
+NAMES = {
+    "mae": "mean absolute error",
+    "mmae": "mean absolute error with every grade counting equally",
+    "mze": "share of wrong grades",
+    "qwk": "quadratically weighted kappa",
+    "cost": "mean cost",
+}
+
+# The rule for kappa divides by it. Below this there is little but noise to magnify.
+LEAST_KAPPA = 0.1
+KAPPA_ROUNDS = 6
+
+
+class Forecast(NamedTuple):
+    ranks: Ints
+    probabilities: Floats  # (rows, grades), the lowest grade first
+
+
+class HeldOut(NamedTuple):
+    """Training rows with the probabilities of models that had not seen them."""
+
+    ranks: Ints
+    probabilities: Floats
+    weights: Floats | None
+
+    @classmethod
+    def of(cls, exceedance: Floats, ranks: Ints, weights: Floats | None = None) -> Self:
+        """From P(y > k) for all training rows, which is NaN for those that were never held out."""
+        held = np.flatnonzero(~np.isnan(exceedance).any(axis=1))
+        mass = None if weights is None else weights[held]
+        return cls(ranks[held], grade_probabilities(exceedance[held]), mass)
+
+
+@dataclass(frozen=True, eq=False)
+class Loss:
+    """What predictions are judged by: one of `NAMES`, and for "cost" the table of costs."""
+
+    metric: str = "mae"
+    costs: Floats | None = None  # [true grade, predicted grade]
+
+    @property
+    def name(self) -> str:
+        return NAMES[self.metric]
+
+    @property
+    def higher_is_better(self) -> bool:
+        return self.metric == "qwk"
+
+    def score(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> float:
+        if self.costs is not None:
+            return float(np.average(self.costs[truth, predicted], weights=weights))
+        scale = np.arange(max(truth.max(), predicted.max()) + 1)
+        options = {} if weights is None else {"sample_weight": weights}
+        return float(getattr(metrics, self.metric)(truth, predicted, labels=scale, **options))
+
+
+@dataclass(frozen=True, eq=False)
+class Rule:
+    """Gives each row the grade with the least expected loss."""
+
+    loss: Loss
+    shares: Floats  # of each grade among the training rows
+    kappa: float = 1.0
+
+    @classmethod
+    def learn(cls, loss: Loss, ranks: Ints, n_grades: int, weights: Floats | None = None) -> Self:
+        totals = np.bincount(ranks, weights, n_grades)
+        return cls(loss, totals / totals.sum())
+
+    @property
+    def needs_held_out(self) -> bool:
+        return self.loss.metric == "qwk"
+
+    def tuned(self, held_out: HeldOut) -> Self:
+        """The rule for kappa must know the kappa that it reaches, so each is found from the other.
+
+        Kappa is one less a ratio of two means, and this is Dinkelbach's method for a ratio.
+        """
+        if not self.needs_held_out or not len(held_out.ranks):
+            return self
+        rule = self
+        for _ in range(KAPPA_ROUNDS):
+            predicted = rule.decide(held_out.probabilities)
+            reached = self.loss.score(held_out.ranks, predicted, held_out.weights)
+            rule = replace(rule, kappa=float(np.fmax(reached, LEAST_KAPPA)))
+        return rule
+
+    def decide(self, probabilities: Floats) -> Ints:
+        match self.loss.metric:
+            case "mae":
+                return median_rank(exceedance_of(probabilities))
+            case "qwk":
+                return self._stretched_mean(probabilities)
+        # Rounded, so that a tie goes to the lower grade whatever the order of the sum.
+        costs = self._costs()
+        return np.asarray((probabilities @ (costs / costs.max())).round(12).argmin(axis=1))
+
+    def forecast(self, estimator: Any, X: Floats) -> Forecast:
+        """The grades and probabilities of an ordlab estimator, in one pass where that will do.
+
+        Every method aims at the mean absolute error already, and so keeps its own rule for that.
+        """
+        exceedance = estimator.predict_exceedance(X)
+        probabilities = grade_probabilities(exceedance)
+        if self.loss.metric != "mae":
+            return Forecast(self.decide(probabilities), probabilities)
+        ranks = median_rank(exceedance) if estimator.predicts_median else estimator.predict_ranks(X)
+        return Forecast(ranks, probabilities)
+
+    def _costs(self) -> Floats:
+        if self.loss.costs is not None:
+            return self.loss.costs
+        scale = np.arange(len(self.shares))
+        distances = np.abs(scale[:, None] - scale)
+        if self.loss.metric == "mze":
+            return np.asarray(distances > 0, dtype=float)
+        # In the MMAE a row counts as much as its grade is rare. An absent grade does not count.
+        return np.asarray(distances / np.where(self.shares > 0, self.shares, np.inf)[:, None])
+
+    def _stretched_mean(self, probabilities: Floats) -> Ints:
+        """Kappa rewards spread, so the expected grade is moved away from the mean grade."""
+        scale, seen = np.arange(len(self.shares)), np.flatnonzero(self.shares)
+        mean = self.shares @ scale
+        stretched = mean + (probabilities @ scale - mean) / self.kappa
+        return np.asarray(np.rint(stretched).clip(seen[0], seen[-1]), dtype=np.int64)

@@ -1,0 +1,87 @@
+"""Ranges of grades that hold the true one as often as promised, by conformal prediction.
+
+A range grows outwards from the predicted grade for as long as each step adds enough probability.
+Asking the same of every row's steps gives the least mean width for the coverage. How much is
+enough is read from held-out rows, so the coverage does not rely on the probabilities being right.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from ordlab.analysis.decisions import Forecast, HeldOut
+from ordlab.core.arrays import Floats, Ints
+
+# A score that recurs, as it does in a table of few columns, must not lose a tie to rounding.
+TOLERANCE = 1e-9
+
+
+@dataclass(frozen=True, eq=False)
+class Ranges:
+    """How plausible the true grades of held-out rows were, from the least plausible up."""
+
+    scores: Floats
+    shares: Floats  # of the rows, or of their weight, up to and including each score
+    n_rows: float  # for weighted rows, the number of unweighted ones that would tell as much
+
+    @classmethod
+    def learn(cls, held_out: HeldOut, predicted: Ints) -> Self:
+        ranks, probabilities, weights = held_out
+        if not len(ranks):
+            return cls(np.empty(0), np.empty(0), 0.0)
+        weights = np.ones(len(ranks)) if weights is None else weights
+        scores = plausibility(Forecast(predicted, probabilities))[np.arange(len(ranks)), ranks]
+        distinct, positions = np.unique(scores, return_inverse=True)
+        shares = np.bincount(positions, weights).cumsum() / weights.sum()
+        return cls(distinct, shares, float(weights.sum() ** 2 / (weights @ weights)))
+
+    def can_promise(self, coverage: float) -> bool:
+        """If not, there were too few held-out rows, and every range is the whole scale."""
+        return self.n_rows + TOLERANCE >= rows_needed(coverage)
+
+    def bounds(self, forecast: Forecast, coverage: float) -> tuple[Ints, Ints]:
+        """The lowest and the highest plausible rank of each row."""
+        inside = plausibility(forecast) >= self._threshold(coverage) - TOLERANCE
+        highest = inside.shape[1] - 1 - inside[:, ::-1].argmax(axis=1)
+        return inside.argmax(axis=1), highest
+
+    def _threshold(self, coverage: float) -> float:
+        if not self.can_promise(coverage):
+            return 0.0
+        # The new row counts among the rows, and may be the least plausible of all.
+        may_miss = 1 - coverage * (self.n_rows + 1) / self.n_rows
+        first_kept = np.searchsorted(self.shares[:-1], may_miss + TOLERANCE, side="right")
+        return float(self.scores[first_kept])
+
+
+def rows_needed(coverage: float) -> int:
+    return max(math.ceil(coverage / (1 - coverage) - TOLERANCE), 1)
+
+
+def plausibility(forecast: Forecast) -> Floats:
+    """For each row and grade, the most probability a step that a range may ask and still hold it.
+
+    It is 1 at the predicted grade and falls to either side, so a cut at any height leaves a range.
+    It is the grade's probability, unless an unlikely grade lies before a likelier one: then the
+    two share their mean, since a range cannot have the second without the first.
+    """
+    ranks, probabilities = forecast
+    top = probabilities.shape[1] - 1
+    above = _upwards(ranks, probabilities)
+    below = _upwards(top - ranks, probabilities[:, ::-1])[:, ::-1]
+    return np.minimum(above, below)
+
+
+def _upwards(start: Ints, probabilities: Floats) -> Floats:
+    """The falling isotonic fit to the probabilities above `start`, and 1 up to there."""
+    n_grades = probabilities.shape[1]
+    fit = np.ones(probabilities.shape)
+    # The fit at a grade is the least, over first grades, of the best mean of a run through it.
+    for first in range(1, n_grades):
+        rows = start < first
+        means = probabilities[rows, first:].cumsum(axis=1) / np.arange(1, n_grades - first + 1)
+        best = np.maximum.accumulate(means[:, ::-1], axis=1)[:, ::-1]
+        fit[rows, first:] = np.minimum(fit[rows, first:], best)
+    return fit

@@ -1,0 +1,102 @@
+"""Which columns moved each row's grade, for any method, from its probabilities alone."""
+
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ordlab.core.arrays import Array, Floats
+from ordlab.data.encode import Column, Encoder
+
+# Each usual value of each column costs one more prediction for every row.
+MOST_VALUES = 4
+QUANTILES = (1 / 2, 1 / 6, 5 / 6)  # the middles of the three thirds
+
+# In grades. A smaller effect would be printed as 0.00.
+LEAST_EFFECT = 0.005
+
+
+@dataclass(frozen=True)
+class Usual:
+    """A few values that stand for a column in training, the most typical first."""
+
+    values: list[Any]
+    shares: list[float]
+
+    @classmethod
+    def learn(cls, column: Column, values: pd.Series, weights: Floats | None = None) -> Self:
+        mass = pd.Series(1.0 if weights is None else weights, index=values.index)
+        totals = mass.groupby(values, observed=True).sum()  # in rising order, without the gaps
+        if totals.empty:
+            return cls.filling(column)
+        if column.is_quantity and len(totals) > MOST_VALUES:
+            positions = np.searchsorted(totals.cumsum() / totals.sum(), QUANTILES)
+            totals = pd.Series(totals.index[positions].tolist()).value_counts(sort=False)
+        totals = totals.sort_values(ascending=False, kind="stable").iloc[:MOST_VALUES]
+        return cls(totals.index.tolist(), (totals / totals.sum()).tolist())
+
+    @classmethod
+    def filling(cls, column: Column) -> Self:
+        """The value that fills gaps, which is all that the models of ordlab 0.1 know."""
+        return cls([column.fill], [1.0])
+
+
+def effects(estimator: Any, encoder: Encoder, usual: list[Usual], X: Floats) -> Floats:
+    """By how many grades each column raises each row's expected grade, shape (rows, columns).
+
+    A row's value is set against the column's usual values twice: within the row itself, and within
+    a typical row. The first alone would credit nothing where each of two columns is enough to reach
+    the end of the scale. Their mean is a cheap stand-in for the Shapley value.
+    """
+
+    def expected_grades(rows: Floats, block: slice, values: Floats) -> Floats:
+        changed = rows.copy()
+        changed[:, block] = values
+        return _expected_grades(estimator, changed)
+
+    stand_ins = encoder.encode(_side_by_side(encoder, usual))
+    as_given = _expected_grades(estimator, X)
+    result = np.empty((len(X), len(usual)))
+    for at, block in enumerate(encoder.slices.values()):
+        shares = np.array(usual[at].shares)
+        others = stand_ins[: len(shares), block]
+        in_row = as_given - shares @ [expected_grades(X, block, other) for other in others]
+        distinct, positions = np.unique(X[:, block], axis=0, return_inverse=True)
+        tried = np.vstack([others, distinct])
+        grades = expected_grades(np.tile(stand_ins[0], (len(tried), 1)), block, tried)
+        in_typical = grades[len(others) :][positions.ravel()] - shares @ grades[: len(others)]
+        result[:, at] = (in_row + in_typical) / 2
+    return result
+
+
+def describe(inputs: pd.DataFrame, sizes: Floats, n_reasons: int) -> Array:
+    """Each row's largest effects in words, shape (rows, n_reasons). Blank where they run out."""
+    texts = np.full((len(inputs), n_reasons), "", dtype=object)
+    names, values = inputs.columns.tolist(), inputs.astype(object).to_numpy()
+    largest = np.argsort(-np.abs(sizes).round(9), axis=1, kind="stable")[:, :n_reasons]
+    for (row, place), at in np.ndenumerate(largest):
+        if abs(size := sizes[row, at]) >= LEAST_EFFECT:
+            verb = "raises" if size > 0 else "lowers"
+            texts[row, place] = f"{_fact(names[at], values[row, at])}: {verb} by {abs(size):.2f}"
+    return texts
+
+
+def _fact(name: str, value: Any) -> str:
+    if pd.isna(value):
+        return f"{name} is missing"
+    return f"{name} = {value}" if isinstance(value, str) else f"{name} = {value:.12g}"
+
+
+def _expected_grades(estimator: Any, X: Floats) -> Floats:
+    return np.asarray(estimator.predict_exceedance(X).sum(axis=1))
+
+
+def _side_by_side(encoder: Encoder, usual: list[Usual]) -> pd.DataFrame:
+    """The usual values as rows, each column's padded with its last. The first row is typical."""
+    return pd.DataFrame(
+        {
+            column.name: (kind.values + kind.values[-1:] * MOST_VALUES)[:MOST_VALUES]
+            for column, kind in zip(encoder.columns, usual, strict=True)
+        }
+    )

@@ -1,0 +1,105 @@
+"""From a table to a `Model`."""
+
+import warnings
+from os import PathLike
+from typing import Any
+
+import pandas as pd
+
+from ordlab.analysis.decisions import Loss
+from ordlab.analysis.ranges import Ranges
+from ordlab.analysis.reasons import Usual
+from ordlab.analysis.training import Rows, train_for
+from ordlab.catalogue.entries import Config, recipe_for
+from ordlab.catalogue.options import check_options
+from ordlab.catalogue.own import Method, method_to_fit
+from ordlab.catalogue.recipes import build_search
+from ordlab.data.dataset import Dataset
+from ordlab.data.encode import Encoder
+from ordlab.data.prepare import prepare
+from ordlab.data.tables.load import Schema, frame_options, load_table
+from ordlab.errors import InputError
+from ordlab.model.fitted import Model
+
+
+def fit(
+    frame: pd.DataFrame,
+    target: str,
+    *,
+    method: str = "auto",
+    seed: int = 0,
+    n_jobs: int | None = None,
+    metric: str | None = None,
+    costs: Any = None,
+    config: Config | str | PathLike[str] | None = None,
+    **options: Any,
+) -> Model:
+    """Tune and train a method on all graded rows of `frame`.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    target : str
+        The graded column. Text needs `order`, unless it is an ordered Categorical.
+    method : str, default="auto"
+        A name in the catalogue of methods, or in `config`.
+    seed : int, default=0
+    n_jobs : int, optional
+        Threads to search with. The result does not depend on it.
+    metric : {"mae", "mmae", "qwk", "mze"}, optional
+        What is tuned, and how probabilities become a grade. By default "mae".
+    costs : DataFrame, dict of dicts, square array or path, optional
+        In place of `metric`: what each predicted grade (column) costs for each true one (row).
+    config : dict or path, optional
+        Settings with `methods` of your own, as for `--config`. Only `method` chooses among them.
+    **options
+        The other flags of `ordlab fit`, such as `order`, `group`, `weight` and `drop`, with lists
+        for lists.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from ordlab.model import fit
+    >>> grades = ["low"] * 4 + ["mid"] * 4 + ["high"] * 4
+    >>> frame = pd.DataFrame({"dose": [row / 2 for row in range(12)], "pain": grades})
+    >>> model = fit(frame, "pain", order=["low", "mid", "high"], method="proportionalodds")
+    >>> model.predict(pd.DataFrame({"dose": [0.2, 5.0]})).tolist()
+    ['low', 'high']
+    """
+    entry = frame_options(target=target, metric=metric, **options)
+    check_options(entry)
+    chosen = method_to_fit(method, config, seed)
+    if method == "auto" and (unused := chosen.others):
+        warnings.warn(
+            f"Fitting auto. For the config's {', '.join(unused)}, give method=.", stacklevel=2
+        )
+    data, schema = load_table(frame, entry)
+    return train(prepare(data, entry | {"costs": costs}), schema, chosen, n_jobs)
+
+
+def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> Model:
+    """Train a method on a data set that has been through `prepare`."""
+    encoder = Encoder.learn(data.inputs, data.weights, mark_gaps=True)
+    rows = Rows(encoder.encode(data.inputs), data.ranks, data.groups, data.weights)
+    recipe = recipe_for(method.entry, len(data.ranks))
+    search = build_search(recipe, len(data.grades), method.seed, n_jobs)
+    try:
+        rule, held_out = train_for(Loss(data.metric, data.costs), search, rows, hold_out=True)
+    except ValueError as error:
+        raise InputError(f"{method.name} could not be fitted to this table. {error}") from error
+    return Model(
+        target=data.target,
+        grades=data.grades,
+        method=method.name,
+        params=search.best_params_,
+        estimator=search.best_estimator_,
+        encoder=encoder,
+        schema=schema,
+        notes=data.notes,
+        rule=rule,
+        ranges=Ranges.learn(held_out, rule.decide(held_out.probabilities)),
+        usual=[
+            Usual.learn(column, data.inputs[column.name], data.weights)
+            for column in encoder.columns
+        ],
+    )
