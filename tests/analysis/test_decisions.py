@@ -47,6 +47,19 @@ def test_weights_count_as_repeated_rows(metric):
     assert score == pytest.approx(repeated.loss.score(RANKS, KINDS % 3))
 
 
+@pytest.mark.parametrize("metric", ["mae", "mze", "mmae", "cost"])
+def test_each_rows_influence_is_the_slope_of_the_score_in_its_weight(metric):
+    random, loss = np.random.default_rng(0), tuned(metric).loss
+    truth, weights = random.integers(3, size=30), random.uniform(0.2, 3, 30)
+    predicted = np.where(random.random(30) < 0.5, truth, random.integers(3, size=30))
+    score = loss.score(truth, predicted, weights)
+    nudged = [loss.score(truth, predicted, weights * (1 + 1e-6 * row)) for row in np.eye(30)]
+    slopes = (np.array(nudged) - score) / 1e-6
+    np.testing.assert_allclose(
+        loss.by_row(truth, predicted, weights), score + 30 * slopes, atol=1e-4
+    )
+
+
 @pytest.mark.parametrize("metric", ["mmae", "qwk"])
 def test_a_grade_that_training_lacked_is_not_predicted(metric):
     rule = Rule(Loss(metric), np.array([0.5, 0.5, 0.0]), kappa=LEAST_KAPPA)

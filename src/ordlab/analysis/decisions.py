@@ -11,7 +11,7 @@ from ordlab.core.probability import exceedance_of, grade_probabilities, median_r
 
 NAMES = {
     "mae": "mean absolute error",
-    "mmae": "mean absolute error with every grade counting equally",
+    "mmae": "macro-averaged absolute error",
     "mze": "share of wrong grades",
     "qwk": "quadratically weighted kappa",
     "cost": "mean cost",
@@ -57,12 +57,40 @@ class Loss:
     def higher_is_better(self) -> bool:
         return self.metric == "qwk"
 
+    @property
+    def direction(self) -> str:
+        return "higher" if self.higher_is_better else "lower"
+
+    @property
+    def limits(self) -> tuple[float, float]:
+        return {"qwk": (-1.0, 1.0), "mze": (0.0, 1.0)}.get(self.metric, (0.0, np.inf))
+
     def score(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> float:
         if self.costs is not None:
             return float(np.average(self.costs[truth, predicted], weights=weights))
         scale = np.arange(max(truth.max(), predicted.max()) + 1)
         options = {} if weights is None else {"sample_weight": weights}
         return float(getattr(metrics, self.metric)(truth, predicted, labels=scale, **options))
+
+    def by_row(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> Floats:
+        """The score plus each row's influence on it, so that a t-test of these tests the score.
+
+        For an unweighted mean, such as the MAE, they are simply the rows' losses.
+        """
+        mass = np.ones(len(truth)) if weights is None else weights / weights.mean()
+        score, distances = self.score(truth, predicted, weights), np.abs(truth - predicted)
+        if self.costs is not None:
+            influence = self.costs[truth, predicted] - score
+        elif self.metric == "mmae":
+            grade = np.unique(truth, return_inverse=True)[1]
+            totals = np.bincount(grade, mass)
+            errors = np.bincount(grade, mass * distances) / totals
+            influence = (distances - errors[grade]) * len(truth) / (len(totals) * totals[grade])
+        elif self.metric == "qwk":
+            influence = _influence_on_kappa(truth, predicted, mass, score)
+        else:
+            influence = (distances if self.metric == "mae" else distances > 0) - score
+        return np.asarray(score + mass * influence)
 
 
 @dataclass(frozen=True, eq=False)
@@ -97,12 +125,12 @@ class Rule:
         return rule
 
     def decide(self, probabilities: Floats) -> Ints:
+        # Sums are rounded, so that a tie goes to the lower grade whatever the order of adding.
         match self.loss.metric:
             case "mae":
-                return median_rank(exceedance_of(probabilities))
+                return median_rank(exceedance_of(probabilities).round(12))
             case "qwk":
                 return self._stretched_mean(probabilities)
-        # Rounded, so that a tie goes to the lower grade whatever the order of the sum.
         costs = self._costs()
         return np.asarray((probabilities @ (costs / costs.max())).round(12).argmin(axis=1))
 
@@ -134,3 +162,17 @@ class Rule:
         mean = self.shares @ scale
         stretched = mean + (probabilities @ scale - mean) / self.kappa
         return np.asarray(np.rint(stretched).clip(seen[0], seen[-1]), dtype=np.int64)
+
+
+def _influence_on_kappa(truth: Ints, predicted: Ints, mass: Floats, kappa: float) -> Floats:
+    """Kappa is one less the mean squared distance over that of rows paired by chance."""
+    if np.isnan(kappa):
+        return np.full(len(truth), np.nan)
+
+    def to_others(own: Ints, others: Ints) -> Floats:
+        mean = np.average(others, weights=mass)
+        return np.asarray((own - mean) ** 2 + np.average((others - mean) ** 2, weights=mass))
+
+    paired = to_others(truth, predicted) + to_others(predicted, truth)
+    by_chance = np.average(paired, weights=mass) / 2
+    return np.asarray(((1 - kappa) * (paired - by_chance) - (truth - predicted) ** 2) / by_chance)

@@ -65,7 +65,8 @@ def run(arguments: Namespace) -> None:
         partial.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
     print(f"\nTesting {', '.join(methods)} on {counted(n_splits, 'split')}.")
     run_workflow(config_file, STUDY, arguments.cores, profile, Path.cwd() if own else None)
-    print(f"\n{ranking(pd.read_csv(arguments.out / 'summary.csv', dtype={'method': str}))}")
+    summary = pd.read_csv(arguments.out / "summary.csv", dtype={"method": str})
+    print(f"\n{ranking(summary, data.metric)}")
     print(f"\nReport: {arguments.out / 'index.html'}")
 
 
@@ -79,15 +80,23 @@ def default_splits(data: Dataset) -> int:
     return next((n for most, n in SPLITS.items() if len(data.ranks) <= most), FEWEST_SPLITS)
 
 
-def ranking(summary: pd.DataFrame) -> str:
-    """The methods by mean absolute error. One that failed on any split is named, not ranked."""
-    errors = summary[summary["metric"] == "mae"].sort_values("mean", kind="stable")
+def ranking(summary: pd.DataFrame, metric: str) -> str:
+    """The methods from the best down. One that failed on any split is named, not ranked."""
+    from ordlab.analysis.decisions import Loss  # a table is refused without waiting for SciPy
+
+    loss = Loss(metric)
+    rising = not loss.higher_is_better
+    errors = summary[summary["metric"] == loss.metric]
+    errors = errors.sort_values("mean", ascending=rising, kind="stable")
     width = errors["method"].str.len().max()
-    lines = ["Mean absolute error on held-out rows, in grades (lower is better):"]
+    unit = ", in grades" if loss.metric in ("mae", "mmae") else ""
+    lines = [f"{loss.name.capitalize()} on held-out rows{unit} ({loss.direction} is better):"]
+    constant = "median" if loss.metric == "mae" else "best single"
     complete = errors[errors["failed_splits"] == 0]
-    for place, row in zip(complete["mean"].rank(method="min"), complete.itertuples(), strict=True):
+    places = complete["mean"].rank(method="min", ascending=rising, na_option="bottom")
+    for place, row in zip(places, complete.itertuples(), strict=True):
         spread = f"  (sd {row.sd:.3f})" if row.splits > 1 else ""
-        remark = "  the baseline: always the median grade" if row.method == BASELINE else ""
+        remark = f"  the baseline: always the {constant} grade" if row.method == BASELINE else ""
         lines.append(f"{place:3.0f}. {row.method:{width}}  {row.mean:.3f}{spread}{remark}")
     for row in errors[errors["failed_splits"] > 0].itertuples():
         failures = counted(int(row.failed_splits), "split")

@@ -23,6 +23,7 @@ METRIC_NAMES = {
     "spearman": "Spearman",
     "kendall": "Kendall",
     "rps": "RPS",
+    "cost": "Cost",
 }
 VARIANT_NAMES = {"l_min-1": "L_min - 1", "": "L_min", "l_min+1": "L_min + 1"}
 

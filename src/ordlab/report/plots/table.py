@@ -6,6 +6,7 @@ import numpy as np
 from matplotlib.colors import ListedColormap
 from matplotlib.figure import Figure as Canvas
 
+from ordlab.analysis.decisions import Loss
 from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
 from ordlab.report.statistics import TTest
@@ -16,13 +17,19 @@ MOST_ANNOTATED_GRADES = 12
 
 
 def draw_errors(
-    canvas: Canvas, title: str, errors: dict[str, TTest], labels: dict[str, str], baseline: float
+    canvas: Canvas,
+    title: str,
+    errors: dict[str, TTest],
+    labels: dict[str, str],
+    baseline: float,
+    baseline_name: str,
+    loss: Loss,
 ) -> None:
     parts.headline(canvas, title)
     axes = canvas.subplots()
     parts.name_rows(axes, [labels[method] for method in errors])
     for row, (method, error) in enumerate(errors.items()):
-        interval = [max(error.mean - error.margin, 0), error.mean + error.margin]
+        interval = np.clip([error.mean - error.margin, error.mean + error.margin], *loss.limits)
         axes.plot(interval, [row, row], color=colour(method), linewidth=2.2)
         axes.plot(error.mean, row, "o", color=colour(method), markersize=9, mec="white")
         text = "failed" if np.isnan(error.mean) else f"{error.mean:.3f}"
@@ -30,9 +37,13 @@ def draw_errors(
     if not np.isnan(baseline):
         axes.axvline(baseline, color=MUTED, linestyle="--", linewidth=1)
         place = axes.get_xaxis_transform()
-        axes.text(baseline, 1.01, "always the median", ha="center", va="bottom", transform=place)
-    axes.set_xlim(left=0)
-    axes.set_xlabel("mean absolute error in grades, with its 95% interval (lower is better)")
+        axes.text(
+            baseline, 1.01, f"always {baseline_name}", ha="center", va="bottom", transform=place
+        )
+    if not loss.higher_is_better:
+        axes.set_xlim(left=0)
+    unit = " in grades" if loss.metric in ("mae", "mmae") else ""
+    axes.set_xlabel(f"{loss.name}{unit}, with its 95% interval ({loss.direction} is better)")
     axes.grid(axis="x")
 
 

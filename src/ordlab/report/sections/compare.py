@@ -29,7 +29,7 @@ MOST_CONFUSION_PANELS = 12
 GLOSSARY = (
     "Means over the splits, the best in bold. MAE is how many grades a prediction is off, and "
     "MMAE the same with every grade counting equally. Kappa is quadratically weighted. RPS, the "
-    "ranked probability score, judges the probabilities. Those three errors should be low, and "
+    "ranked probability score, judges the probabilities. Errors and costs should be low, and "
     "the rest high. A correlation is undefined if a method predicts a single grade."
 )
 
@@ -43,15 +43,43 @@ def compare(comparison: Comparison, title: str) -> Section:
         f"{count(task.data.inputs.shape[1], 'input column')}. The grades of {task.data.target} run "
         f"{' < '.join(task.data.grades)}. Every method saw the same "
         f"{count(len(task.splits), 'split')}{grouped}; the first has {len(train):,} rows for "
-        f"training and {len(test):,} for testing."
+        f"training and {len(test):,} for testing.{_aim(comparison)}"
     )
     items: list[Item] = [_errors(comparison), _ranking(comparison), _metrics(comparison)]
     if comparison.finished:
         items += [_confusions(comparison), _per_grade(comparison), _confusion_table(comparison)]
+    items.append(_costs(comparison))
     notes: list[Row] = [{"Note": note} for note in task.data.notes]
     caption = "What was inferred while the file was read."
     items.append(Table(f"{comparison.folder}/reading", "How the table was read", caption, notes))
     return Section(title, introduction, findings(comparison), items)
+
+
+def _aim(comparison: Comparison) -> str:
+    aim = ""
+    if comparison.loss.metric != "mae":
+        aim = (
+            f" Methods are tuned for the {comparison.loss.name}, decide by it and are ranked by it."
+        )
+    if comparison.task.data.weights is not None:
+        aim += " Training and every score are weighted."
+    return aim
+
+
+def _costs(comparison: Comparison) -> Table:
+    grades, costs = comparison.task.data.grades, comparison.loss.costs
+    rows: list[Row] = [
+        {
+            "True grade": grades[true],
+            **{
+                ("Cost of predicting", name): Number(cost, style="g")
+                for name, cost in zip(grades, line, strict=True)
+            },
+        }
+        for true, line in enumerate([] if costs is None else costs.tolist())
+    ]
+    caption = "As they were read. Each row gets the grade with the least expected cost."
+    return Table(f"{comparison.folder}/costs", "The costs", caption, rows)
 
 
 def _errors(comparison: Comparison) -> Figure:
@@ -65,29 +93,33 @@ def _errors(comparison: Comparison) -> Figure:
         errors={method: comparison.test(method) for method in comparison.methods},
         labels=comparison.labels,
         baseline=comparison.test(BASELINE).mean,
+        baseline_name=comparison.baseline,
+        loss=comparison.loss,
     )
     size = (9.0, 1.3 + 0.32 * len(comparison.methods))
     caption = f"Intervals come from {basis}."
-    return Figure(f"{comparison.folder}/errors", "Error on held-out rows", caption, draw, size)
+    title = {"qwk": "Kappa", "cost": "Cost"}.get(comparison.loss.metric, "Error")
+    return Figure(f"{comparison.folder}/errors", f"{title} on held-out rows", caption, draw, size)
 
 
 def _ranking(comparison: Comparison) -> Table:
     tests, rows = comparison.against_best(), []
+    name = comparison.metric_name
     for method in comparison.methods:
         row: Row = {"Method": comparison.labels[method]}
         if method in comparison.finished:
             error = comparison.test(method)
-            row["MAE"] = Number(error.mean, error.margin)
+            row[name] = Number(error.mean, error.margin)
             row["Seconds a fit"] = Number(comparison.seconds(method), style=".2f")
         else:
-            row["MAE"] = our_cell(comparison.results.of(comparison.task, method))
+            row[name] = our_cell(comparison.results.of(comparison.task, method))
         if (test := tests.get(method)) and not np.isnan(test.mean):
             row["Against the best", "difference"] = Number(test.mean, test.margin, "+.3f")
             row["Against the best", "p"] = p_cell(test.p)
             answer = "untested" if np.isnan(test.p) else "yes" if test.p < LEVEL else "no"
             row["Against the best", "significant"] = answer
         rows.append(row)
-    mark_best((row, "MAE") for row in rows)
+    mark_best(((row, name) for row in rows), highest=comparison.loss.higher_is_better)
     caption = (
         "Each ± is a 95% interval. Differences are paired, which makes them surer than the "
         "intervals of two errors suggest, and p has Holm's correction. A fit includes its search."
@@ -96,7 +128,8 @@ def _ranking(comparison: Comparison) -> Table:
 
 
 def _metrics(comparison: Comparison) -> Table:
-    metrics = [metric for metric in METRIC_NAMES if metric != "mze"]
+    only_if_asked = {"mze", "cost"} - {comparison.loss.metric}
+    metrics = [metric for metric in METRIC_NAMES if metric not in only_if_asked]
     rows: list[Row] = [
         {
             "Method": comparison.labels[method],

@@ -3,11 +3,17 @@
 import numpy as np
 
 from ordlab.report.comparison import BASELINE, Comparison
-from ordlab.report.items import (
-    Finding,
-)
+from ordlab.report.items import Finding
 from ordlab.report.statistics import LEVEL
 from ordlab.report.wording import change, count, listing, p_value
+
+SCORES = {
+    "mae": "is off by {:.2f} grades on average",
+    "mmae": "is off by {:.2f} grades when every grade counts equally",
+    "mze": "gets a share of {:.2f} wrong",
+    "qwk": "reaches a weighted kappa of {:.2f}",
+    "cost": "has a mean cost of {:,.2f} a row",
+}
 
 
 def findings(comparison: Comparison) -> list[Finding]:
@@ -23,17 +29,19 @@ def findings(comparison: Comparison) -> list[Finding]:
 
 def _best(comparison: Comparison) -> Finding:
     best = comparison.learners[0]
-    error, distances = comparison.test(best), np.concatenate(comparison.distances(best))
+    score, loss = comparison.test(best), comparison.loss
     evidence = (
-        f"It gets {np.mean(distances == 0):.0%} of held-out rows exactly right, and "
-        f"{np.mean(distances <= 1):.0%} within one grade."
+        f"It gets {comparison.share_within(best, 0):.0%} of held-out rows exactly right, and "
+        f"{comparison.share_within(best, 1):.0%} within one grade."
     )
-    if not np.isnan(error.margin):
-        low, high = max(error.mean - error.margin, 0), error.mean + error.margin
-        evidence += f" The 95% interval of its error is {low:.2f} to {high:.2f}."
-    statement = f"{comparison.labels[best]} is off by {error.mean:.2f} grades on average"
+    if not np.isnan(score.margin):
+        low, high = np.clip([score.mean - score.margin, score.mean + score.margin], *loss.limits)
+        noun = {"qwk": "kappa", "cost": "cost"}.get(loss.metric, "error")
+        evidence += f" The 95% interval of its {noun} is {low:,.2f} to {high:,.2f}."
+    statement = f"{comparison.labels[best]} {SCORES[loss.metric].format(score.mean)}"
     if len(comparison.learners) > 1:
-        statement += f", the least of {len(comparison.learners)} methods"
+        extreme = "highest" if loss.higher_is_better else "least"
+        statement += f", the {extreme} of {len(comparison.learners)} methods"
         evidence += " Having been picked as the best, it may do a little worse on new rows."
     return Finding(f"{statement}.", "best", evidence)
 
@@ -42,12 +50,16 @@ def _baseline(comparison: Comparison) -> list[Finding]:
     test, baseline = comparison.against_best()[BASELINE], comparison.test(BASELINE).mean
     if np.isnan(baseline):
         return []
-    ratio = comparison.test(comparison.learners[0]).mean / (baseline or np.nan)
-    status = "yes" if test.mean > 0 and test.p < LEVEL else "not clearly" if test.mean > 0 else "no"
-    evidence = (
-        f"Against the median's {baseline:.2f}, its error is {change(ratio)} ({p_value(test.p)})."
-    )
-    return [Finding("Does it beat always predicting the median grade?", status, evidence)]
+    score, is_ahead = comparison.test(comparison.learners[0]).mean, comparison.sign * test.mean > 0
+    status = "yes" if is_ahead and test.p < LEVEL else "not clearly" if is_ahead else "no"
+    gain = change(score / (baseline or np.nan))
+    evidence = {
+        "mae": f"Against the median's {baseline:.2f}, its error is {gain}",
+        "qwk": f"Any single grade has a kappa of 0, and its own is {score:.2f}",
+        "cost": f"Against that grade's {baseline:,.2f}, its cost is {gain}",
+    }.get(comparison.loss.metric, f"Against that grade's {baseline:.2f}, its error is {gain}")
+    question = f"Does it beat always predicting {comparison.baseline}?"
+    return [Finding(question, status, f"{evidence} ({p_value(test.p)}).")]
 
 
 def _rivals(comparison: Comparison) -> list[Finding]:
