@@ -1,0 +1,183 @@
+"""How well fixed predictions do on rows whose grades are known."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+import pandas as pd
+
+from ordlab.analysis.bootstrap import Resamples, confusion_metrics, grade_errors, interval
+from ordlab.analysis.decisions import Forecast, Loss
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.probability import exceedance_of, exceeds
+from ordlab.data.dataset import Dataset
+
+HIGHER_IS_BETTER = ("accuracy", "qwk", "spearman", "kendall")
+BOUNDS = ["mean", "low", "high"]
+
+# Forecasts are grouped between these probabilities, to be set against what happened.
+BANDS = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])
+
+
+@dataclass(frozen=True, eq=False)
+class Evaluation:
+    """A model's scores on new rows. `ordlab.model.evaluate` makes one.
+
+    Each `low` and `high` is an end of a 95% interval.
+
+    Attributes
+    ----------
+    metric : str
+        The row of `summary` that the model was made for.
+    summary : DataFrame
+        By metric: the model's `mean`, `low` and `high`; the same for the `baseline`; and for the
+        model's `gain` over it, which is positive where the model is better. With ranges it also
+        has the rows `coverage` and `width`.
+    baseline : str
+        The grade that the baseline predicts for every row.
+    confusion : DataFrame
+        The rows, or their weight, by true grade (index) and predicted grade (columns).
+    grades : DataFrame
+        By true grade: `rows`, the `mae` with `low` and `high`, the share that is `recognised`,
+        its `share` of the rows, the share `expected` by the model, and the share `covered`.
+    reliability : DataFrame
+        For forecasts that the grade is `above` another, in bands of probability: `rows`, the mean
+        `forecast`, and the share `observed` with `low` and `high`.
+    calibration : DataFrame
+        `mean`, `low` and `high` of the `shift`, the true grade less the expected one, and of the
+        `overconfidence`, the RPS less what the probabilities promise. Both should be near 0.
+    coverage : float or None
+        What the ranges promise, or None for a model that has none.
+    drift : DataFrame
+        By input column, the most changed first: `what` changed most, from `before` to `now`,
+        the `change`, its `p`, and whether the column has `drifted`.
+    grade_drift : Series or None
+        The same for the grades. None for a model that keeps no summary of its training rows.
+    warnings, notes : list of str
+    """
+
+    metric: str
+    summary: pd.DataFrame
+    baseline: str
+    confusion: pd.DataFrame = field(repr=False)
+    grades: pd.DataFrame = field(repr=False)
+    reliability: pd.DataFrame = field(repr=False)
+    calibration: pd.DataFrame = field(repr=False)
+    coverage: float | None = field(repr=False)
+    drift: pd.DataFrame = field(repr=False)
+    grade_drift: pd.Series | None = field(repr=False)
+    warnings: list[str]
+    notes: list[str] = field(repr=False)
+
+
+class Scorer:
+    """Sets a forecast against the true grades. All its intervals come from the same resamples."""
+
+    def __init__(
+        self, data: Dataset, forecast: Forecast, bounds: tuple[Ints, Ints] | None, seed: int
+    ) -> None:
+        self._data, self._forecast, self._bounds = data, forecast, bounds
+        self._weights = np.ones(len(data.ranks)) if data.weights is None else data.weights
+        self._draws = Resamples(len(data.ranks), data.weights, data.groups, seed)
+        self._shares = self._confusions(forecast.ranks)
+        self._exceedance = exceedance_of(forecast.probabilities)
+        self._exceeds = exceeds(data.ranks, len(data.grades))
+
+    def summary(self, loss: Loss, usual_shares: Floats) -> tuple[pd.DataFrame, int]:
+        """The scores, and the rank given by a baseline that knows only the grades' shares."""
+        guess = constant_guess(loss, usual_shares)
+        guesses = np.full(len(self._weights), guess)
+        ours = confusion_metrics(self._shares, loss.costs) | {"rps": self._rps(self._exceedance)}
+        base = confusion_metrics(self._confusions(guesses), loss.costs)
+        base["rps"] = self._rps(exceedance_of(usual_shares[None]))
+        rows = {}
+        for name in ours:
+            gain = (ours[name] - base[name]) * (1 if name in HIGHER_IS_BETTER else -1)
+            rows[name] = [*interval(ours[name]), *interval(base[name]), *interval(gain)]
+        if self._bounds is not None:
+            lowest, highest = self._bounds
+            rows["coverage"] = [*self._share(self._is_covered(self._bounds)), *[np.nan] * 6]
+            rows["width"] = [*interval(self._draws.mean(highest - lowest + 1.0)), *[np.nan] * 6]
+        names = [f"{kind}{end}" for kind in ("baseline", "gain") for end in ("", "_low", "_high")]
+        frame = pd.DataFrame.from_dict(rows, orient="index", columns=[*BOUNDS, *names])
+        return frame.rename_axis("metric").round(
+            12
+        ) + 0.0, guess  # no -0, and no 1e-17 in place of 0
+
+    def confusion(self) -> pd.DataFrame:
+        grades = self._data.grades
+        return pd.DataFrame(
+            (self._shares[0] * self._weights.sum()).round(6),
+            pd.Index(grades, name="true"),
+            pd.Index(grades, name="predicted"),
+        )
+
+    def grades(self) -> pd.DataFrame:
+        data, shares = self._data, self._shares[0]
+        size = len(data.grades)
+        errors = [interval(column) for column in grade_errors(self._shares).T]
+        frame = pd.DataFrame(errors, pd.Index(data.grades, name="grade"), ["mae", "low", "high"])
+        frame.insert(0, "rows", np.bincount(data.ranks, minlength=size))
+        frame.loc[frame["rows"] < 5, ["low", "high"]] = np.nan  # resampling so few says nothing
+        present = np.where(frame["rows"] > 0, shares.sum(axis=1), np.nan)
+        frame["recognised"] = shares.diagonal() / present
+        frame["share"] = shares.sum(axis=1)
+        frame["expected"] = np.average(self._forecast.probabilities, 0, self._weights)
+        if self._bounds is not None:
+            covered = np.bincount(data.ranks, self._weights * self._is_covered(self._bounds), size)
+            frame["covered"] = covered / self._weights.sum() / present
+        return frame
+
+    def calibration(self) -> pd.DataFrame:
+        misses = self._exceeds - self._exceedance
+        promised = self._exceedance * (1 - self._exceedance)
+        faults = {"shift": misses, "overconfidence": misses**2 - promised}
+        rows = {name: interval(self._draws.mean(part.sum(axis=1))) for name, part in faults.items()}
+        return pd.DataFrame.from_dict(rows, orient="index", columns=BOUNDS)
+
+    def reliability(self) -> pd.DataFrame:
+        rows = []
+        for step, grade in enumerate(self._data.grades[:-1]):
+            forecasts = self._exceedance[:, step]
+            bands = np.searchsorted(BANDS[1:-1], forecasts)
+            for band in np.unique(bands):
+                inside = np.flatnonzero(bands == band)
+                mean = np.average(forecasts[inside], weights=self._weights[inside])
+                observed = self._wilson(self._exceeds[inside, step], inside)
+                rows.append([grade, len(inside), mean, *observed])
+        return pd.DataFrame(rows, columns=["above", "rows", "forecast", "observed", "low", "high"])
+
+    def _confusions(self, predicted: Ints) -> Floats:
+        return self._draws.confusions(self._data.ranks, predicted, len(self._data.grades))
+
+    def _rps(self, exceedance: Floats) -> Floats:
+        return self._draws.mean(((exceedance - self._exceeds) ** 2).sum(axis=1))
+
+    def _is_covered(self, bounds: tuple[Ints, Ints]) -> Floats:
+        return ((bounds[0] <= self._data.ranks) & (self._data.ranks <= bounds[1])).astype(float)
+
+    def _share(self, happened: Floats) -> tuple[float, float, float]:
+        """Resampling rows that all agree finds no doubt, so Wilson's interval steps in."""
+        if np.ptp(happened):
+            return interval(self._draws.mean(happened))
+        return self._wilson(happened, np.arange(len(happened)))
+
+    def _wilson(self, happened: Floats, rows: Ints) -> tuple[float, float, float]:
+        """A share with Wilson's interval, in which a group counts as one row."""
+        mass = self._weights[rows]
+        share = float(np.average(happened, weights=mass))
+        if self._data.groups is not None:
+            mass = np.bincount(self._data.groups[rows], mass)
+        pull = 1.96**2 * (mass @ mass) / mass.sum() ** 2
+        centre, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
+        return share, max((centre - reach) / (1 + pull), 0), min((centre + reach) / (1 + pull), 1)
+
+
+def constant_guess(loss: Loss, shares: Floats) -> int:
+    """The best single grade to give every row. Kappa is 0 for any, so it takes the median."""
+    scale = np.arange(len(shares))
+    costs: Floats | Ints = np.abs(scale[:, None] - scale) if loss.costs is None else loss.costs
+    if loss.metric == "mze":
+        costs = np.sign(costs)
+    if loss.metric == "mmae":
+        shares = np.sign(shares)
+    return int((shares @ costs).round(12).argmin())

@@ -1,0 +1,54 @@
+"""`ordlab evaluate`: a saved model's scores on new rows, on the terminal and as a report."""
+
+from argparse import Namespace
+
+import numpy as np
+
+from ordlab.analysis.evaluation import Evaluation
+from ordlab.cli.outputs import check_output_folder, stamp_of
+from ordlab.cli.table_flags import table_entry
+from ordlab.errors import InputError
+from ordlab.model import Model, load
+from ordlab.model.evaluation import evaluate_rows, read_new_rows
+from ordlab.report.page import write_report
+from ordlab.report.sections.evaluation import FOLDER, metric_name, sections, summary_text
+from ordlab.report.sections.evaluation_findings import between
+
+OUR_NAMES = ("index.html", "summary.csv", "overview.pdf", "overview.png", FOLDER)
+
+
+def run(arguments: Namespace) -> None:
+    out, inputs = arguments.out, (arguments.model, arguments.table)
+    if out:
+        check_output_folder(out, "evaluate", OUR_NAMES, *inputs, force=arguments.force)
+    model = load(arguments.model)
+    if not isinstance(model, Model):
+        raise InputError(
+            f"{arguments.model} holds a bare {type(model).__name__}, which knows nothing of "
+            "tables. Score it with ordlab.metrics, or make a model with `ordlab fit`."
+        )
+    data = read_new_rows(model, arguments.table, table_entry(arguments))
+    evaluation, cautions = evaluate_rows(model, data, arguments.coverage, arguments.seed)
+    introduction = (
+        f"The model {arguments.model.name} ({model.method}) was scored on {arguments.table.name}."
+    )
+    page = sections(evaluation, data, cautions, introduction)
+    print(*data.notes, *cautions, "", _scores(evaluation), "", sep="\n")
+    for finding in page[1].findings:
+        answer = f" {finding.status.capitalize()}." if finding.statement.endswith("?") else ""
+        print(f"{finding.statement}{answer} {finding.evidence}")
+    if out:
+        title = f"{arguments.model.name} on {arguments.table.name}"
+        files = {"summary.csv": summary_text(evaluation)}
+        write_report(stamp_of(out, "evaluate"), title, page, files)
+        print(f"\nReport: {out / 'index.html'}")
+
+
+def _scores(evaluation: Evaluation) -> str:
+    lines = [f"{'':10}{'model':>9}  {'95% interval':20}{'baseline':>9}"]
+    for metric, score in evaluation.summary.iterrows():
+        ours = "undefined" if np.isnan(score["mean"]) else f"{score['mean']:.3f}"
+        base = "" if np.isnan(score["baseline"]) else f"{score['baseline']:.3f}"
+        ends = between(score["low"], score["high"])
+        lines.append(f"{metric_name(metric):10}{ours:>9}  {ends:20}{base:>9}".rstrip())
+    return "\n".join(lines)
