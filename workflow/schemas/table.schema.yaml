@@ -15,7 +15,13 @@ properties:
   target: &name {type: [string, number]}
   order: {type: array, items: *name, minItems: 2, uniqueItems: true}
   bins: {type: integer, minimum: 2}
+  merge:
+    description: Neighbouring grades to join into one, or several such lists.
+    type: array
+    minItems: 1
+    anyOf: [{items: *name}, {items: {type: array, items: *name}}]
   group: *name
+  group_duplicates: {type: boolean}
   split_column: *name
   weight: *name
   weight_kind: {enum: [counts, sampling]}

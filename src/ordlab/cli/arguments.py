@@ -1,4 +1,4 @@
-"""The flags of the three subcommands."""
+"""The flags of the subcommands."""
 
 import os
 from argparse import ArgumentParser, Namespace
@@ -27,6 +27,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
         ("compare", _compare_flags, "Rank methods on held-out rows, and write a report."),
         ("fit", _fit_flags, "Tune and train one method on all rows, and save the model."),
         ("predict", _predict_flags, "Add a grade and its probabilities to each row of a table."),
+        ("evaluate", _evaluate_flags, "Score a saved model on new rows whose grades are known."),
     ):
         add_flags(commands.add_parser(name, help=summary, description=summary, epilog=LISTS))
     return parser.parse_args(_join_dashed_values(argv))
@@ -37,7 +38,7 @@ def _join_dashed_values(argv: Sequence[str]) -> list[str]:
     joined: list[str] = []
     for word in argv:
         is_flag = word.startswith("--") and word[2:3].isalpha()
-        if joined and joined[-1] in ("--order", "--missing") and not is_flag:
+        if joined and joined[-1] in ("--order", "--missing", "--merge") and not is_flag:
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -50,7 +51,7 @@ def _compare_flags(parser: ArgumentParser) -> None:
     add("--out", metavar="DIR", type=Path, required=True, help="the folder of the report")
     add("--methods", metavar="A,B", type=names, help="default: a few that suit the table's size")
     splits = parser.add_mutually_exclusive_group().add_argument
-    splits("--splits", metavar="N", type=whole(1, 1000), help="random 75/25 splits to test on")
+    splits("--splits", metavar="N", type=whole(1, 1000), help="75/25 splits, or periods of --time")
     splits("--split-column", metavar="COL", help="your own splits: train/test, or names of folds")
     add("--time", metavar="COL", help="train on earlier rows, and test on later ones")
     add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
@@ -74,6 +75,18 @@ def _predict_flags(parser: ArgumentParser) -> None:
     add("--out", metavar="FILE", type=Path, help="default: CSV on standard output")
     add("--coverage", metavar="P", type=share, help="add a range of grades that is right so often")
     add("--reasons", metavar="N", type=whole(1), help="add the N columns that moved each row most")
+    _force_flag(parser)
+
+
+def _evaluate_flags(parser: ArgumentParser) -> None:
+    add = parser.add_argument
+    add("model", metavar="MODEL", type=Path, help="a file from `ordlab fit`")
+    add_table_flags(parser, "score")
+    add(
+        "--out", metavar="DIR", type=Path, help="the folder of a report; default: the terminal only"
+    )
+    add("--coverage", metavar="P", type=share, help="that of the ranges to check; default: 0.9")
+    add("--seed", metavar="N", type=whole(0, 2**32 - 1), default=0, help="of the bootstrap")
     _force_flag(parser)
 
 

@@ -3,6 +3,7 @@
 from argparse import Namespace
 from pathlib import Path
 
+from ordlab.analysis.cautions.table import cautions
 from ordlab.catalogue.entries import recipe_for
 from ordlab.catalogue.options import check_options
 from ordlab.catalogue.own import Method, import_from_working_folder, method_to_fit
@@ -22,7 +23,7 @@ def run(arguments: Namespace) -> None:
     check_output_file(arguments.out, "model", *inputs, force=arguments.force)
     data, schema = load_table(arguments.table, entry)
     data = prepare(data, entry)
-    print(*data.notes, sep="\n")
+    print(*data.notes, *cautions(data, "fit"), sep="\n")
 
     # A table is refused without waiting for scikit-learn.
     from ordlab.model import save

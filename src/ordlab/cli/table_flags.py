@@ -21,7 +21,7 @@ TABLE_KEYS = (
     ),
     *("sheet", "encoding", "separator", "decimal", "skip_lines", "pad_rows"),
     *("header_line", "header_rows", "no_header"),
-    *("metric", "costs"),
+    *("metric", "costs", "merge", "group_duplicates"),
 )
 
 FORMATS = "CSV, TSV, ARFF, a workbook, SPSS, Stata, SAS or Parquet"
@@ -39,6 +39,7 @@ def add_table_flags(parser: ArgumentParser, purpose: Literal["train", "score", "
         scale = parser.add_mutually_exclusive_group().add_argument
         scale("--order", metavar="A,B,C", type=names, help="the grades, lowest first")
         scale("--bins", metavar="K", type=whole(2), help="cut a continuous target into K grades")
+        add("--merge", metavar="A,B", type=names, action="append", help="join neighbouring grades")
     else:
         add("table", metavar="TABLE", type=Path, help="rows with the model's columns, in any order")
     if purpose == "score":
@@ -47,6 +48,7 @@ def add_table_flags(parser: ArgumentParser, purpose: Literal["train", "score", "
         add(
             "--group", metavar="COL", help="rows with one value, such as a patient, belong together"
         )
+        add("--group-duplicates", **_SWITCH, help="so do rows with equal inputs")
         add("--weight", metavar="COL", help="how much each row counts")
         add("--weight-kind", choices=("counts", "sampling"), help="default: counts of like rows")
     _column_flags(parser, purpose == "train")

@@ -1,4 +1,4 @@
-"""Fit to a data frame, save, load and predict: `ordlab fit` and `ordlab predict` in Python."""
+"""Fit to a data frame, save, load, predict and evaluate: the commands of those names in Python."""
 
 import os
 import warnings
@@ -9,12 +9,14 @@ from typing import Any
 import pandas as pd
 from sklearn.utils.validation import check_is_fitted
 
+from ordlab.analysis.evaluation import Evaluation
 from ordlab.errors import InputError
+from ordlab.model.evaluation import evaluate
 from ordlab.model.file import read_model, write_model
 from ordlab.model.fitted import Model
 from ordlab.model.training import fit
 
-__all__ = ["Model", "fit", "load", "save"]
+__all__ = ["Evaluation", "Model", "evaluate", "fit", "load", "save"]
 
 
 def save(model: Any, path: str | os.PathLike[str]) -> None:

@@ -43,6 +43,8 @@ class Model:
         What was inferred about the training table. Not saved, since it quotes cells.
     rule, ranges, usual
         What `predict`, `predict_range` and `reasons` go by. A model of ordlab 0.1 has none.
+    profile : dict or None
+        Summaries of the training rows, with which `evaluate` compares new ones.
     """
 
     target: str
@@ -56,6 +58,7 @@ class Model:
     rule: Rule | None = field(default=None, repr=False)
     ranges: Ranges | None = field(default=None, repr=False)
     usual: list[Usual] | None = field(default=None, repr=False)
+    profile: dict[str, Any] | None = field(default=None, repr=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(upgrade_model(state))  # a pickle may be of an earlier release

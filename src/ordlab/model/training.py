@@ -6,7 +6,10 @@ from typing import Any
 
 import pandas as pd
 
+from ordlab.analysis.cautions.seen import trace_of
+from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.decisions import Loss
+from ordlab.analysis.drift import profile_of
 from ordlab.analysis.ranges import Ranges
 from ordlab.analysis.reasons import Usual
 from ordlab.analysis.training import Rows, train_for
@@ -74,7 +77,10 @@ def fit(
             f"Fitting auto. For the config's {', '.join(unused)}, give method=.", stacklevel=2
         )
     data, schema = load_table(frame, entry)
-    return train(prepare(data, entry | {"costs": costs}), schema, chosen, n_jobs)
+    data = prepare(data, entry | {"costs": costs})
+    for caution in cautions(data, "fit"):
+        warnings.warn(caution.text, stacklevel=2)
+    return train(data, schema, chosen, n_jobs)
 
 
 def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> Model:
@@ -102,4 +108,5 @@ def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> 
             Usual.learn(column, data.inputs[column.name], data.weights)
             for column in encoder.columns
         ],
+        profile=profile_of(data) | {"trace": trace_of(data)},
     )
