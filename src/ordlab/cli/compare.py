@@ -6,6 +6,7 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
+from ordlab.analysis.cautions.table import cautions
 from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
 from ordlab.catalogue.options import check_method, check_options
 from ordlab.catalogue.own import import_from_working_folder, read_config
@@ -15,6 +16,7 @@ from ordlab.cli.table_flags import table_entry
 from ordlab.cli.workflow import find_profile, run_workflow
 from ordlab.core.files import atomic
 from ordlab.data.dataset import Dataset
+from ordlab.data.prepare import prepare
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.load import load_dataset
 
@@ -51,11 +53,14 @@ def run(arguments: Namespace) -> None:
     profile = find_profile(arguments.profile) if arguments.profile else None
     inputs = filter(None, [arguments.table, arguments.config])
     check_output_folder(arguments.out, STUDY, OUR_NAMES, *inputs, force=arguments.force)
-    data = load_dataset(arguments.table, entry)
-    print(*data.notes, sep="\n")
+    data = prepare(load_dataset(arguments.table, entry), entry)
+    found = cautions(data)
+    print(*data.notes, *found, sep="\n")
 
     methods = list(dict.fromkeys([BASELINE, *(asked or default_methods(len(data.ranks)) + added)]))
     n_splits = arguments.splits or default_splits(data)
+    if data.times is not None:  # which has only so many periods
+        n_splits = min(n_splits, default_splits(data))
     config = merge(own, _study(arguments.table, entry, methods, n_splits))
     if arguments.seed is not None:
         config["seed"] = arguments.seed
@@ -63,10 +68,13 @@ def run(arguments: Namespace) -> None:
     config_file = arguments.out / COMPARE_CONFIG
     with atomic(config_file) as partial:
         partial.write_text(yaml.safe_dump(config, sort_keys=False), encoding="utf-8")
-    print(f"\nTesting {', '.join(methods)} on {counted(n_splits, 'split')}.")
+    tests = counted(n_splits, "split" if data.times is None else "period")
+    print(f"\nTesting {', '.join(methods)} on {tests}.")
     run_workflow(config_file, STUDY, arguments.cores, profile, Path.cwd() if own else None)
     summary = pd.read_csv(arguments.out / "summary.csv", dtype={"method": str})
     print(f"\n{ranking(summary, data.metric)}")
+    if flattering := [caution.statement for caution in found if caution.flatters]:
+        print("\nWarning: These scores may be too good, as said above.", *flattering)
     print(f"\nReport: {arguments.out / 'index.html'}")
 
 

@@ -8,6 +8,7 @@ from ordlab.report.published import PAPERS
 from ordlab.report.results import Results, having, paper_of
 from ordlab.report.sections.agreement import agreement
 from ordlab.report.sections.audit import EXPERIMENTS, audit
+from ordlab.report.sections.cautions import cautions_section
 from ordlab.report.sections.compare import compare
 from ordlab.report.sections.ensemble import AUTO
 from ordlab.report.sections.explanations import explanations
@@ -35,13 +36,21 @@ def contents(results: Results) -> list[Section]:
         *(other(results, name, own) for name, own in _remaining(results).items()),
         provenance(results),
     ]
-    return _with_overview([kept for section in sections if (kept := _pruned(section)).items])
+    # A section stays if it has something left to show, or is nothing but findings.
+    return _with_overview(
+        [
+            kept
+            for section in sections
+            if (kept := _pruned(section)).items or (section.findings and not section.items)
+        ]
+    )
 
 
 def _tables(results: Results, tasks: list[Task]) -> list[Section]:
     sections = []
     for task in tasks:
         comparison, suffix = Comparison(results, task), f": {task.label}" if len(tasks) > 1 else ""
+        sections.append(cautions_section(comparison.cautions, task.data.notes, suffix))
         sections.append(compare(comparison, f"Which method to trust{suffix}"))
         sections.append(explanations(comparison, f"Why it decides as it does{suffix}"))
     return sections

@@ -34,7 +34,7 @@ _COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|total|number|anzahl", re
 def cautions(data: Dataset, purpose: str = "compare") -> list[Caution]:
     """What could mislead about `data`. `purpose` is the name of a command."""
     data = _as_in_the_file(data)
-    found = list(_related_rows(data, HARM[purpose]))
+    found = list(_related_rows(data, purpose))
     if purpose != "evaluate":  # whose columns were settled in training
         found += [*_giveaways(data), *_counts_as_input(data)]
     # `fit` judges no grade, and the rows of a table of counts do not say how rare one is.
@@ -66,8 +66,8 @@ def _has_own_splits(data: Dataset) -> bool:
     return data.test_masks is not None and data.times is None
 
 
-def _related_rows(data: Dataset, harm: str) -> Iterator[Caution]:
-    sides, n_rows = _sides(data), len(data.ranks)
+def _related_rows(data: Dataset, purpose: str) -> Iterator[Caution]:
+    harm, sides, n_rows = HARM[purpose], _sides(data), len(data.ranks)
     own_splits = _has_own_splits(data)
     if subjects := find_subjects(data, sides):
         name = subjects.column
@@ -76,11 +76,14 @@ def _related_rows(data: Dataset, harm: str) -> Iterator[Caution]:
             remedy += " in place of --split-column"
         elif data.dropped.get(name) == "asked":
             remedy += " in place of dropping it"
+        # A model may be meant to know its subjects, but their rows are never independent.
+        predicts = purpose in ("compare", "fit")
+        condition = "Unless you will predict for these same ones" if predicts else "If it is one"
         yield Caution(
             "subjects",
             f"Column {quote(name)} looks like a subject that repeats: {subjects.n_rows:,} of "
             f"{n_rows:,} rows share {counted(subjects.n_values, 'value')}.",
-            f"{harm} Unless the results are meant for these same subjects, give {remedy}.",
+            f"{harm} {condition}, give {remedy}.",
         )
         codes = data.identifiers[name] if name in data.identifiers else data.inputs[name]
         sides = np.asarray(pd.factorize(codes)[0])  # what that remedy would leave

@@ -4,6 +4,8 @@ from functools import partial
 
 import numpy as np
 
+from ordlab.core.arrays import Floats
+from ordlab.data.periods import span
 from ordlab.report.comparison import BASELINE, Comparison
 from ordlab.report.items import (
     Figure,
@@ -21,6 +23,7 @@ from ordlab.report.plots.table import draw_confusions, draw_errors
 from ordlab.report.results import METRIC_NAMES
 from ordlab.report.sections.compare_findings import findings
 from ordlab.report.statistics import LEVEL
+from ordlab.report.study import Task
 from ordlab.report.wording import count, shorten
 
 HIGHER_IS_BETTER = ("accuracy", "qwk", "spearman", "kendall")
@@ -36,16 +39,15 @@ GLOSSARY = (
 
 def compare(comparison: Comparison, title: str) -> Section:
     task = comparison.task
-    train, test = task.splits[0]
-    grouped = ", with each group of rows on one side" if task.data.groups is not None else ""
     introduction = (
         f"{task.label} has {count(len(task.data.ranks), 'row')} and "
         f"{count(task.data.inputs.shape[1], 'input column')}. The grades of {task.data.target} run "
-        f"{' < '.join(task.data.grades)}. Every method saw the same "
-        f"{count(len(task.splits), 'split')}{grouped}; the first has {len(train):,} rows for "
-        f"training and {len(test):,} for testing.{_aim(comparison)}"
+        f"{' < '.join(task.data.grades)}. {_splits(task)}{_aim(comparison)}"
     )
-    items: list[Item] = [_errors(comparison), _ranking(comparison), _metrics(comparison)]
+    items: list[Item] = [_errors(comparison), _ranking(comparison)]
+    if task.data.times is not None:
+        items.append(_periods(comparison, task.data.times))
+    items.append(_metrics(comparison))
     if comparison.finished:
         items += [_confusions(comparison), _per_grade(comparison), _confusion_table(comparison)]
     items.append(_costs(comparison))
@@ -53,6 +55,38 @@ def compare(comparison: Comparison, title: str) -> Section:
     caption = "What was inferred while the file was read."
     items.append(Table(f"{comparison.folder}/reading", "How the table was read", caption, notes))
     return Section(title, introduction, findings(comparison), items)
+
+
+def _splits(task: Task) -> str:
+    train, test = task.splits[0]
+    grouped = ", with each group of rows on one side" if task.data.groups is not None else ""
+    sizes = f"{len(train):,} rows for training and {len(test):,} for testing"
+    if task.data.times is not None:
+        return (
+            f"Every method was tested on {count(len(task.splits), 'period')} after training on "
+            f"the rows before each{grouped}; the latest has {sizes}."
+        )
+    splits = count(len(task.splits), "split")
+    return f"Every method saw the same {splits}{grouped}; the first has {sizes}."
+
+
+def _periods(comparison: Comparison, times: Floats) -> Table:
+    task, name = comparison.task, comparison.metric_name
+    rows = []
+    for split, (train, test) in reversed(list(enumerate(task.splits))):
+        row: Row = {
+            "Period": span(times[test], task.data.times_are_dates),
+            ("Rows", "before it"): whole(len(train)),
+            ("Rows", "tested on"): whole(len(test)),
+        }
+        for method in comparison.finished:
+            scores = comparison.results.of(task, method, comparison.loss.metric).values
+            row[name, comparison.labels[method]] = Number(scores[split])
+        learners = ((row, (name, comparison.labels[method])) for method in comparison.learners)
+        mark_best(learners, highest=comparison.loss.higher_is_better)
+        rows.append(row)
+    caption = "The best learner in bold. The latest period is the best guide to what comes next."
+    return Table(f"{comparison.folder}/periods", "Period by period", caption, rows)
 
 
 def _aim(comparison: Comparison) -> str:
@@ -85,6 +119,8 @@ def _costs(comparison: Comparison) -> Table:
 def _errors(comparison: Comparison) -> Figure:
     task = comparison.task
     basis = "the corrected resampled t-test, which allows for the overlap of the splits"
+    if task.data.times is not None:
+        basis = "how much the periods differ, widened for the training rows that they share"
     if len(task.splits) == 1:
         basis = "the test rows of the one split, and are left out if those come in groups"
     draw = partial(

@@ -43,7 +43,7 @@ def _best(comparison: Comparison) -> Finding:
         extreme = "highest" if loss.higher_is_better else "least"
         statement += f", the {extreme} of {len(comparison.learners)} methods"
         evidence += " Having been picked as the best, it may do a little worse on new rows."
-    return Finding(f"{statement}.", "best", evidence)
+    return Finding(f"{statement}.", "in doubt" if _is_flattered(comparison) else "best", evidence)
 
 
 def _baseline(comparison: Comparison) -> list[Finding]:
@@ -59,7 +59,17 @@ def _baseline(comparison: Comparison) -> list[Finding]:
         "cost": f"Against that grade's {baseline:,.2f}, its cost is {gain}",
     }.get(comparison.loss.metric, f"Against that grade's {baseline:.2f}, its error is {gain}")
     question = f"Does it beat always predicting {comparison.baseline}?"
-    return [Finding(question, status, f"{evidence} ({p_value(test.p)}).")]
+    evidence += f" ({p_value(test.p)})."
+    if status == "yes" and _is_flattered(comparison):
+        status, evidence = (
+            "in doubt",
+            f"{evidence} But that may be owed to what is warned of above.",
+        )
+    return [Finding(question, status, evidence)]
+
+
+def _is_flattered(comparison: Comparison) -> bool:
+    return any(caution.flatters for caution in comparison.cautions)
 
 
 def _rivals(comparison: Comparison) -> list[Finding]:

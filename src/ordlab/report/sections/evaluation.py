@@ -50,7 +50,7 @@ def sections(
     )
     scores: list[Item] = [_overview(evaluation, data), _metrics(evaluation)]
     grades: list[Item] = [_confusions(evaluation), _per_grade(evaluation), _counts(evaluation)]
-    notes: list[Row] = [{"Note": note} for note in evaluation.notes]
+    notes: list[Row] = [{"Note": note} for note in data.notes]
     reading = Table(f"{FOLDER}/reading", "How the table was read", "", notes)
     return [
         cautions_section(cautions, data.notes),
@@ -87,8 +87,8 @@ def _overview(evaluation: Evaluation, data: Dataset) -> Figure:
 def _metrics(evaluation: Evaluation) -> Table:
     rows: list[Row] = []
     for metric, score in evaluation.summary.iterrows():
-        better = "higher" if metric in (*HIGHER_IS_BETTER, "coverage") else "lower"
-        row: Row = {"Metric": metric_name(metric), "Better": better}
+        better = "higher" if metric in HIGHER_IS_BETTER else "lower"
+        row: Row = {"Metric": metric_name(metric), "Better": "" if metric == "coverage" else better}
         for group, value, ends in (
             ("Model", "mean", ""),
             ("Baseline", "baseline", "baseline_"),
@@ -213,7 +213,7 @@ def _drift(evaluation: Evaluation) -> list[Item]:
         f"{FOLDER}/drift-shares",
         "The columns that changed most",
         "For each column, the share of its rows that moved most since training, as named on the "
-        "right. Only that of missing values counts the rows in which the column is blank.",
+        "right. Shares of values are among the rows that have one.",
         partial(draw_drift, drift=shown),
         (9.0, 1.1 + 0.28 * len(shown)),
     )

@@ -12,7 +12,7 @@ MOST_NAMED = 4
 
 # Smaller faults of the probabilities are of no consequence, however sure: in grades, and as a
 # share of the RPS.
-LEAST_SHIFT = 0.05
+LEAST_SHIFT = 0.1
 LEAST_OVERCONFIDENCE = 0.1
 
 # Ranges are set from the training rows, so their coverage is itself off by a little.
@@ -140,7 +140,8 @@ def _drift(evaluation: Evaluation) -> Finding:
     drifted = drift[drift["drifted"]]
     style = ".4g" if grades is None else ".0%"
     sentences = [
-        f"{name}, {row['what']}: from {row['before']:{style}} to {row['now']:{style}}."
+        f"{name}: the {'' if grades is None else 'share that is '}{row['what']} went from "
+        f"{row['before']:{style}} to {row['now']:{style}}."
         for name, row in drifted.head(MOST_NAMED).iterrows()
     ]
     names = list(drifted.index[:MOST_NAMED])
@@ -149,7 +150,8 @@ def _drift(evaluation: Evaluation) -> Finding:
     if grades is not None and grades["drifted"]:
         names.append("the grades")
         sentences.append(
-            f"Grades {grades['what']}: from {grades['before']:.0%} to {grades['now']:.0%}."
+            f"The share of grades {grades['what']} went from {grades['before']:.0%} to "
+            f"{grades['now']:.0%}."
         )
     if names:
         sentences.append("Check for a change of unit or of coding; if there is none, fit again.")
