@@ -7,6 +7,7 @@ import pytest
 
 from ordlab import OGMLVQ, SVORIM, DecomposedKernel, OrdinalSearchCV
 from ordlab.analysis.explain import explain
+from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 
 RANDOM = np.random.default_rng(0)
@@ -45,7 +46,23 @@ def test_importance_of_a_known_rule():
     assert ward["levels"] == pytest.approx({"a": -1 / 3, "b": -1 / 3, "c": 2 / 3}, abs=0.12)
 
 
-def test_prototypes_are_in_the_tables_units_and_categories():
+def test_a_telling_gap_is_no_direction_of_the_value():
+    inputs = INPUTS[["age", "ward"]].mask(np.repeat(RANKS[:, None] == 2, 2, axis=1))
+    encoder = Encoder.learn(inputs, mark_gaps=True)
+    model = SimpleNamespace(predict=lambda X: (X[:, 1] > 0).astype(int) + (X[:, -1] > 0))
+    age, ward = explain(model, encoder, inputs, RANKS, seed=0)["importance"]
+    assert (age["direction"], age["gap_direction"]) == (0, 1)
+    assert max(ward["levels"], key=ward["levels"].get) == "a missing value"
+
+
+def test_importance_is_weighted():
+    model = SimpleNamespace(predict=lambda X: (X[:, 0] > X[:, 0].max() - 0.5).astype(int))
+    ranks = model.predict(ENCODER.encode(INPUTS))
+    old = explain(model, ENCODER, INPUTS, ranks, 0, test_weights=ranks * 1.0)["importance"][0]
+    assert old["rise"] == pytest.approx(1 - ranks.mean(), abs=0.1)
+
+
+def test_relevance_names_the_levels():
     model = SimpleNamespace(
         predict=lambda X: np.zeros(len(X), dtype=int),
         transform=lambda X: X,
@@ -54,12 +71,20 @@ def test_prototypes_are_in_the_tables_units_and_categories():
         lambda_=np.diag(np.arange(7.0)),
     )
     explanation = explain(model, ENCODER, INPUTS[:6], RANKS[:6], seed=0)
-    for prototype, row in zip(
-        explanation["prototypes"], INPUTS[:6].to_dict("records"), strict=True
-    ):
-        assert prototype["values"] == pytest.approx(row)
-        assert prototype["share"] == pytest.approx(1 / 6)
     assert explanation["relevance"]["inputs"][:2] == ["smoker = yes", "ward = c"]
+
+
+def test_cases_are_the_rows_that_the_model_grades_rightly():
+    X = ENCODER.encode(INPUTS)
+    model = OGMLVQ(random_state=0).fit(X[:250], RANKS[:250])
+    table = Dataset(INPUTS, RANKS, ["a", "b", "c"], "grade")
+    cases = explain(model, ENCODER, INPUTS[250:], RANKS[250:], 0, table=table)["cases"]
+    for rank, case in enumerate(json.loads(json.dumps(cases))["grades"]):
+        ages = INPUTS["age"][(model.predict(X) == rank) & (rank == RANKS)]
+        assert case["rows"] == len(ages)
+        assert case["values"]["age"]["quartiles"] == pytest.approx(
+            ages.quantile([0.25, 0.5, 0.75]).tolist()
+        )
 
 
 def test_lvq_finds_the_columns_that_decide():

@@ -150,7 +150,7 @@ def test_a_users_text_stays_text(tmp_path):
     ((train, test),), encoder = task.splits, Encoder.learn(inputs)
     for method, model in (("ogmlvq", OGMLVQ(random_state=0)), ("msokl", MSOKL(C=1.0))):
         model.fit(encoder.encode(inputs.iloc[train]), data.ranks[train])
-        explanation = explain(model, encoder, inputs.iloc[test], data.ranks[test], 0)
+        explanation = explain(model, encoder, inputs.iloc[test], data.ranks[test], 0, table=data)
         task.fits[method][0].details["explanation"] = explanation
     study = make_study(replace(task, data=data, label="<b>"), labels={"msokl": "_<b>$"})
     page = render(replace(study, title="<b>"), tmp_path / "report")

@@ -4,9 +4,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.spatial.distance import cdist
+from scipy.cluster.vq import vq
 
+from ordlab.analysis.typical import typical_cases
 from ordlab.core.arrays import Floats, Ints
+from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Column, Encoder
 
 # Each column is shuffled in this many held-out rows, and in fewer in a very wide table.
@@ -17,111 +19,109 @@ SHUFFLED_ROWS_IN_ALL = 8_000
 PROJECTED_ROWS = 400
 RELEVANCE_INPUTS = 12
 
+GAP = "a missing value"
+
 
 def explain(
-    model: Any, encoder: Encoder, test_inputs: pd.DataFrame, test_ranks: Ints, seed: int
+    model: Any,
+    encoder: Encoder,
+    test_inputs: pd.DataFrame,
+    test_ranks: Ints,
+    seed: int,
+    *,
+    test_weights: Floats | None = None,
+    table: Dataset | None = None,
 ) -> dict[str, Any]:
     """Explain a model that predicts ranks from encoded rows, as plain lists and dicts.
 
-    Every model gets `importance`. One with prototypes among the inputs also gets `prototypes`,
-    `relevance` and `projection`, and one with a learnt kernel gets `steps`.
+    Every model gets `importance`, and one with a learnt kernel gets `steps`. One with prototypes
+    among the inputs gets `relevance`, `projection` and, given the whole `table`, `cases`.
     """
     random = np.random.default_rng(seed)
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
     X, ranks = encoder.encode(test_inputs.iloc[rows]), test_ranks[rows]
-    explanation: dict[str, Any] = {"importance": _importance(model, encoder, X, ranks, random)}
+    weights = np.ones(len(rows)) if test_weights is None else test_weights[rows]
+    explanation: dict[str, Any] = {
+        "importance": _importance(model, encoder, X, ranks, weights, random)
+    }
     fitted = getattr(model, "best_estimator_", model)
     kernel = getattr(fitted, "kernel_", None)
     if hasattr(kernel, "freeze"):
         kernel = fitted.kernel_.freeze()
     if hasattr(kernel, "widths"):
         explanation["steps"] = _steps(kernel, encoder)
-    elif kernel is None and hasattr(fitted, "prototypes_"):
-        places, anchors = fitted.transform(X), fitted.transform(fitted.prototypes_)
-        explanation["prototypes"] = _prototypes(fitted, encoder, cdist(places, anchors))
+    elif kernel is None and hasattr(fitted, "prototypes_") and hasattr(fitted, "lambda_"):
+        anchors, anchor_ranks = fitted.transform(fitted.prototypes_), fitted.prototype_ranks_
         explanation["relevance"] = _relevance(fitted.lambda_, encoder)
-        explanation["projection"] = _projection(places, ranks, anchors)
+        explanation["projection"] = _projection(fitted.transform(X), ranks, anchors, anchor_ranks)
+        if table is not None:
+            winners = vq(fitted.transform(encoder.encode(table.inputs)), anchors)[0]
+            explanation["cases"] = typical_cases(table, winners, anchor_ranks)
     return explanation
 
 
 def _importance(
-    model: Any, encoder: Encoder, X: Floats, ranks: Ints, random: np.random.Generator
+    model: Any,
+    encoder: Encoder,
+    X: Floats,
+    ranks: Ints,
+    weights: Floats,
+    random: np.random.Generator,
 ) -> list[dict[str, Any]]:
     """How much the MAE rises when a column takes other rows' values, and which way it pushes."""
     affordable = SHUFFLED_ROWS_IN_ALL // len(encoder.columns)
     size = min(max(affordable, FEWEST_SHUFFLED_ROWS), SHUFFLED_ROWS)
     rows = np.arange(size) % len(X)  # a small test set is shuffled several times
     donors = random.permutation(rows)
+    shares = weights[:size] / weights[:size].sum()
     before, ranks = model.predict(X)[rows], ranks[rows]
+    unscaled = X * encoder.scale + encoder.mean
     results = []
     for column, block in zip(encoder.columns, encoder.slices.values(), strict=True):
         shuffled = X[rows]
         shuffled[:, block] = X[donors, block]
         after = model.predict(shuffled)
-        change = after - before
         rises = np.abs(after - ranks) - np.abs(before - ranks)
-        result = {
-            "column": column.name,
-            "rise": float(rises.mean()),
-            "standard_error": float(rises.std() / np.sqrt(min(size, len(X)))),
-        }
-        if column.levels is None:
-            raised = np.sign(X[donors, block] - X[rows, block])[:, 0]
-            # +1 if every changed prediction moved with the value, -1 if every one against it.
-            result["direction"] = float(raised @ change / max(np.abs(change).sum(), 1))
-        else:
-            given = np.array(_decode(column, _unscaled(encoder, shuffled)[:, block]))
-            result["levels"] = {
-                str(level): float(change[given == level].mean()) for level in np.unique(given)
+        by_row = np.bincount(rows, rises) / np.bincount(rows)
+        rise = shares @ by_row
+        results.append(
+            {
+                "column": column.name,
+                "rise": float(rise),
+                "standard_error": float(np.linalg.norm(shares * (by_row - rise))),
+                **_push(column, unscaled[rows, block], unscaled[donors, block], after - before),
             }
-        results.append(result)
+        )
     return results
 
 
-def _unscaled(encoder: Encoder, X: Floats) -> Floats:
-    return X * encoder.scale + encoder.mean
-
-
-def _decode(column: Column, block: Floats) -> list[Any]:
-    """The number, or the nearest category, that each row of an unscaled block stands for."""
-    if column.levels is None:
-        return list(block[:, 0].tolist())
-    if not column.levels:  # training saw no value at all
-        return [column.fill] * len(block)
-    nearest = block[:, 0] > 0.5 if len(column.levels) == 2 else block.argmax(axis=1)
-    return [column.levels[int(position)] for position in nearest]
-
-
-def _prototypes(fitted: Any, encoder: Encoder, distances: Floats) -> list[dict[str, Any]]:
-    """Each prototype as a row of the table, with the share of held-out rows nearest to it."""
-    unscaled = _unscaled(encoder, fitted.prototypes_)
-    values = {
-        column.name: _decode(column, unscaled[:, block])
-        for column, block in zip(encoder.columns, encoder.slices.values(), strict=True)
+def _push(column: Column, own: Floats, given: Floats, change: Ints) -> dict[str, Any]:
+    """How the predictions changed when the rows were given other values than their own."""
+    if not column.is_quantity:
+        levels = np.array([GAP if level is None else level for level in column.decode(given)])
+        shifts = {str(level): float(change[levels == level].mean()) for level in np.unique(levels)}
+        return {"levels": shifts}
+    was_gap, is_gap = (column.marks_gaps & (block[:, -1] > 0.5) for block in (own, given))
+    measured = ~was_gap & ~is_gap
+    return {
+        "direction": _agreement(np.sign(given - own)[measured, 0], change[measured]),
+        "gap_direction": _agreement(is_gap.astype(float) - was_gap, change),
     }
-    shares = np.bincount(distances.argmin(axis=1), minlength=len(unscaled)) / len(distances)
-    return [
-        {
-            "rank": int(rank),
-            "share": float(shares[index]),
-            "values": {name: column[index] for name, column in values.items()},
-        }
-        for index, rank in enumerate(fitted.prototype_ranks_)
-    ]
+
+
+def _agreement(signs: Floats, change: Ints) -> float:
+    """+1 if every changed prediction moved with its sign, -1 if every one moved against it."""
+    return float(signs @ change / max(np.abs(change).sum(), 1))
 
 
 def _relevance(matrix: Floats, encoder: Encoder) -> dict[str, Any]:
     """The relevance matrix among the encoded inputs that weigh most on its diagonal."""
-    names = [
-        column.name if level is None else f"{column.name} = {level}"
-        for column in encoder.columns
-        for level in ([None] if column.levels is None else column.indicators)
-    ]
+    names = [feature.name for feature in encoder.features]
     top = np.argsort(-np.diag(matrix), kind="stable")[:RELEVANCE_INPUTS]
     return {"inputs": [names[index] for index in top], "matrix": matrix[np.ix_(top, top)].tolist()}
 
 
-def _projection(places: Floats, ranks: Ints, anchors: Floats) -> dict[str, Any]:
+def _projection(places: Floats, ranks: Ints, anchors: Floats, anchor_ranks: Ints) -> dict[str, Any]:
     """Rows and prototypes along the two main axes of the learnt space."""
     places, ranks = places[:PROJECTED_ROWS], ranks[:PROJECTED_ROWS]
     centre = places.mean(axis=0)
@@ -134,6 +134,7 @@ def _projection(places: Floats, ranks: Ints, anchors: Floats) -> dict[str, Any]:
         "rows": ((places - centre) @ axes).round(4).tolist(),
         "ranks": ranks.tolist(),
         "prototypes": ((anchors - centre) @ axes).round(4).tolist(),
+        "prototype_ranks": anchor_ranks.tolist(),
         "variance": float((spreads[:2] ** 2).sum() / ((spreads**2).sum() or 1)),
     }
 

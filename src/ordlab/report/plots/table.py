@@ -62,13 +62,18 @@ def draw_confusions(
 
 
 def draw_importance(
-    canvas: Canvas, names: list[str], rises: Floats, sds: Floats, signs: list[int], words: list[str]
+    canvas: Canvas,
+    names: list[str],
+    rises: Floats,
+    margins: Floats,
+    signs: list[int],
+    words: list[str],
 ) -> None:
     axes = canvas.subplots()
     parts.name_rows(axes, names)
     tints = [{1: UP, -1: DOWN, 0: "#9aa4af"}[sign] for sign in signs]
     axes.barh(range(len(names)), rises, 0.62, color=tints)
-    axes.hlines(range(len(names)), rises - sds, rises + sds, color=INK, linewidth=0.9)
+    axes.hlines(range(len(names)), rises - margins, rises + margins, color=INK, linewidth=0.9)
     for row, text in enumerate(words):
         axes.text(1.015, row, shorten(text, 64), va="center", transform=axes.get_yaxis_transform())
     axes.axvline(0, color=MUTED, linewidth=0.8)
@@ -85,9 +90,7 @@ def draw_relevance(canvas: Canvas, names: list[str], matrix: Floats) -> None:
     canvas.colorbar(image, aspect=35, pad=0.02)
 
 
-def draw_projection(
-    canvas: Canvas, projection: dict[str, Any], prototype_ranks: list[int], grades: list[str]
-) -> None:
+def draw_projection(canvas: Canvas, projection: dict[str, Any], grades: list[str]) -> None:
     axes = canvas.subplots()
     palette = ListedColormap(grade_colours(len(grades)))
     scale: dict[str, Any] = {"cmap": palette, "vmin": -0.5, "vmax": len(grades) - 0.5}
@@ -95,7 +98,14 @@ def draw_projection(
     axes.scatter(x, y, 18, projection["ranks"], alpha=0.8, linewidths=0, **scale)
     x, y = np.transpose(projection["prototypes"])
     stars = axes.scatter(
-        x, y, 230, prototype_ranks, marker="*", edgecolors=INK, linewidths=0.6, **scale
+        x,
+        y,
+        230,
+        projection["prototype_ranks"],
+        marker="*",
+        edgecolors=INK,
+        linewidths=0.6,
+        **scale,
     )
     axes.set(xlabel="first axis of the learnt space", ylabel="second axis")
     ticks = range(0, len(grades), -(-len(grades) // parts.MOST_TICKS))

@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
-import pandas as pd
+from scipy import stats
 
 from ordlab.report.comparison import Comparison
 from ordlab.report.items import Cell, Figure, Finding, Item, Number, Row, Section, Table
 from ordlab.report.plots import table as plots
+from ordlab.report.results import test_to_train
 from ordlab.report.sections.ensemble import member_weights
+from ordlab.report.sections.typical_cases import case_tables
 from ordlab.report.statistics import Estimate
 from ordlab.report.wording import listing
 
@@ -20,6 +22,7 @@ LISTED_COLUMNS = 30
 NAMED_COLUMNS = 3
 
 LEAST_RISE = 0.005  # grades
+LEAST_ERRORS = 2.0  # standard errors
 ONE_WAY = 0.5  # three in four changed predictions go the same way
 UNCLEAR = "no clear effect"
 DIRECTIONS = {1: "more gives a higher grade", -1: "more gives a lower grade", 0: "acts both ways"}
@@ -36,13 +39,14 @@ class Effect:
 
     column: str
     rise: Estimate
+    margin: float  # how large a rise chance could give
     sign: int
     words: str
 
 
 def explanations(comparison: Comparison, title: str) -> Section:
     effects = {
-        method: _effects(parts)
+        method: _effects(parts, test_to_train(comparison.task))
         for method in comparison.learners
         if (parts := _recorded(comparison, method, "importance"))
     }
@@ -63,27 +67,50 @@ def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
     return [explanation[part] for explanation in recorded if part in explanation]
 
 
-def _effects(splits: list[list[dict[str, Any]]]) -> list[Effect]:
-    effects = [_effect(entries) for entries in zip(*splits, strict=True)]
-    return sorted(effects, key=lambda effect: -effect.rise.mean)
+def _effects(splits: list[list[dict[str, Any]]], test_to_train: float) -> list[Effect]:
+    """The clear ones first."""
+    # In a wide table some noise would clear any fixed bar, so the bar rises with the columns.
+    bar = max(LEAST_ERRORS, stats.norm.isf(0.25 / len(splits[0])))
+    effects = [_effect(entries, bar, test_to_train) for entries in zip(*splits, strict=True)]
+    return sorted(effects, key=lambda effect: (effect.words == UNCLEAR, -effect.rise.mean))
 
 
-def _effect(entries: tuple[dict[str, Any], ...]) -> Effect:
+def _effect(entries: tuple[dict[str, Any], ...], bar: float, test_to_train: float) -> Effect:
     column, rise = entries[0]["column"], Estimate.of([entry["rise"] for entry in entries])
-    noise = rise.sd if rise.n > 1 else 2 * entries[0]["standard_error"]
-    if rise.mean <= max(LEAST_RISE, noise):
-        return Effect(column, rise, 0, UNCLEAR)
+    error = _standard_error(entries, rise, test_to_train)
+    if rise.mean <= max(LEAST_RISE, bar * error):
+        return Effect(column, rise, bar * error, 0, UNCLEAR)
+    return Effect(column, rise, bar * error, *_direction(entries))
+
+
+def _standard_error(
+    entries: tuple[dict[str, Any], ...], rise: Estimate, test_to_train: float
+) -> float:
+    """Of the mean rise.
+
+    A chance link between a column and the grade is in every split, so splits that agree prove
+    little. What counts is the spread between rows, unless that between splits is larger, and more
+    splits of the same rows lower it only so far (Nadeau and Bengio's correction).
+    """
+    between_rows = np.mean([entry["standard_error"] ** 2 for entry in entries])
+    variance = np.fmax(between_rows, rise.sd**2)
+    return float(np.sqrt(variance * min(1 / rise.n + test_to_train, 1)))
+
+
+def _direction(entries: tuple[dict[str, Any], ...]) -> tuple[int, str]:
     if "levels" in entries[0]:
         shifts = defaultdict(list)
         for entry in entries:
             for level, shift in entry["levels"].items():
                 shifts[level].append(shift)
         levels = sorted(shifts, key=lambda level: sum(shifts[level]) / len(entries))
-        words = f"highest for {levels[-1]}, lowest for {levels[0]}"
-        return Effect(column, rise, 0, words)
+        return 0, f"highest for {levels[-1]}, lowest for {levels[0]}"
+    of_gaps = np.mean([entry["gap_direction"] for entry in entries])
+    if abs(of_gaps) >= ONE_WAY:
+        return 0, f"a missing value gives a {'higher' if of_gaps > 0 else 'lower'} grade"
     direction = np.mean([entry["direction"] for entry in entries])
     sign = int(np.sign(direction)) if abs(direction) >= ONE_WAY else 0
-    return Effect(column, rise, sign, DIRECTIONS[sign])
+    return sign, DIRECTIONS[sign]
 
 
 def _finding(label: str, effects: list[Effect]) -> Finding:
@@ -105,7 +132,7 @@ def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> F
         plots.draw_importance,
         names=[effect.column for effect in shown],
         rises=np.array([effect.rise.mean for effect in shown]),
-        sds=np.array([effect.rise.sd for effect in shown]),
+        margins=np.array([effect.margin for effect in shown]),
         signs=[effect.sign for effect in shown],
         words=[effect.words for effect in shown],
     )
@@ -113,7 +140,7 @@ def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> F
         f"{comparison.folder}/importance",
         f"Which columns {comparison.labels[method]} needs",
         "How much the error on held-out rows rises when a column takes the values of other rows, "
-        "and which way it moves the prediction. Whiskers are one standard deviation.",
+        "and which way it moves the prediction. A bar whose whisker reaches 0 could be chance.",
         draw,
         (10.0, 0.9 + 0.28 * len(shown)),
     )
@@ -138,32 +165,20 @@ def _rises(comparison: Comparison, effects: dict[str, list[Effect]]) -> Table:
     return Table(path, "Importance by method", caption, list(rows.values()), folded)
 
 
-def _in_units(value: float | str, column: pd.Series) -> Cell:
-    """A category, or a number with enough decimals to tell the column's values apart."""
-    if isinstance(value, str):
-        return value
-    reach = column.max() - column.min()
-    decimals = int(np.clip(2 - np.floor(np.log10(reach)), 0, 12)) if reach > 0 else 3
-    beyond = not column.min() - 0.01 * reach <= value <= column.max() + 0.01 * reach
-    return Number(value, style=f".{decimals}f", remark="beyond the data" if beyond else "")
-
-
 def _prototype_items(comparison: Comparison, columns: list[str]) -> list[Item]:
-    method = next((m for m in comparison.learners if _recorded(comparison, m, "prototypes")), None)
+    method = next((m for m in comparison.learners if _recorded(comparison, m, "relevance")), None)
     if method is None:
         return []
-    prototypes, relevance, projection = (
-        _recorded(comparison, method, part)[0] for part in ("prototypes", "relevance", "projection")
-    )
-    label, folder, grades = (
-        comparison.labels[method],
-        comparison.folder,
-        comparison.task.data.grades,
-    )
-    ranks = [prototype["rank"] for prototype in prototypes]
+    relevance = _recorded(comparison, method, "relevance")[0]
+    projection = _recorded(comparison, method, "projection")[0]
+    label, folder, data = comparison.labels[method], comparison.folder, comparison.task.data
     side = 2.4 + 0.42 * len(relevance["inputs"])
     return [
-        *_typical_cases(comparison, label, prototypes, columns[:LISTED_COLUMNS]),
+        *(
+            table
+            for cases in _recorded(comparison, method, "cases")[:1]
+            for table in case_tables(data, label, folder, cases, columns[:LISTED_COLUMNS])
+        ),
         Figure(
             f"{folder}/relevance",
             f"The relevance matrix of {label}",
@@ -182,55 +197,9 @@ def _prototype_items(comparison: Comparison, columns: list[str]) -> list[Item]:
             f"The table as {label} sees it",
             "Held-out rows of the first split, coloured by their true grade, with the prototypes "
             f"as stars. The two axes hold {projection['variance']:.0%} of the learnt variance.",
-            partial(
-                plots.draw_projection, projection=projection, prototype_ranks=ranks, grades=grades
-            ),
+            partial(plots.draw_projection, projection=projection, grades=data.grades),
             (7.8, 4.6),
         ),
-    ]
-
-
-def _typical_cases(
-    comparison: Comparison, label: str, prototypes: list[dict[str, Any]], columns: list[str]
-) -> list[Table]:
-    grades, inputs = comparison.task.data.grades, comparison.task.data.inputs
-    ordered = sorted(prototypes, key=lambda prototype: (prototype["rank"], prototype["share"]))
-    busiest = {grades[prototype["rank"]]: prototype["values"] for prototype in ordered}
-    typical: list[Row] = [
-        {
-            "Column": column,
-            **{
-                ("Grade", grade): _in_units(values[column], inputs[column])
-                for grade, values in busiest.items()
-            },
-        }
-        for column in columns
-    ]
-    every: list[Row] = [
-        {
-            "Grade": grades[prototype["rank"]],
-            "Nearest to (% of rows)": Number(100 * prototype["share"], style=".1f"),
-            **{
-                ("Value", column): _in_units(prototype["values"][column], inputs[column])
-                for column in columns
-            },
-        }
-        for prototype in ordered
-    ]
-    caption = (
-        f"{label} gives a row the grade of the nearest prototype. These are from the first split, "
-        f"in the table's own units, for at most the {LISTED_COLUMNS} most important columns. "
-        "Training pushes prototypes apart, so one may lie beyond the real rows."
-    )
-    choice = " Of a grade's prototypes, this is the one nearest to most held-out rows."
-    return [
-        Table(
-            f"{comparison.folder}/typical-cases",
-            "A typical case of each grade",
-            caption + choice,
-            typical,
-        ),
-        Table(f"{comparison.folder}/prototypes", "All prototypes", caption, every, folded=True),
     ]
 
 
