@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ordlab import __version__
+from ordlab.cli.odds_flags import add_odds_flags
 from ordlab.cli.table_flags import add_table_flags
 from ordlab.cli.values import names, share, whole
 
@@ -24,6 +25,7 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser.add_argument("--version", action="version", version=f"ordlab {__version__}")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, add_flags, summary in (
+        ("odds", _odds_flags, "Report the odds ratios of a proportional odds model."),
         ("compare", _compare_flags, "Rank methods on held-out rows, and write a report."),
         ("fit", _fit_flags, "Tune and train one method on all rows, and save the model."),
         ("predict", _predict_flags, "Add a grade and its probabilities to each row of a table."),
@@ -43,6 +45,12 @@ def _join_dashed_values(argv: Sequence[str]) -> list[str]:
         else:
             joined.append(word)
     return joined
+
+
+def _odds_flags(parser: ArgumentParser) -> None:
+    add_table_flags(parser, "train")
+    add_odds_flags(parser)
+    _force_flag(parser)
 
 
 def _compare_flags(parser: ArgumentParser) -> None:

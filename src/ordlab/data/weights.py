@@ -29,7 +29,7 @@ def as_cases(data: Dataset, kind_is_stated: bool = False) -> Dataset:
     if (weights != np.rint(weights)).any():
         note = f"The weights are not whole numbers, so they are sampling weights. {SAMPLING}"
         return _sampled(data, weights, note)
-    is_doubtful = not kind_is_stated and weights.max() > 1 and _looks_like_individuals(data)
+    is_doubtful = not kind_is_stated and weights.max() > 1 and looks_like_individuals(data)
     if is_doubtful and weights.sum() > MOST_CASES:
         note = (
             f"Warning: The weights add up to {weights.sum():,.0f}, but the rows look like single "
@@ -55,7 +55,7 @@ def _sampled(data: Dataset, weights: Floats, note: str) -> Dataset:
     return replace(data, weights=scaled, weight_kind="sampling", notes=[*data.notes, note])
 
 
-def _looks_like_individuals(data: Dataset) -> bool:
+def looks_like_individuals(data: Dataset) -> bool:
     """In a table of counts the same inputs recur, once for each grade."""
     return bool(data.inputs.duplicated(keep=False).mean() < 0.5)
 

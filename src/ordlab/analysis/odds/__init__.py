@@ -1,0 +1,1 @@
+"""The unpenalised proportional odds model, with the errors and tests that a paper reports."""

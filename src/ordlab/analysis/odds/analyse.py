@@ -1,0 +1,117 @@
+"""The whole analysis of one table."""
+
+from collections.abc import Mapping
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ordlab.analysis.cautions.table import cautions
+from ordlab.analysis.odds import likelihood
+from ordlab.analysis.odds.assumption import column_tests, ratios_by_step
+from ordlab.analysis.odds.cautions import odds_cautions
+from ordlab.analysis.odds.design import Design, by_column, is_categorical
+from ordlab.analysis.odds.effects import effects
+from ordlab.analysis.odds.estimates import Estimates
+from ordlab.analysis.odds.result import Analysis, OddsRatios
+from ordlab.analysis.odds.steps import Steps
+from ordlab.analysis.odds.variance import Test
+from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.errors import InputError
+
+# Per unit, a column that spreads more widely than this has a ratio that reads 1.00.
+WIDE_SPREAD = 100
+
+
+def analyse(data: Dataset, reference: Mapping[Any, Any], per: Mapping[Any, Any]) -> Analysis:
+    design = Design.of(data, reference)
+    per = _check_steps(by_column(per, design.inputs, "--per", categorical=False))
+    sampling = design.sampling
+    fit = likelihood.fit(design.X, design.ranks, sampling.weights)
+    estimates = Estimates(design, fit)
+    steps = Steps.fit(design.X, design.ranks, design.cases, sampling)
+    assumption = column_tests(design, steps)
+    tests = [(column, *estimates.test(terms)) for column, terms in design.positions.items()]
+    totals = np.bincount(design.ranks, sampling.weights)
+    is_survey = data.weights is not None and data.weight_kind == "sampling"
+    result = OddsRatios(
+        target=data.target,
+        grades=design.grades,
+        ratios=estimates.ratios(per),
+        thresholds=estimates.thresholds(),
+        tests=pd.DataFrame(tests, columns=["column", *Test._fields]),
+        assumption=assumption,
+        overall_assumption=steps.test(np.arange(len(design.terms))),
+        ratios_by_step=ratios_by_step(design, steps, per),
+        effects=effects(estimates),
+        rows_used=len(design.ranks),
+        rows_left_out=len(data.ranks) - len(design.ranks),
+        cases=float(design.cases.sum()),
+        groups=0 if data.groups is None else sampling.n_clusters,
+        log_likelihood=fit.log_likelihood,
+        null_log_likelihood=float(totals @ np.log(totals / totals.sum())),
+        aic=np.nan if is_survey else 2 * (len(fit.parameters) - fit.log_likelihood),
+        method=_method(data, design),
+        warnings=[*cautions(data, purpose="odds"), *odds_cautions(data, estimates, assumption)],
+        notes=data.notes,
+    )
+    rescaled = {
+        column: step for column, step in _readable_steps(design).items() if column not in per
+    }
+    references = {term.column: term.reference for term in design.all_terms if term.reference}
+    return Analysis(
+        result,
+        estimates.ratios(rescaled | per) if rescaled else result.ratios,
+        ratios_by_step(design, steps, rescaled | per) if rescaled else result.ratios_by_step,
+        rescaled,
+        {column: design.cases_of(column, level) for column, level in references.items()},
+        data.labels,
+    )
+
+
+def _check_steps(per: dict[str, Any]) -> dict[str, float]:
+    for column, step in per.items():
+        if not isinstance(step, Real) or not 0 < float(step) < np.inf:
+            raise InputError(f"--per needs a number above 0 for {quote(column)}, not {step!r}.")
+    return {column: float(step) for column, step in per.items()}
+
+
+def _readable_steps(design: Design) -> dict[str, float]:
+    return {
+        term.column: 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
+        for term in design.terms
+        if not is_categorical(values := design.inputs[term.column])
+        and (term.spread >= WIDE_SPREAD or term.spread < 0.05 or np.ptp(values) < 1)
+    }
+
+
+def _method(data: Dataset, design: Design) -> list[str]:
+    rows, sentences = counted(len(design.ranks), "row"), []
+    if design.complete.all():
+        sentences.append(f"All {rows} are used; none has a missing value.")
+    else:
+        gaps = data.inputs.isna().sum()
+        where = ", ".join(f"{quote(name)} {count:,}" for name, count in gaps[gaps > 0].items())
+        sentences.append(
+            f"{rows} are used, and {(~design.complete).sum():,} left out for missing values "
+            f"({where}). No gap is filled in."
+        )
+    if unused := [grade for grade in data.grades if grade not in design.grades]:
+        sentences.append(f"No row that is used has grade {listing(unused)}, so it is left out.")
+    if len(design.grades) == 2:
+        sentences.append("With two grades this is ordinary logistic regression.")
+    if data.weights is not None and data.weight_kind == "counts":
+        sentences.append(
+            f"Weights are counts: the rows stand for {design.cases.sum():,.10g} cases. "
+            "For a survey's weights, give --weight-kind sampling."
+        )
+    elif data.weights is not None:
+        sentences.append("Weights are sampling weights: only their proportions matter.")
+    n_clusters = design.sampling.n_clusters
+    if n_clusters:
+        kind = "robust (sandwich)" if data.groups is None else f"clustered in {n_clusters:,} groups"
+        freedom = f"t with {counted(n_clusters - 1, 'degree')} of freedom"
+        return [*sentences, f"Standard errors are {kind}; intervals and p use {freedom}."]
+    return [*sentences, "Standard errors take the cases as independent; intervals are Wald's."]

@@ -1,0 +1,101 @@
+"""`ordlab odds`: the proportional odds table of a paper, on the terminal and as a report."""
+
+import io
+from argparse import Namespace
+from math import isnan
+
+import pandas as pd
+
+from ordlab.analysis.odds.analyse import analyse
+from ordlab.analysis.odds.prepare import prepare
+from ordlab.analysis.odds.result import Analysis, OddsRatios
+from ordlab.catalogue.options import check_options
+from ordlab.cli.outputs import check_output_folder, stamp_of
+from ordlab.cli.table_flags import table_entry
+from ordlab.data.tables.load import load_dataset
+from ordlab.data.tables.write import write_rows
+from ordlab.report.items import Table
+from ordlab.report.page import write_report
+from ordlab.report.sections import odds_tables as tables
+from ordlab.report.sections.odds import assumption_findings, odds_sections
+from ordlab.report.wording import shorten
+
+TABLES = (
+    *("odds-ratios", "odds-ratios-by-step", "thresholds", "fit"),
+    *("assumption", "probabilities", "reading"),
+)
+FIGURES = ("overview", "effects", "steps")
+OUR_NAMES = (
+    "index.html",
+    *(f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex")),
+    *(f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")),
+)
+
+
+def run(arguments: Namespace) -> None:
+    entry = table_entry(arguments)
+    check_options(entry)
+    check_output_folder(arguments.out, "odds", OUR_NAMES, arguments.table, force=arguments.force)
+    data = prepare(load_dataset(arguments.table, entry), entry)
+    print(*data.notes, sep="\n")
+    analysis = analyse(data, dict(arguments.reference or ()), dict(arguments.per or ()))
+    print(f"\n{summary(analysis)}")
+    title = f"Odds ratios for {data.target} in {arguments.table.name}"
+    stamp = stamp_of(arguments.out, "odds")
+    write_report(stamp, title, odds_sections(analysis), _data_files(analysis.result))
+    print(f"\nReport: {arguments.out / 'index.html'}")
+
+
+def summary(analysis: Analysis) -> str:
+    result = analysis.result
+    thresholds = ", ".join(
+        f"{line.below}|{line.above} {'none' if isnan(line.threshold) else f'{line.threshold:.3f}'}"
+        for line in result.thresholds.itertuples()
+    )
+    fit = f"Log-likelihood {result.log_likelihood:.2f}, AIC {result.aic:.2f}."
+    if isnan(result.aic):
+        fit = f"Pseudo-log-likelihood {result.log_likelihood:.2f}; sampling weights have no AIC."
+    paragraphs = [
+        [
+            "Odds of a higher grade, each adjusted for the other columns:",
+            *_aligned(tables.ratios_table(analysis)),
+        ],
+        [
+            *tables.rescaling_note(analysis),
+            *result.method,
+            f"Thresholds: {thresholds}.",
+            fit,
+            *(finding.statement for finding in assumption_findings(analysis)),
+        ],
+        [str(caution) for caution in result.warnings],
+    ]
+    return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
+
+
+def _aligned(table: Table) -> list[str]:
+    texts = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in table.cells]
+    grid = [table.names, *([shorten(text, 48) for text in row] for row in texts)]
+    widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
+    sides = [str.rjust if is_numeric else str.ljust for is_numeric in table.numeric]
+    return [
+        "  ".join(side(*cell) for side, *cell in zip(sides, row, widths, strict=True)).rstrip()
+        for row in grid
+    ]
+
+
+def _data_files(result: OddsRatios) -> dict[str, str]:
+    """The result's own tables, unrounded, in place of those that the page would give as CSV."""
+    frames = {
+        "odds-ratios": result.ratios,
+        "thresholds": result.thresholds,
+        "assumption": result.assumption,
+        "odds-ratios-by-step": result.ratios_by_step,
+    }
+    return {f"{name}.csv": _csv_text(frame) for name, frame in frames.items() if not frame.empty}
+
+
+def _csv_text(frame: pd.DataFrame) -> str:
+    text = io.StringIO()
+    cells = frame.astype(object).where(frame.notna(), "")
+    write_rows(text, [list(frame), *cells.to_numpy().tolist()])
+    return text.getvalue()

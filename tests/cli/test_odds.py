@@ -1,0 +1,119 @@
+"""`ordlab odds` writes the figures that Python gives, and a page that explains them."""
+
+import html
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from odds_tables import analysed, trial
+
+from ordlab.analysis.odds.analyse import analyse
+from ordlab.cli import main
+from ordlab.cli.odds import OUR_NAMES, summary
+from ordlab.data.tables.load import load_dataset
+from ordlab.report import formats
+from ordlab.report.items import Table
+from ordlab.report.sections.odds import odds_sections
+
+
+@pytest.fixture
+def odds(tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+
+    def run(frame, *flags, status=0):
+        frame.to_csv("trial.csv", index=False)
+        assert main(["odds", "trial.csv", "--target=grade", "--out=report", *flags]) == status
+        return "".join(capsys.readouterr())
+
+    return run
+
+
+def page(folder):
+    return html.unescape(re.sub(r"<[^>]+>", "", (folder / "report/index.html").read_text("utf-8")))
+
+
+def test_files_terminal_and_page_have_the_figures(odds, tmp_path):
+    frame = trial(800, n_clinics=50)
+    frame["polarised"] = (
+        np.random.default_rng(1).random(800) < frame["grade"].isin([1, 4]) / 2 + 0.2
+    )
+    frame.loc[:69, "age"] = np.nan
+    printed = odds(frame, "--group=clinic", "--reference=arm=c", "--per", "age=10")
+    expected = analysed(frame, group="clinic", reference={"arm": "c"}, per={"age": 10})
+    written = pd.read_csv("report/odds-ratios.csv")
+    assert list(written)[:6] == ["column", "level", "odds_ratio", "low", "high", "p"]
+    pd.testing.assert_frame_equal(
+        written.select_dtypes("number").dropna(axis=1, how="all"),
+        expected.ratios.select_dtypes("number"),
+    )
+    age = expected.ratios.iloc[0]
+    for text in (printed, page(tmp_path)):
+        assert re.search(
+            rf"per 10\s*730\s*{age.odds_ratio:.2f}\s*{age.low:.2f} to {age.high:.2f}", text
+        )
+        assert "730 rows are used, and 70 left out" in text
+        assert "clustered in 50 groups" in text
+        assert "The odds are not proportional for 'polarised'" in text
+        assert f"{expected.aic:.2f}"[:-1] in text
+        assert "filled in from" not in text
+    assert {path.name for path in (tmp_path / "report").glob("[!.]*")} == set(OUR_NAMES)
+
+    odds(trial(cuts=[0]))  # which replaces all of the first report
+    assert not list(tmp_path.glob("report/*step*"))
+
+
+def test_a_users_text_stays_text(odds, tmp_path):
+    frame = trial(cuts=[0]).rename(columns={"age": "<b>$x_1^$", "arm": "a=b"})
+    frame["a=b"] = frame["a=b"].map({"a": "=1+1", "b": "<=5", "c": "<b>"})
+    odds(frame, '--reference="a=b"=<=5')
+    assert not re.search(r"<b>", (tmp_path / "report/index.html").read_text("utf-8"))
+    levels = pd.read_csv("report/odds-ratios.csv").dropna(subset="level")
+    assert set(levels["level"]) == {"'=1+1", "<b>"}
+    assert set(levels["reference"]) == {"<=5"}
+
+
+def test_other_files_are_not_replaced(odds, tmp_path):
+    (tmp_path / "report").mkdir()
+    (tmp_path / "report/fit.csv").write_text("mine")
+    assert "--force" in odds(trial(), status=1)
+    assert (tmp_path / "report/fit.csv").read_text() == "mine"
+
+
+@pytest.mark.parametrize("flag", ["--reference=arm", "--per=age", "--per=age=ten", "--per==1"])
+def test_a_malformed_flag_shows_an_example(odds, capsys, flag):
+    with pytest.raises(SystemExit):
+        odds(trial(), flag)
+    assert ", as in " in capsys.readouterr().err
+
+
+def all_text(frame, **options):
+    analysis = analyse(load_dataset(frame, {"target": "grade", **options}), {}, {})
+    sections = odds_sections(analysis)
+    texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]
+    tables = [item for section in sections for item in section.items if isinstance(item, Table)]
+    return "\n".join([summary(analysis), *texts, *(formats.to_markdown(t, "") for t in tables)])
+
+
+def test_huge_and_tiny_units_are_shown_per_a_step_that_can_be_read():
+    frame = trial()
+    ratio = analysed(frame).ratios["odds_ratio"][0]
+    for factor, step in ((1e4, "10,000"), (1e-6, "1e-06")):
+        text = all_text(frame.assign(age=frame["age"] * factor))
+        assert f"each {step} more multiplies the odds of a higher grade by {ratio:.3f}" in text
+        assert "the CSV has them per 1" in text
+
+
+@pytest.mark.parametrize(
+    ("frame", "options"),
+    [
+        (trial().eval("score = grade + noise / 100"), {}),
+        (trial().eval("top = grade == 4 and age > 60"), {}),
+        (trial().eval("copy = age * 2"), {}),
+        (trial(n_clinics=2), {"group": "clinic"}),
+        (trial(12), {}),
+        (trial().eval("w = age"), {"weight": "w", "weight_kind": "sampling"}),
+    ],
+)
+def test_what_cannot_be_given_is_explained_and_never_printed_as_a_number(frame, options):
+    assert not re.search(r"\b(nan|inf|None)\b|\de\+\d", all_text(frame, **options))
