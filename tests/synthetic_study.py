@@ -5,7 +5,10 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ordlab.catalogue.entries import merge
 from ordlab.data.dataset import Dataset
+from ordlab.report.contents import contents
+from ordlab.report.results import Results
 from ordlab.report.study import Fit, Study, Task
 
 GRADES = {
@@ -83,10 +86,10 @@ def with_failure(task, method, split, error="DivergenceError: it left the finite
     return replace(task, fits=task.fits | {method: fits})
 
 
-def with_sweep(task, errors):
-    """Add refits at L_min + 1 that have these errors."""
+def with_sweep(task, errors, step="l_min+1"):
+    """Add refits at another L_min that have these errors."""
     moved = make_task(task.experiment, task.dataset, errors, len(task.splits))
-    refits = {m: task.refits.get(m, {}) | {"l_min+1": moved.fits[m]} for m in errors}
+    refits = {m: task.refits.get(m, {}) | {step: moved.fits[m]} for m in errors}
     return replace(task, refits=task.refits | refits)
 
 
@@ -99,7 +102,19 @@ def with_curves(task, curves):
     return replace(task, refits=task.refits | refits)
 
 
-def make_study(*tasks, note="", labels=None, illustrations=None):
+def with_scores(study, task, method, metric, values):
+    """Set a result's value on each split, where a test needs an exact mean and spread."""
+    scores = study.scores.copy()
+    wanted = {"experiment": task.experiment, "dataset": task.dataset, "method": method}
+    wanted |= {"metric": metric, "variant": ""}
+    scores.loc[(scores[list(wanted)] == pd.Series(wanted)).all(axis=1), "value"] = values
+    return replace(study, scores=scores)
+
+
+def make_study(
+    *tasks, note="", labels=None, illustrations=None, name="made-up", experiments=None, methods=None
+):
+    """`experiments` and `methods` are what the config says of each, beyond what the tasks show."""
     scores = [
         [task.experiment, task.dataset, method, variant, fit.split, metric, value]
         for task in tasks
@@ -110,7 +125,7 @@ def make_study(*tasks, note="", labels=None, illustrations=None):
     ]
     columns = ["experiment", "dataset", "method", "variant", "split", "metric", "value"]
     return Study(
-        name="made-up",
+        name=name,
         title="A made-up study",
         note=note,
         tasks=list(tasks),
@@ -118,13 +133,39 @@ def make_study(*tasks, note="", labels=None, illustrations=None):
         labels={method: method.upper() for task in tasks for method in task.fits} | (labels or {}),
         provenance={
             "seed": 0,
-            "config": {"splits": 4},
+            "config": merge(_experiments(tasks), experiments or {}),
+            "methods": methods or {},
             "versions": {"ordlab": "0"},
             "processor": "abacus",
             "finished": "2000-01-01 00:00 UTC",
         },
         illustrations=illustrations,
     )
+
+
+def _experiments(tasks):
+    experiments = {}
+    for task in tasks:
+        entry = {"protocol": task.protocol, "datasets": [], "splits": 4, "splits_for": {}}
+        entry = experiments.setdefault(task.experiment, entry | {"methods": list(task.fits)})
+        entry["datasets"].append(task.dataset)
+        entry["splits_for"][task.dataset] = len(task.splits)
+    return experiments
+
+
+def finding(tasks, words, **options):
+    """The one finding whose statement holds `words`. `options` go to `make_study`."""
+    sections = contents(Results(make_study(*tasks, **options)))
+    (found,) = [f for section in sections for f in section.findings if words in f.statement]
+    return found
+
+
+def items(study):
+    return {item.path: item for section in contents(Results(study)) for item in section.items}
+
+
+def table(tasks, path, **options):
+    return items(make_study(*tasks, **options))[path].rows
 
 
 def _score(truth, fit):

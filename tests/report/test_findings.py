@@ -4,8 +4,17 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
-from synthetic_study import make_study, make_task, with_curves, with_failure, with_sweep
+from synthetic_study import (
+    finding,
+    make_study,
+    make_task,
+    table,
+    with_curves,
+    with_failure,
+    with_sweep,
+)
 
+from ordlab.catalogue.entries import default_config
 from ordlab.report import published
 from ordlab.report.contents import contents
 from ordlab.report.results import Results
@@ -15,29 +24,13 @@ BENCHMARKS = list(published.by_dataset("lvq-datasets"))[:8]
 KERNEL_SETS = list(published.by_dataset("kernel-datasets"))
 
 
-def finding(tasks, words):
-    sections = contents(Results(make_study(*tasks)))
-    (found,) = [f for section in sections for f in section.findings if words in f.statement]
-    return found
-
-
-def table(tasks, path):
-    sections = contents(Results(make_study(*tasks)))
-    (found,) = [item for section in sections for item in section.items if item.path == path]
-    return found.rows
-
-
-def printed_mae(dataset, method):
-    return published.printed("lvq", dataset, method, "mae").mean
-
-
 @pytest.mark.parametrize(
     ("ordinal", "status", "words"),
     [
-        ([0.8] * 8, "holds", "20% lower on average; lower on 8 of 8 data sets, p = 0.008"),
-        ([0.8] * 3, "holds weakly", "3 of 3"),
-        ([0.8, 1.0], "holds weakly", "1 of 2 data sets (equal on 1)"),
-        ([0.2, 1.1, 1.1], "mixed", "1 of 3"),
+        ([0.8] * 8, "holds", "20% lower on average, and lower on 8 of 8 data sets, p = 0.008"),
+        ([0.8] * 5, "too few data sets", "on 5 of 5 data sets."),
+        ([0.8, 1.0], "too few data sets", "1 of 2 data sets (equal on 1)"),
+        ([0.8] * 5 + [1.2] * 3, "no clear difference", "95% interval: 20% lower to 20% higher"),
         ([1.2] * 8, "does not hold", "20% higher"),
     ],
 )
@@ -49,10 +42,34 @@ def test_ordinal_against_nominal(ordinal, status, words):
     assert words in found.evidence
 
 
-@pytest.mark.parametrize(("uokl", "status"), [(0.6, "holds"), (0.3, "does not hold")])
-def test_uokl_is_claimed_not_to_win(uokl, status):
-    tasks = [make_task("kernel", name, {"svorim": 0.4, "uokl": uokl}) for name in KERNEL_SETS]
-    assert finding(tasks, "UOKL does not beat").status == status
+def test_an_average_that_one_data_set_carries_says_so_and_proves_nothing():
+    errors = dict(zip(BENCHMARKS, [0.98, 1.02] * 4, strict=True)) | {"cars": 0.2}
+    tasks = [make_task("lvq", name, {"omlvq": 1, "ogmlvq": e}) for name, e in errors.items()]
+    found = finding(tasks, "OGMLVQ beats OMLVQ")
+    assert found.status == "no clear difference"
+    assert "16% lower on average (cars carries much of that: without it, 0.0%" in found.evidence
+    (row,) = table(tasks, "lvq/wilcoxon")
+    assert row["Ratio of MAE"].remark == "1.000 without cars"
+    assert "carries" not in finding(tasks[:8], "OGMLVQ beats OMLVQ").evidence.split("paper")[0]
+
+
+@pytest.mark.parametrize(
+    ("uokl", "status", "excluded"),
+    [
+        ([0.5] * 8, "holds", True),
+        ([0.3] * 8, "does not hold", True),
+        ([0.39, 0.41] * 4, "no clear difference", True),
+        ([0.3, 0.7] * 4, "no clear difference", False),
+    ],
+)
+def test_no_evidence_against_uokl_is_set_beside_the_papers_gap(uokl, status, excluded):
+    pairs = zip(KERNEL_SETS, uokl, strict=True)
+    tasks = [make_task("kernel", name, {"svorim": 0.4, "uokl": error}) for name, error in pairs]
+    found = finding(tasks, "UOKL does worse")
+    assert found.status == status
+    assert "95% interval" in found.evidence
+    assert "In the paper it is 33% higher on average, and lower on 1." in found.evidence
+    assert ("outside our interval" in found.evidence) == excluded
 
 
 @pytest.mark.parametrize(("wobble", "status"), [(0.01, "holds"), (0.2, "does not hold")])
@@ -62,10 +79,11 @@ def test_stability_ignores_the_descent(wobble, status):
     assert finding([task], "more stably").status == status
 
 
-@pytest.mark.parametrize(("moved", "status"), [(1.1, "holds weakly"), (0.5, "does not hold")])
+@pytest.mark.parametrize(("moved", "status"), [(1.1, "holds"), (0.5, "does not hold")])
 def test_sensitivity_counts_a_change_in_either_direction(moved, status):
-    task = make_task("lvq", "abalone", {"omlvq": 1, "ogmlvq": 1})
-    found = finding([with_sweep(task, {"omlvq": 1.5, "ogmlvq": moved})], "less sensitive")
+    tasks = [make_task("lvq", name, {"omlvq": 1, "ogmlvq": 1}) for name in BENCHMARKS[:6]]
+    swept = [with_sweep(task, {"omlvq": 1.5, "ogmlvq": moved}) for task in tasks]
+    found = finding(swept, "less sensitive")
     assert found.status == status
     assert "OMLVQ's by 1.50" in found.evidence
 
@@ -75,6 +93,14 @@ def test_gains_get_a_verdict_only_on_all_of_the_papers_data_sets():
     whole, partial = (table(some, "lvq/gains")[0]["MAE (%)", "ours"] for some in (tasks, tasks[1:]))
     assert whole.value == pytest.approx(18)
     assert (whole.verdict, partial.verdict) == ("reproduced", "")
+
+
+def test_a_gain_that_one_data_set_carries_is_also_given_without_it():
+    errors = {"cars": 0.2, "redwine": 0.98}
+    tasks = [make_task("lvq", name, {"mlvq": 1.0, "omlvq": e}) for name, e in errors.items()]
+    cell = table(tasks, "lvq/gains")[0]["MAE (%)", "ours"]
+    assert cell.value == pytest.approx(41)
+    assert "2.0 without cars" in cell.remark
 
 
 def test_angles_leave_out_the_kernel_of_the_original_labels():
@@ -96,75 +122,56 @@ def test_a_failed_method_is_named_ranked_last_and_given_no_mean():
     assert (cell.text, cell.remark) == ("", "failed on 1 of 4 splits")
 
 
-def test_the_audit_tells_a_match_from_an_overshoot():
-    errors = {"lvq": 1.5, "lvq-five-classes": 0.73, "lvq-equal-width": 0.2}
-    tasks = [make_task(name, "abalone", {"ogmlvq": error}) for name, error in errors.items()]
-    (row,) = [row for row in table(tasks, "audit/binning") if row["Metric"] == "MAE"]
-    assert row["Ours", "main run"].verdict == "worse"
-    assert row["Ours", "Five bins of equal frequency"].verdict == "reproduced"
-    assert "matches on abalone" in finding(tasks, "Five bins").evidence
-    assert finding(tasks, "equal width").status == "explains none"
-    assert "goes past" in finding(tasks, "equal width").evidence
-    assert "2 published numbers" in finding([tasks[0], tasks[2]], "out of reach").statement
-
-
-def test_the_audit_judges_each_stand_in_against_the_printed_uokl():
-    tasks = [
-        make_task("kernel", "pasture", {"uokl": 0.4}),
-        make_task("kernel-narrow-start", "pasture", {"uokl-narrow": 0.67}),
-        make_task("kernel-unscaled", "pasture", {"uokl-unscaled": 0.4}),
-    ]
-    assert "matches on pasture" in finding(tasks, "narrow start").evidence
-    assert finding(tasks, "without rescaling").status == "explains none"
-
-
-def test_the_audit_spreads_redwines_mmae_over_eleven_levels():
-    wine = make_task("lvq", "redwine", {"ogmlvq": 1.02})
-    tasks = [wine, make_task("kernel-narrow-start", "swd", {"uokl-narrow": 0.4})]
-    (row,) = table(tasks, "audit/eleven-levels")
-    stated, varied = row["Ours", "main run"], list(row.values())[-1]
-    assert varied.value == pytest.approx(stated.value * 6 / 11)
-    assert finding(tasks, "eleven levels").status == "explains"
-
-
-@pytest.mark.parametrize(
-    ("boston", "status", "without"), [(0.70, "yes", 0.956), (0.80, "no", 1.093)]
-)
-def test_cars_alone_cannot_carry_auto_past_the_printed_errors(boston, status, without):
-    tasks = [make_task("lvq", "boston", {"auto": boston}), make_task("lvq", "cars", {"auto": 0.02})]
+def test_auto_meets_the_printed_errors_by_the_verdict_rule():
+    # Printed: boston 0.732, abalone 1.361, computer 0.565 and cars 0.051. KDLOR has 0.700 on
+    # boston, and OGMLVQ 0.731 on abalone.
+    errors = {"boston": 0.72, "abalone": 1.35, "computer": 0.7, "cars": 0.02}
+    tasks = [make_task("lvq", name, {"auto": error}, 10) for name, error in errors.items()]
     found = finding(tasks, "best MAE that the papers print")
-    every = np.sqrt(boston / 0.732 * 0.02 / 0.051)
-    assert found.status == status
-    assert f"is {every:.3f}, and {without} without cars" in found.evidence
+    assert found.statement.endswith("on 4 rows: 1 better, 2 level and 1 worse.")
+    assert "worse on computer (0.700 against 0.565)" in found.evidence
+    assert "cars carries much of that: without it, 6.5% higher" in found.evidence
+    assert "with them the count is 1 better, 0 level and 3 worse" in found.evidence
+    assert [row["Ratio"].place for row in table(tasks, "extended/best-printed")] == [0, 0, 0, 1]
 
 
 def test_a_failure_of_auto_is_no_win():
     tasks = [make_task("lvq", name, {"auto": 0.5}) for name in ("boston", "abalone")]
     found = finding([tasks[0], with_failure(tasks[1], "auto", 0)], "papers print")
-    assert found.status == "incomplete"
-    assert "wins 1 of 2" in found.evidence
+    assert found.statement.endswith("1 better, 0 level, 0 worse and 1 failed.")
 
 
-@pytest.mark.parametrize(("n_off", "status"), [(2, "yes"), (3, "no")])
-def test_a_rival_must_be_near_print_on_six_of_eight(n_off, status):
+@pytest.mark.parametrize(
+    ("second", "status", "words"),
+    [
+        ([0.9] * 8, "best", "AUTO is ahead of every other"),
+        ([0.9] * 5 + [0.7] * 3, "no clear lead", "AUTO is not clearly ahead of SVORIM."),
+    ],
+)
+def test_the_first_rank_is_a_lead_only_if_the_tests_say_so(second, status, words):
     tasks = [
-        make_task("lvq", name, {"svorex": printed_mae(name, "svorex") * (1.2 if i < n_off else 1)})
-        for i, name in enumerate(BENCHMARKS)
+        make_task("lvq", name, {"auto": 0.8, "svorim": error, "kdlor": 1.5})
+        for name, error in zip(BENCHMARKS, second, strict=True)
     ]
-    tasks[0] = replace(tasks[0], recipes={"svorex": {"search_rows": 99}})
-    found = finding(tasks, "within 5%")
+    found = finding(tasks, "AUTO has the best mean rank")
     assert found.status == status
-    assert "pyrimidines (ours is 20% higher, searched on 99 of 300 rows)" in found.evidence
-    headers = list(table(tasks, "lvq/table-3")[0])
-    assert headers.index(("SVOR-EXC", "ours")) == headers.index(("SVOR-EXC", "quoted")) + 1
+    assert words in found.evidence
 
 
-def test_a_rivals_miss_is_set_beside_svorims_gap_on_the_same_splits():
-    factors = {"svorex": 1.2, "svorim": 0.7}
-    errors = {method: printed_mae("abalone", method) * factors[method] for method in factors}
-    evidence = finding([make_task("lvq", "abalone", errors)], "within 5%").evidence
-    assert "20% higher" in evidence
-    assert "same splits is 30% lower than printed" in evidence
+def test_how_the_settings_were_chosen_stands_beside_the_claims():
+    methods = default_config()["methods"]
+    shipped = methods["msokl"]["chosen"]
+    methods["svorim"]["grid"] = {"C": [1.0]}
+    methods["mine"] = {"estimator": "my.Estimator"}
+    methods["yours"] = {"estimator": "your.Estimator", "chosen": "by a coin."}
+    errors = dict.fromkeys(["svorim", "uokl", "msokl", "mine", "yours"], 0.4)
+    study = make_study(make_task("kernel", "swd", errors), methods=methods)
+    (section,) = [each for each in contents(Results(study)) if each.title == "Kernel paper"]
+    evidence = section.findings[-1].evidence
+    assert f"UOKL and MSOKL: {shipped}" in evidence
+    assert "SVORIM: this run's config changes the shipped settings" in evidence
+    assert "MINE: the config does not say" in evidence
+    assert "YOURS: by a coin." in evidence
 
 
 @pytest.mark.parametrize(("error", "status"), [(0.8, "yes"), (1.2, "no")])

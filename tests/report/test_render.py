@@ -34,6 +34,7 @@ TASKS = [
     replace(make_task("kernel", "machine", KERNEL), complexity=[MEASURES] * 9),
     make_task("lvq-five-classes", "abalone", SWEEP),
 ]
+AUDIT = {"lvq-five-classes": {"variant": {"of": "lvq", "name": "Five classes"}}}
 
 
 def render(study, folder):
@@ -49,7 +50,9 @@ def files(folder):
 @pytest.fixture(scope="module")
 def report(tmp_path_factory):
     folder = tmp_path_factory.mktemp("report")
-    return folder, render(make_study(*TASKS, illustrations=illustrations()), folder)
+    return folder, render(
+        make_study(*TASKS, illustrations=illustrations(), experiments=AUDIT), folder
+    )
 
 
 def test_every_item_of_both_papers_is_there(report):
@@ -113,6 +116,7 @@ EXTRA = [
     make_task(
         "lvq", "cars", {"auto": 0, "kernelogmlvq": 0, "ogmlvq": 0, "gmlvq": 0, "redsvm": 0}, 1
     ),
+    make_task("lvq", "mine", {"omlvq": 0.5, "svorex": 0, "mine": 1}, 2),
     make_task("kernel", "era", {"auto": 1, "svorim": 0}),
     make_task("mine", "cars", LVQ, protocol="lvq"),
     make_task("table", "mine", {"median": 1, "auto": 0, "svorim": 0}, 2),
@@ -133,7 +137,7 @@ def test_any_subset_with_any_failures_has_a_report(data):
         for method in data.draw(st.sets(st.sampled_from(kept), max_size=2)):
             task = with_failure(task, method, 0)
         tasks.append(task)
-    sections = contents(Results(make_study(*tasks)))
+    sections = contents(Results(make_study(*tasks, experiments=AUDIT)))
     items = [item for section in sections for item in section.items]
     assert len({item.path for item in items}) == len(items)
     texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]

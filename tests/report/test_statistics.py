@@ -5,8 +5,6 @@ from hypothesis import strategies as st
 from scipy import stats
 
 from ordlab.report import statistics
-from ordlab.report.statistics import Estimate
-from ordlab.report.verdicts import agreement, margin, verdict
 
 
 def test_without_overlap_the_corrected_test_is_the_plain_one():
@@ -72,37 +70,31 @@ def test_cliques_are_the_longest_runs():
     assert statistics.cliques(np.array([1, 1.5, 2, 2.8, 5]), 1) == [(0, 2), (2, 3)]
 
 
-def test_the_margin_is_where_welchs_test_turns_significant():
-    edge = margin(Estimate(0, 0.2, 5), Estimate(0, 0.1, 20))
-    test = stats.ttest_ind_from_stats(edge, 0.2, 5, 0, 0.1, 20, equal_var=False)
-    assert test.pvalue == pytest.approx(0.05)
+@given(st.integers(6, 12), st.integers(0, 1000))
+def test_the_typical_ratios_interval_is_where_scipys_wilcoxon_turns_significant(n, seed):
+    first, second = np.random.default_rng(seed).uniform(0.1, 2, (2, n))
+    typical, low, high = statistics.typical_ratio(first, second)
+    factors = [low * (1 - 1e-9), low * (1 + 1e-9), high * (1 - 1e-9), high * (1 + 1e-9)]
+    rejected = [stats.wilcoxon(first, factor * second).pvalue < 0.05 for factor in factors]
+    assert rejected == [True, False, False, True]
+    assert stats.wilcoxon(first, typical * (1 + 1e-9) * second).pvalue > 0.9
+
+
+def test_fewer_pairs_than_the_fewest_cannot_be_significant():
+    gaps = np.arange(1.0, statistics.FEWEST_PAIRS + 1)
+    assert stats.wilcoxon(gaps).pvalue < 0.05 < stats.wilcoxon(gaps[1:]).pvalue
+    assert np.isnan(statistics.typical_ratio(gaps[1:], gaps[1:] + 1)).all()
 
 
 @pytest.mark.parametrize(
-    ("ours", "published", "expected"),
+    ("effects", "expected"),
     [
-        ((1.1, 0.01, 20), (1, 0.01, 20), "worse"),
-        ((0.9, 0.01, 20), (1, 0.01, 20), "better"),
-        ((1.1, 0.3, 20), (1, 0.01, 20), "reproduced"),
-        ((1.1, 0.01, 20), (1, 0.3, 20), "reproduced"),
-        ((1.015, 0, 20), (1, 0, 20), "reproduced"),
-        ((1.025, 0, 20), (1, 0, 20), "worse"),
-        ((1.1, np.nan, 1), (1, 0.1, 20), "reproduced"),
-        ((1.3, np.nan, 1), (1, 0.1, 20), "worse"),
-        ((np.nan, np.nan, 20), (1, 0.1, 20), "failed"),
+        ([0.0, -0.9, 0.0], (1, 0.0)),
+        ([-0.05, -0.05, 1.0], (2, -0.05)),
+        ([-0.2, -0.3, -0.25], None),
+        ([0.01, -0.01, 0.02], None),
+        ([-0.9], None),
     ],
 )
-def test_verdicts(ours, published, expected):
-    assert verdict(Estimate(*ours), Estimate(*published)) == expected
-
-
-@pytest.mark.parametrize("error", [0.09, 0.101, 0.11])
-def test_an_accuracy_gets_the_verdict_of_its_error_rate(error):
-    on_errors = verdict(Estimate(error, 0.001, 9), Estimate(0.1, 0.001, 9))
-    assert verdict(Estimate(1 - error, 0.001, 9), Estimate(0.9, 0.001, 9), True) == on_errors
-
-
-def test_a_single_published_run_is_held_against_the_range_of_our_splits():
-    ours = Estimate(0.5, 0.1, 30)
-    assert agreement(ours, Estimate(0.68, np.nan, 1), 0) == "reproduced"
-    assert agreement(ours, Estimate(0.75, np.nan, 1), 0) == "differs"
+def test_which_effect_carries_a_mean(effects, expected):
+    assert statistics.carrier(np.array(effects)) == expected

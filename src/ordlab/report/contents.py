@@ -4,10 +4,11 @@ from dataclasses import replace
 
 from ordlab.report.comparison import Comparison
 from ordlab.report.items import Figure, Section
+from ordlab.report.ledger import variants
 from ordlab.report.published import PAPERS
 from ordlab.report.results import Results, having, paper_of
 from ordlab.report.sections.agreement import agreement
-from ordlab.report.sections.audit import EXPERIMENTS, audit
+from ordlab.report.sections.audit import audit
 from ordlab.report.sections.cautions import cautions_section
 from ordlab.report.sections.compare import compare
 from ordlab.report.sections.ensemble import AUTO
@@ -22,11 +23,16 @@ from ordlab.report.study import Task
 
 
 def contents(results: Results) -> list[Section]:
+    return _with_overview(sections(results))
+
+
+def sections(results: Results) -> list[Section]:
+    """As `contents`, with every figure under its own name."""
     tasks = results.study.tasks
     headlines = [agreement(results), extended(results)]
     if having(tasks, AUTO):
         headlines.reverse()
-    sections = [
+    candidates = [
         failures(results),
         *_tables(results, [task for task in tasks if task.protocol == "table"]),
         *headlines,
@@ -37,13 +43,11 @@ def contents(results: Results) -> list[Section]:
         provenance(results),
     ]
     # A section stays if it has something left to show, or is nothing but findings.
-    return _with_overview(
-        [
-            kept
-            for section in sections
-            if (kept := _pruned(section)).items or (section.findings and not section.items)
-        ]
-    )
+    return [
+        kept
+        for section in candidates
+        if (kept := _pruned(section)).items or (section.findings and not section.items)
+    ]
 
 
 def _tables(results: Results, tasks: list[Task]) -> list[Section]:
@@ -60,11 +64,14 @@ def _remaining(results: Results) -> dict[str, list[Task]]:
     """By experiment, the tasks that no other section shows."""
     tasks = results.study.tasks
     in_papers = {(paper, task.dataset) for paper in PAPERS for task in results.paper_tasks(paper)}
+    audited = {variant.key: variant for variant in variants(results)}
     in_extended = is_extended(results)
     remaining: dict[str, list[Task]] = {}
     for task in tasks:
-        paper = EXPERIMENTS.get(task.experiment, task.experiment)
-        shown = (paper, task.dataset) in in_papers or (in_extended and paper_of(task))
+        place = (task.experiment, task.dataset)
+        if variant := audited.get(task.experiment):
+            place = (variant.of, variant.counterpart(task.dataset))
+        shown = place in in_papers or (in_extended and paper_of(task))
         if not shown and task.protocol != "table":
             remaining.setdefault(task.experiment, []).append(task)
     return remaining

@@ -1,52 +1,76 @@
 """Whether one list of errors is lower than another, across data sets."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ordlab.core.arrays import Floats
-from ordlab.report.items import Finding
-from ordlab.report.results import Results, having
-from ordlab.report.statistics import LEVEL, TIE_DIGITS, geometric_mean, ratio, wilcoxon
+from ordlab.report import published
+from ordlab.report.results import Results, having, paper_of, task_names
+from ordlab.report.statistics import (
+    FEWEST_PAIRS,
+    LEVEL,
+    TIE_DIGITS,
+    carrier,
+    geometric_mean,
+    ratio,
+    typical_ratio,
+    wilcoxon,
+)
 from ordlab.report.study import Task
 from ordlab.report.wording import change, count, listing, p_value
 
-HOLDS, WEAKLY, MIXED, REFUTED = "holds", "holds weakly", "mixed", "does not hold"
-UNTESTED = "untested"
+HOLDS, IN_PART, MIXED, REFUTED = "holds", "holds in part", "mixed", "does not hold"
+UNCLEAR, TOO_FEW, UNTESTED = "no clear difference", "too few data sets", "untested"
 
 CLAIM_RULE = (
-    "A claim holds if the geometric mean and most data sets are on its side and Wilcoxon's test "
-    f"gives p < {LEVEL}; it holds weakly without that significance; and it is mixed if the mean "
-    "and the majority disagree."
+    f"A claim holds if Wilcoxon's test gives p < {LEVEL} with the geometric mean and most data "
+    "sets on its side, and does not hold if all three are against it. Without that significance "
+    "there is no clear difference, which is no evidence that there is none: the interval says "
+    "what is ruled out. It belongs to the typical gap, a median that goes with the test and that "
+    f"one data set cannot sway. The test needs at least {FEWEST_PAIRS} data sets."
 )
 
 
 @dataclass(frozen=True, eq=False)
 class Contrast:
-    """Paired errors on the data sets where both exist. The others are `left_out`."""
+    """Paired errors on the data sets where both exist, by `names`. The others are `left_out`."""
 
     first: Floats
     second: Floats
+    names: list[str]
     left_out: list[str]
 
     @classmethod
     def of(cls, tasks: list[Task], first: ArrayLike, second: ArrayLike) -> Self:
         pairs = np.array([first, second], dtype=float).round(TIE_DIGITS)
-        known = ~np.isnan(pairs).any(axis=0)
-        left_out = [task.label for task, kept in zip(tasks, known, strict=True) if not kept]
-        return cls(pairs[0, known], pairs[1, known], left_out)
+        known, names = ~np.isnan(pairs).any(axis=0), np.array(task_names(tasks), dtype=object)
+        return cls(pairs[0, known], pairs[1, known], list(names[known]), list(names[~known]))
+
+    def against_one(self) -> tuple[Self, Self]:
+        """Where the values are themselves ratios: the first, and the second, each against 1."""
+        ones = np.ones(len(self.first))
+        return replace(self, second=ones), replace(self, first=self.second, second=ones)
 
     @property
-    def _ratios(self) -> Floats:
-        ratios = ratio(self.first, self.second)
-        return ratios[ratios > 0]
+    def _ratios(self) -> dict[int, float]:
+        """By position, first / second where neither alone is zero."""
+        return {i: value for i, value in enumerate(ratio(self.first, self.second)) if value > 0}
 
     @property
     def ratio(self) -> float:
-        """The geometric mean of first / second, where neither alone is zero."""
-        return geometric_mean(self._ratios) if len(self._ratios) else np.nan
+        """The geometric mean of first / second."""
+        return geometric_mean(list(self._ratios.values())) if self._ratios else np.nan
+
+    @property
+    def carried(self) -> tuple[str, float] | None:
+        """The data set that carries `ratio`, if one does, and the ratio without it."""
+        ratios = self._ratios
+        if not (found := carrier(np.log(list(ratios.values())))):
+            return None
+        return self.names[list(ratios)[found[0]]], float(np.exp(found[1]))
 
     @property
     def wins(self) -> int:
@@ -57,20 +81,45 @@ class Contrast:
         return wilcoxon(self.first, self.second)
 
     @property
+    def typical(self) -> tuple[float, float, float]:
+        """The ratio that the test weighs, which no one data set can sway, and its interval."""
+        return typical_ratio(self.first, self.second)
+
+    @property
     def status(self) -> str:
         """What the data say to the claim that the first errors are the lower."""
-        if not len(self.first):
-            return UNTESTED
-        on_average, on_most = self.ratio < 1, self.wins > (self.first > self.second).sum()
-        if on_average and on_most:
-            return HOLDS if self.p < LEVEL else WEAKLY
-        return MIXED if on_average or on_most else REFUTED
+        if len(self.first) < FEWEST_PAIRS:
+            return TOO_FEW if len(self.first) else UNTESTED
+        if self.p >= LEVEL:
+            return UNCLEAR
+        losses = (self.first > self.second).sum()
+        if self.wins > losses and not self.ratio >= 1:
+            return HOLDS
+        return REFUTED if self.wins < losses and not self.ratio <= 1 else MIXED
+
+    @property
+    def average(self) -> str:
+        """Such as "14% lower on average (cars carries much of that: without it, 0.8% lower)"."""
+        text = f"{change(self.ratio)} on average"
+        if carried := self.carried:
+            text += f" ({carried[0]} carries much of that: without it, {change(carried[1])})"
+        return text
 
     @property
     def tally(self) -> str:
+        """Such as "on 5 of 10 data sets, p = 0.65"."""
         ties = int((self.first == self.second).sum())
         equal = f" (equal on {ties})" if ties else ""
-        return f"on {self.wins} of {count(len(self.first), 'data set')}{equal}, {p_value(self.p)}"
+        test = f", {p_value(self.p)}" if len(self.first) >= FEWEST_PAIRS else ""
+        return f"on {self.wins} of {count(len(self.first), 'data set')}{equal}{test}"
+
+    @property
+    def bounds(self) -> str:
+        """A sentence, with a space before it, on the gaps that the test does not rule out."""
+        if not np.isfinite(self.typical).all():
+            return ""
+        typical, low, high = map(change, self.typical)
+        return f" Typically it is {typical} (95% interval: {low} to {high})."
 
     @property
     def omissions(self) -> str:
@@ -85,7 +134,7 @@ class Contrast:
     def describe(self, subject: str) -> str:
         if not len(self.first):
             return self.omissions.strip()
-        return f"{subject} is {change(self.ratio)} on average; lower {self.tally}.{self.omissions}"
+        return f"{subject} is {self.average}, and lower {self.tally}.{self.bounds}{self.omissions}"
 
 
 def contrast(
@@ -95,10 +144,30 @@ def contrast(
     return Contrast.of(tasks, *results.means(tasks, [first, second], metric).T)
 
 
-def beats(results: Results, tasks: list[Task], first: str, second: str) -> list[Finding]:
-    """The finding on "first beats second" in MAE, or none if they never ran side by side."""
-    if not having(tasks, first, second):
-        return []
-    mae = contrast(results, tasks, first, second)
-    statement = f"{results.label(first)} beats {results.label(second)}."
-    return [Finding(statement, mae.status, mae.describe("Its MAE"))]
+def beside_print(results: Results, tasks: list[Task], first: str, second: str) -> str:
+    """Our gap in MAE between two methods, and then the paper's on the same data sets."""
+    ours = contrast(results, tasks, first, second)
+    text = ours.describe("Its MAE")
+    tasks = [
+        task
+        for task in having(tasks, first, second)
+        if not np.isnan(results.means([task], [first, second])).any()
+    ]
+    cells = [
+        [published.printed(paper_of(task), task.dataset, method, "mae") for task in tasks]
+        for method in (first, second)
+    ]
+    means = [[cell.mean for cell in side if cell] for side in cells]
+    if not tasks or any(len(side) < len(tasks) for side in means):
+        return text
+    theirs = Contrast.of(tasks, *means)
+    text += f" In the paper it is {theirs.average}, and lower on {theirs.wins}."
+    (_, low, high), typical = ours.typical, theirs.typical[0]
+    if typical < low or typical > high:
+        text += f" Typically it is {change(typical)} there, which is outside our interval."
+    return text
+
+
+def answer(status: str) -> str:
+    """A claim's status as the answer to a question."""
+    return {HOLDS: "yes", REFUTED: "no"}.get(status, status)

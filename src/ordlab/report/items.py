@@ -48,6 +48,7 @@ class Table:
     caption: str
     rows: list[Row]
     folded: bool = False  # closed on the page until it is asked for
+    in_findings: bool = False  # at the top of the page, below its section's findings
 
     @property
     def headers(self) -> list[Header]:

@@ -37,6 +37,11 @@ class Printed:
         sd = self.spread * sqrt(self.splits) if self.spread_kind == "se" else self.spread
         return Estimate(self.mean, sd, self.splits)
 
+    @property
+    def error(self) -> float:
+        """The mean, or what an accuracy lacks of 1."""
+        return 1 - self.mean if self.metric == "accuracy" else self.mean
+
 
 @cache
 def records(name: str) -> list[dict[str, Any]]:
@@ -62,8 +67,8 @@ def printed(
     return errors(paper).get((dataset, method, metric, variant)) if paper else None
 
 
-def best_printed(paper: str, dataset: str) -> Printed | None:
-    """The lowest MAE printed for a data set, leaving out the LVQ and KDLOR columns.
+def best_printed(paper: str, dataset: str, every_column: bool = False) -> Printed | None:
+    """The lowest MAE printed for a data set, by default without the LVQ and KDLOR columns.
 
     Several figures in those columns are far below what any method here reaches under the stated
     protocol, so they make no fair target.
@@ -71,7 +76,7 @@ def best_printed(paper: str, dataset: str) -> Printed | None:
     rivals = [
         cell
         for cell in errors(paper).values()
-        if (cell.dataset, cell.metric) == (dataset, "mae")
-        and cell.method not in {*OWN_METHODS["lvq"], "kdlor"}
+        if (cell.dataset, cell.metric, cell.variant) == (dataset, "mae", "")
+        and (every_column or cell.method not in {*OWN_METHODS["lvq"], "kdlor"})
     ]
     return min(rivals, key=lambda cell: cell.mean, default=None)

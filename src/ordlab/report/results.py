@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from ordlab.report import published
 from ordlab.report.published import OWN_METHODS, PAPERS, SPLITS, Printed
 from ordlab.report.statistics import Estimate, ratio
 from ordlab.report.study import Fit, Study, Task
-from ordlab.report.verdicts import verdict
+from ordlab.report.verdicts import Judgement, judge_error
 
 METRIC_NAMES = {
     "mae": "MAE",
@@ -35,6 +36,11 @@ def paper_of(task: Task) -> str | None:
 
 def runs(task: Task, method: str, variant: str = "") -> list[Fit]:
     return task.refits.get(method, {}).get(variant, []) if variant else task.fits.get(method, [])
+
+
+def swept(task: Task, method: str) -> bool:
+    """Whether a method was refitted with L_min moved by one."""
+    return bool(VARIANT_NAMES.keys() & task.refits.get(method, {}).keys())
 
 
 def test_to_train(task: Task) -> float:
@@ -73,10 +79,10 @@ class Result:
 
     @cached_property
     def verdict(self) -> str:
-        return self.verdict_against(self.printed) if self.printed else ""
+        return self.judged_against(self.printed).verdict if self.printed else ""
 
-    def verdict_against(self, printed: Printed) -> str:
-        return verdict(self.estimate, printed.estimate, self.metric == "accuracy")
+    def judged_against(self, printed: Printed) -> Judgement:
+        return judge_error(self.estimate, printed.estimate, self.metric == "accuracy")
 
     def error_ratio(self, printed: Printed) -> float:
         """Our error over the printed one. Accuracy counts by what it lacks of 1."""
@@ -139,12 +145,16 @@ class Results:
     @cached_property
     def note(self) -> str:
         """How the study falls short of the papers' protocols, even if its config does not say."""
-        if self.study.note or not any(paper_of(task) for task in self.study.tasks):
+        # From the config, not the tasks, so that an excerpt of the study has the same note.
+        config = self.study.provenance["config"]
+        ran = {
+            name: config[name] for name in PAPERS if config.get(name, {}).get("protocol") == name
+        }
+        if self.study.note or not any(experiment["datasets"] for experiment in ran.values()):
             return self.study.note
         shortfalls = []
         for paper, name in PAPERS.items():
-            tasks = self.paper_tasks(paper, *OWN_METHODS[paper])
-            whole = sum(len(task.splits) >= SPLITS[paper] for task in tasks)
+            whole = _in_full(paper, ran[paper]) if paper in ran else 0
             wanted = len(published.records(f"{paper}-datasets"))
             if whole < wanted:
                 shortfalls.append(
@@ -154,6 +164,17 @@ class Results:
         if not shortfalls:
             return ""
         return " ".join(["This is not the papers' full protocol.", *shortfalls])
+
+
+def _in_full(paper: str, experiment: dict[str, Any]) -> int:
+    """How many of a paper's data sets the experiment runs with all its methods and splits."""
+    if not set(OWN_METHODS[paper]) <= set(experiment["methods"]):
+        return 0
+    return sum(
+        experiment.get("splits_for", {}).get(dataset, experiment["splits"]) >= SPLITS[paper]
+        for dataset in published.by_dataset(f"{paper}-datasets")
+        if dataset in experiment["datasets"]
+    )
 
 
 def having(tasks: list[Task], *methods: str) -> list[Task]:
@@ -168,3 +189,12 @@ def methods_of(tasks: list[Task]) -> list[str]:
 def shared_methods(tasks: list[Task]) -> list[str]:
     """The methods that ran on all of the tasks."""
     return [method for method in methods_of(tasks) if all(method in task.fits for task in tasks)]
+
+
+def task_names(tasks: list[Task]) -> list[str]:
+    """The labels, with the experiment where a data set occurs twice."""
+    labels = [task.label for task in tasks]
+    return [
+        task.label if labels.count(task.label) == 1 else f"{task.label} ({task.experiment})"
+        for task in tasks
+    ]

@@ -7,12 +7,19 @@ import numpy as np
 from numpy.typing import ArrayLike
 from scipy import stats
 
-from ordlab.core.arrays import Floats
+from ordlab.core.arrays import Floats, Ints
 
 LEVEL = 0.05
 
 # Errors that are equal as fractions may differ in the last bits, and must still count as tied.
 TIE_DIGITS = 10
+
+# On fewer pairs than this, Wilcoxon's test cannot reach LEVEL whatever their values.
+FEWEST_PAIRS = 6
+
+# One data set carries an average if leaving it out takes away this share of it, and at least
+# this much: an average near zero is swayed by any of them.
+CARRIED_SHARE, LEAST_CARRIED = 1 / 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -71,12 +78,48 @@ def wilcoxon(first: Floats, second: Floats) -> float:
     # SciPy meets ties by enumerating all 2^n signs, or by an approximation. Counting the rank
     # sums is exact and quick. Doubled, tied ranks are whole numbers too.
     ranks = np.rint(2 * stats.rankdata(np.abs(differences))).astype(int)
+    smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
+    return min(1.0, 2 * float(_rank_sum_chances(ranks)[: smaller + 1].sum()))
+
+
+def typical_ratio(first: Floats, second: Floats) -> tuple[float, float, float]:
+    """The factor r for which `wilcoxon(first, r * second)` is most even, and its 95% interval.
+
+    The test's statistic counts the pairs i <= j whose two differences have a positive sum, which
+    they have while r < (first[i] + first[j]) / (second[i] + second[j]). So r is the median of
+    those ratios, as in Hodges and Lehmann's estimate, and the interval's ends are among them.
+    All three are NaN if there are too few values for the test to find any gap.
+    """
+    chances = _rank_sum_chances(np.arange(1, len(first) + 1))
+    rejected = int((2 * chances.cumsum() < LEVEL).sum())
+    if not rejected:
+        return np.nan, np.nan, np.nan
+    i, j = np.triu_indices(len(first))
+    ratios = np.sort(np.nan_to_num(ratio(first[i] + first[j], second[i] + second[j]), nan=np.inf))
+    return float(np.median(ratios)), float(ratios[rejected - 1]), float(ratios[-rejected])
+
+
+def _rank_sum_chances(ranks: Ints) -> Floats:
+    """The chance of each sum, if a coin decides for each rank whether it is counted."""
     chances = np.zeros(ranks.sum() + 1)
     chances[0] = 1.0
     for rank in ranks:
         chances = (chances + np.roll(chances, rank)) / 2
-    smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
-    return min(1.0, 2 * float(chances[: smaller + 1].sum()))
+    return chances
+
+
+def carrier(effects: Floats) -> tuple[int, float] | None:
+    """The position of the effect that carries the mean, if one does, and the mean without it.
+
+    Effects are relative, such as log ratios, and zero is no effect.
+    """
+    if len(effects) < 2:
+        return None
+    mean = effects.mean()
+    position = int(np.argmax(effects * np.sign(mean)))
+    rest = float(np.delete(effects, position).mean())
+    carries = abs(mean - rest) > max(CARRIED_SHARE * abs(mean), LEAST_CARRIED)
+    return (position, rest) if carries else None
 
 
 def rank_rows(errors: Floats) -> Floats:

@@ -2,6 +2,8 @@
 
 import warnings
 import zlib
+from collections.abc import Iterable
+from itertools import cycle
 from pathlib import Path
 from typing import Any
 
@@ -38,7 +40,7 @@ METHOD_COLOURS = {
     "auto": "#000000",
     "median": "#999999",
 }
-SPARE_COLOURS = ("#225555", "#666633", "#663333", "#222255", "#ee8866", "#77aadd")
+SPARE_COLOURS = ("#44bb99", "#663333", "#bbcc33", "#222255", "#ffaabb", "#666633")
 
 DOTS_PER_INCH = 150
 
@@ -69,6 +71,12 @@ SETTINGS: dict[Any, Any] = {
 def colour(method: str) -> str:
     spare = SPARE_COLOURS[zlib.crc32(method.encode()) % len(SPARE_COLOURS)]
     return METHOD_COLOURS.get(method, spare)
+
+
+def colours(methods: Iterable[str]) -> dict[str, str]:
+    """As `colour`, but methods that have none of their own do not share one while any is left."""
+    spare = cycle(SPARE_COLOURS)
+    return {method: METHOD_COLOURS.get(method) or next(spare) for method in methods}
 
 
 def grade_colours(n_grades: int) -> Floats:

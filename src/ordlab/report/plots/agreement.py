@@ -1,116 +1,143 @@
-"""Ours against published: every cell, the audit's variants, and the best printed errors."""
+"""Ours against published: a tile for every error, and the best printed errors."""
 
 from collections import Counter
 from dataclasses import dataclass
+from textwrap import fill
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Rectangle
 
-from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
-from ordlab.report.plots.parts import VERDICT_MARKERS
-from ordlab.report.style import DOWN, FAINT, INK, MUTED, UP, colour
+from ordlab.report.plots.parts import VERDICT_COLOURS
+from ordlab.report.style import INK, MUTED
+from ordlab.report.verdicts import FAILED, NOT_RUN, tally
+from ordlab.report.wording import shorten
 
-RATIO_LABEL = "← ours better      our error / published error      ours worse →"
+TILE_WIDTH, TILE_HEIGHT = 0.47, 0.29  # inches
+NAME_WIDTH = 1.05  # inches, for the names of the data sets
+LEAST_WIDTH = 8.6  # inches, for the headline
+METHOD_GAP = 0.3  # tiles
+HEADER_ROWS = 2.7
+TAB_WIDTH = 0.26  # of a tile
 
 
 @dataclass(frozen=True)
-class Mark:
-    """One of our errors over the published one. `before` is that ratio without a variant."""
+class Tile:
+    """One of our errors over the published one. `tab` is a variant's letter and its verdict."""
 
     dataset: str
     method: str
+    metric: str
     ratio: float
     verdict: str
-    major: bool = True
-    before: float = np.nan
+    tab: tuple[str, str] | None = None
+
+
+@dataclass(frozen=True)
+class Duel:
+    """Our MAE against the best printed one, with the margin of the verdict."""
+
+    name: str
+    ours: float
+    best: float
+    holder: str
+    verdict: str
+    margin: float
+
+
+def agreement_size(panels: dict[str, list[Tile]]) -> tuple[float, float]:
+    width = sum(NAME_WIDTH + TILE_WIDTH * _span(tiles) for tiles in panels.values())
+    rows = max(len({tile.dataset for tile in tiles}) for tiles in panels.values())
+    return max(width, LEAST_WIDTH), 1.7 + TILE_HEIGHT * (rows + HEADER_ROWS)
 
 
 def draw_agreement(
-    canvas: Canvas, title: str, groups: dict[str, list[Mark]], labels: dict[str, str]
+    canvas: Canvas,
+    title: str,
+    panels: dict[str, list[Tile]],
+    rows: dict[str, list[str]],
+    variants: dict[str, str],
 ) -> None:
+    """`rows` are each panel's data sets in order, and `variants` the names behind the letters."""
     parts.headline(canvas, title)
-    grid = parts.panels(canvas, len(groups), gridspec_kw={"wspace": 0.07})
-    for axes, (name, marks) in zip(grid, groups.items(), strict=True):
-        datasets = _draw_marks(axes, marks)
-        _draw_tallies(axes, datasets, marks)
-        axes.set_title(name, fontweight="bold")
-    sizes = [
-        parts.key("MAE", MUTED, "o", markersize=7),
-        parts.key("other numbers", MUTED, "o", markersize=4, alpha=0.55),
-    ]
-    verdicts = [parts.key(name, INK, marker) for name, marker in VERDICT_MARKERS.items()]
-    parts.legend(
-        canvas,
-        [*parts.method_keys(labels), *verdicts, *sizes],
-        columns=10 if len(labels) < 6 else 7,
-    )
-
-
-def draw_variants(canvas: Canvas, groups: dict[str, list[Mark]], labels: dict[str, str]) -> None:
-    for axes, (name, marks) in zip(
-        parts.panels(canvas, len(groups), 2), groups.items(), strict=True
-    ):
-        _draw_marks(axes, marks)
-        axes.set_title(name, fontweight="bold")
-    stated = parts.key("main run", MUTED, "o", markerfacecolor="white")
-    verdicts = [parts.key(f"variant: {name}", INK, mark) for name, mark in VERDICT_MARKERS.items()]
-    parts.legend(canvas, [*parts.method_keys(labels), stated, *verdicts])
-
-
-def _draw_marks(axes: Axes, marks: list[Mark]) -> list[str]:
-    datasets = list(dict.fromkeys(mark.dataset for mark in marks))
-    methods = list(dict.fromkeys(mark.method for mark in marks))
-    lanes = dict(zip(methods, parts.offsets(len(methods), 0.8), strict=True))
-    parts.name_rows(axes, datasets)
-    limits = parts.ratio_axis(axes, [(mark.ratio, mark.before) for mark in marks], RATIO_LABEL)
-    for mark in sorted(marks, key=lambda mark: mark.major):
-        if mark.verdict not in VERDICT_MARKERS:
-            continue
-        height, tint = datasets.index(mark.dataset) + lanes[mark.method], colour(mark.method)
-        before, ratio = np.clip([mark.before, mark.ratio], *limits)
-        if not np.isnan(before):
-            axes.plot([before, ratio], [height] * 2, color=tint, linewidth=1)
-            axes.plot(before, height, "o", color=tint, markerfacecolor="white", markersize=5.5)
-        axes.plot(
-            ratio,
-            height,
-            VERDICT_MARKERS[mark.verdict],
-            color=tint,
-            markersize=8 if mark.major else 5,
-            alpha=1 if mark.major else 0.55,
-            markeredgecolor="white",
-            markeredgewidth=0.5 * mark.major,
+    spans = [_span(tiles) for tiles in panels.values()]
+    room = (canvas.get_figwidth() - NAME_WIDTH * len(spans)) / TILE_WIDTH
+    spans = [span + max(room - sum(spans), 0) / len(spans) for span in spans]
+    grid = parts.panels(canvas, len(panels), width_ratios=spans)
+    depth = max(map(len, rows.values()))
+    for axes, span, (name, tiles) in zip(grid, spans, panels.items(), strict=True):
+        _draw_panel(axes, tiles, rows[name])
+        axes.set(xlim=(0, span), ylim=(depth, -HEADER_ROWS))
+        axes.set_title(name, fontweight="bold", pad=17)
+        counts = tally(tile.verdict for tile in tiles).replace(" and ", ", ")
+        axes.annotate(
+            counts, (0, 1), (0, 5), "axes fraction", "offset points", size=8, in_layout=False
         )
-    return datasets
+    verdicts = {tile.verdict for tiles in panels.values() for tile in tiles}
+    verdicts |= {tile.tab[1] for tiles in panels.values() for tile in tiles if tile.tab}
+    keys = parts.verdict_keys(verdicts)
+    keys += [parts.key(f"{letter}: {name}", marker="") for letter, name in variants.items()]
+    reading = "Each tile: our error under the stated protocol / the published error"
+    reading += ". Its tab: the verdict under a variant" * bool(variants)
+    parts.legend(canvas, keys, 7 if len(keys) <= 7 else -(-len(keys) // 2), reading)
 
 
-def _draw_tallies(axes: Axes, datasets: list[str], marks: list[Mark]) -> None:
-    """To the right of each row, how many of its numbers got each verdict."""
-    counts = Counter((mark.dataset, mark.verdict) for mark in marks)
-    place = axes.get_yaxis_transform()
-    for column, (verdict, marker) in enumerate(VERDICT_MARKERS.items()):
-        x = 1.05 + 0.07 * column
-        axes.plot(x, 1.03, marker, color=INK, transform=axes.transAxes, clip_on=False)
-        for row, dataset in enumerate(datasets):
-            number = counts[dataset, verdict]
-            ink = INK if number else FAINT
-            axes.text(x, row, str(number), color=ink, ha="center", va="center", transform=place)
+def _columns(tiles: list[Tile]) -> dict[tuple[str, str], float]:
+    """The left edge of each method's metrics."""
+    methods = list(dict.fromkeys(tile.method for tile in tiles))
+    pairs = dict.fromkeys((tile.method, tile.metric) for tile in tiles)
+    ordered = sorted(pairs, key=lambda pair: methods.index(pair[0]))
+    return {pair: i + METHOD_GAP * methods.index(pair[0]) for i, pair in enumerate(ordered)}
 
 
-def draw_against_best(
-    canvas: Canvas, title: str, names: list[str], ours: Floats, best: Floats, holders: list[str]
-) -> None:
+def _span(tiles: list[Tile]) -> float:
+    return max(_columns(tiles).values()) + 1
+
+
+def _draw_panel(axes: Axes, tiles: list[Tile], datasets: list[str]) -> None:
+    columns = _columns(tiles)
+    for (_, metric), x in columns.items():
+        axes.text(x + 0.5, -0.12, metric, ha="center", va="bottom", size=7.5, color=MUTED)
+    for method, width in Counter(method for method, _ in columns).items():
+        left = min(x for (name, _), x in columns.items() if name == method)
+        axes.plot([left + 0.04, left + width - 0.04], [-1.3] * 2, color=MUTED, linewidth=0.7)
+        name = fill(shorten(method), max(6 * width, 10), break_long_words=False)
+        axes.text(left + width / 2, -1.42, name, ha="center", va="bottom", size=8.5)
+    for tile in tiles:
+        _draw_tile(axes, columns[tile.method, tile.metric], datasets.index(tile.dataset), tile)
+    axes.set_yticks(np.arange(len(datasets)) + 0.5, [shorten(name) for name in datasets])
+    axes.set_xticks([])
+    axes.tick_params(length=0)
+    axes.spines[:].set_visible(False)
+
+
+def _draw_tile(axes: Axes, x: float, y: float, tile: Tile) -> None:
+    face, ink = VERDICT_COLOURS[tile.verdict]
+    text = {FAILED: "failed", NOT_RUN: "n/a"}.get(tile.verdict, f"{tile.ratio:.2f}")
+    room = 1 - TAB_WIDTH if tile.tab else 1
+    axes.add_patch(Rectangle((x, y), 1, 1, facecolor=face, edgecolor="white"))
+    axes.text(x + room / 2, y + 0.54, text, color=ink, ha="center", va="center", size=8)
+    if tile.tab:
+        letter, verdict = tile.tab
+        face, ink = VERDICT_COLOURS[verdict]
+        left, width = x + room - 0.02, TAB_WIDTH - 0.05
+        axes.add_patch(Rectangle((left, y + 0.2), width, 0.6, facecolor=face))
+        axes.text(left + width / 2, y + 0.52, letter, color=ink, ha="center", va="center", size=7.5)
+
+
+def draw_against_best(canvas: Canvas, title: str, duels: list[Duel]) -> None:
     parts.headline(canvas, title)
-    axes, ratios = canvas.subplots(), ours / best
-    parts.name_rows(axes, names)
+    axes = canvas.subplots()
+    parts.name_rows(axes, [duel.name for duel in duels])
+    ratios = [duel.ours / duel.best for duel in duels]
     limits = parts.ratio_axis(axes, ratios, "our MAE / best printed MAE")
-    ends = ratios.clip(*limits)
-    axes.barh(
-        range(len(names)), ends - 1, 0.56, left=1, color=np.where(ratios < 1, DOWN, UP).tolist()
-    )
-    for row, holder in enumerate(holders):
-        mine = "failed" if np.isnan(ours[row]) else f"{ours[row]:.3f}"
-        text = f"{mine} against {best[row]:.3f} ({holder})"
-        axes.text(1.02, row, text, va="center", transform=axes.get_yaxis_transform())
+    for row, (duel, ratio) in enumerate(zip(duels, ratios, strict=True)):
+        parts.margin_band(axes, row, duel.margin / duel.best)
+        parts.verdict_dot(axes, np.clip(ratio, *limits), row, duel.verdict)
+        ours = "failed" if np.isnan(duel.ours) else f"{duel.ours:.3f}"
+        text = f"{ours} against {duel.best:.3f} ({duel.holder})"
+        axes.text(1.02, row, text, va="center", color=INK, transform=axes.get_yaxis_transform())
+    keys = parts.verdict_keys({duel.verdict for duel in duels}, "o", {"reproduced": "level"})
+    parts.legend(canvas, [*keys, parts.margin_key()])

@@ -10,9 +10,11 @@ from matplotlib.ticker import MaxNLocator
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.report.plots import parts
-from ordlab.report.results import METRIC_NAMES, Results
+from ordlab.report.results import METRIC_NAMES, Results, task_names
+from ordlab.report.statistics import Estimate
 from ordlab.report.study import Task
-from ordlab.report.style import FAINT, INK, MUTED, STRIPE, colour
+from ordlab.report.style import FAINT, INK, MUTED, STRIPE, colour, colours
+from ordlab.report.wording import shorten
 
 # The example of the paper's Figure 1.
 EXAMPLE_CLASSES, EXAMPLE_CLASS, EXAMPLE_L_MIN = 5, 2, 1
@@ -51,14 +53,19 @@ def draw_bars(
     canvas: Canvas, results: Results, tasks: list[Task], methods: list[str], metrics: list[str]
 ) -> None:
     """A panel for each metric, a group of bars for each task."""
+    tints, names = colours(methods), [shorten(name, 22) for name in task_names(tasks)]
+    room = parts.CHARACTERS_PER_INCH * canvas.get_figwidth() / len(metrics)
     for index, axes in enumerate(parts.panels(canvas, len(metrics))):
         for method, lane in zip(methods, parts.offsets(len(methods), 0.8), strict=True):
             for position, task in enumerate(tasks):
                 if result := results.get(task, method, metrics[index]):
                     printed = result.printed.mean if result.printed else np.nan
                     ours, width = result.estimate, 0.74 / len(methods)
-                    _draw_bar(axes, position + lane, width, method, ours.mean, ours.sd, printed)
-        axes.set_xticks(range(len(tasks)), [task.label for task in tasks])
+                    _draw_bar(axes, position + lane, width, tints[method], ours, printed)
+        axes.set_xticks(range(len(tasks)), names)
+        if max(map(len, names)) * len(names) > room:
+            for label in axes.get_xticklabels():
+                label.set(rotation=25, ha="right", rotation_mode="anchor")
         axes.set(ylabel=METRIC_NAMES[metrics[index]], xlim=(-0.55, len(tasks) - 0.45))
         axes.set_ylim(bottom=0)
         axes.tick_params(axis="x", length=0)
@@ -66,17 +73,19 @@ def draw_bars(
         if len(metrics) > 1:
             axes.set_title(f"({ascii_lowercase[index]}) {METRIC_NAMES[metrics[index]]}")
     published = parts.key("published mean", INK, "D", markerfacecolor="white", markersize=5)
-    parts.legend(canvas, [*parts.method_keys({m: results.label(m) for m in methods}), published])
+    keys = parts.method_keys({method: shorten(results.label(method)) for method in methods})
+    parts.legend(canvas, [*keys, published], columns=7)
 
 
 def _draw_bar(
-    axes: Axes, x: float, width: float, method: str, mean: float, sd: float, printed: float
+    axes: Axes, x: float, width: float, tint: str, ours: Estimate, printed: float
 ) -> None:
+    mean, sd = ours.mean, ours.sd
     if np.isnan(mean):
         foot = axes.get_xaxis_transform()
         axes.text(x, 0.02, "failed", rotation=90, ha="center", va="bottom", transform=foot)
     else:
-        axes.bar(x, mean, width, color=colour(method))
+        axes.bar(x, mean, width, color=tint)
         axes.plot([x, x], [mean - sd, mean + sd], "_-", color=INK, linewidth=0.9, markersize=4)
     axes.plot(x, printed, "D", color=INK, markerfacecolor="white", markersize=4.5, mew=0.8)
 

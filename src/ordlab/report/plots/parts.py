@@ -1,6 +1,7 @@
 """Pieces that several figures share."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from textwrap import fill
 from typing import Any
 
 import numpy as np
@@ -12,13 +13,23 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from ordlab.core.arrays import Floats
-from ordlab.report.style import INK, STRIPE, colour
-from ordlab.report.verdicts import BETTER, REPRODUCED, WORSE
+from ordlab.report.style import INK, MUTED, STRIPE, colours
+from ordlab.report.verdicts import BETTER, FAILED, INCONCLUSIVE, NOT_RUN, REPRODUCED, WORSE
 from ordlab.report.wording import shorten
 
-VERDICT_MARKERS = {BETTER: "<", REPRODUCED: "o", WORSE: ">"}
+# A fill and the ink on it, as on the page. Blue and orange stay apart for colour-blind readers.
+VERDICT_COLOURS = {
+    REPRODUCED: ("#b3d4f1", INK),
+    BETTER: ("#1763a6", "white"),
+    WORSE: ("#f6ad68", INK),
+    INCONCLUSIVE: ("#c9ced5", INK),
+    FAILED: ("#a63d00", "white"),
+    NOT_RUN: (STRIPE, MUTED),
+}
+MARGIN_COLOUR = "#dde1e6"
 
 CHARACTERS_PER_INCH = 13
+HEADLINE_CHARACTERS_PER_INCH = 9.3
 MOST_TICKS = 24
 MOST_ANNOTATED_COLUMNS = 20
 
@@ -27,9 +38,9 @@ RATIO_TICKS = (
     (0.8, 0.85, 0.9, 0.95, 1, 1.05, 1.1, 1.15, 1.2, 1.25),
     (0.5, 0.6, 0.7, 0.8, 0.9, 1, 1.1, 1.25, 1.5, 1.75, 2),
     (0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4),
+    (0.01, 0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100),
 )
 MOST_RATIO_TICKS = 8
-WIDEST_RATIO = 4
 
 
 def panels(canvas: Canvas, number: int, columns: int | None = None, **options: Any) -> list[Axes]:
@@ -41,6 +52,7 @@ def panels(canvas: Canvas, number: int, columns: int | None = None, **options: A
 
 
 def headline(canvas: Canvas, text: str) -> None:
+    text = fill(text, int(HEADLINE_CHARACTERS_PER_INCH * canvas.get_figwidth()))
     canvas.suptitle(text, x=0.005, ha="left", fontsize=12.5, fontweight="bold")
 
 
@@ -50,12 +62,40 @@ def key(label: str, tint: Any = INK, marker: str = "s", **options: Any) -> Line2
 
 
 def method_keys(labels: dict[str, str]) -> list[Line2D]:
-    return [key(label, colour(method), markersize=8) for method, label in labels.items()]
+    return [key(labels[method], tint, markersize=8) for method, tint in colours(labels).items()]
 
 
-def legend(canvas: Canvas, keys: list[Line2D], columns: int = 11) -> None:
+def verdict_keys(
+    verdicts: Collection[str], marker: str = "s", names: Mapping[str, str] | None = None
+) -> list[Line2D]:
+    edge = {"markeredgecolor": INK, "markeredgewidth": 0.5 * (marker == "o")}
+    return [
+        key((names or {}).get(verdict, verdict), face, marker, markersize=8, **edge)
+        for verdict, (face, _) in VERDICT_COLOURS.items()
+        if verdict in verdicts
+    ]
+
+
+def verdict_dot(axes: Axes, x: float, y: float, verdict: str, size: float = 7.5) -> None:
+    face = VERDICT_COLOURS[verdict][0]
+    axes.plot(x, y, "o", color=face, markersize=size, mec=INK, mew=0.5, zorder=5)
+
+
+def margin_key() -> Line2D:
+    return key("margin", MARGIN_COLOUR, markersize=9)
+
+
+def margin_band(axes: Axes, row: float, margin: float) -> None:
+    """On an axis of ratios, those within a relative `margin` of 1."""
+    low = max(1 - margin, axes.get_xlim()[0])
+    band = ([low, 1 + margin], row - 0.34, row + 0.34)
+    axes.fill_between(*band, color=MARGIN_COLOUR, linewidth=0, zorder=0.8)
+
+
+def legend(canvas: Canvas, keys: list[Line2D], columns: int = 11, title: str | None = None) -> None:
     canvas.legend(
         handles=keys,
+        title=title,
         loc="outside lower center",
         ncols=min(len(keys), columns),
         handletextpad=0.3,
@@ -79,9 +119,9 @@ def offsets(number: int, width: float) -> Floats:
 
 
 def ratio_axis(axes: Axes, ratios: ArrayLike, label: str) -> tuple[float, float]:
-    """A logarithmic x axis around 1 for the ratios. Returns where to pin the extreme ones."""
+    """A logarithmic x axis around 1 that holds all ratios. Returns where to pin one of zero."""
     shown = np.asarray(ratios, dtype=float)
-    shown = shown[shown > 0].clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+    shown = shown[shown > 0]
     low, high = shown.min(initial=0.92), shown.max(initial=1.08)
     padding = (high / low) ** 0.06
     axes.set_xscale("log")
@@ -119,7 +159,7 @@ def heat_map(
     axes.spines[:].set_visible(False)
     if len(columns) <= MOST_ANNOTATED_COLUMNS:
         shades = image.to_rgba(np.asarray(values))
-        dark = (shades[..., :3] @ [0.3, 0.59, 0.11] < 0.5) & (shades[..., 3] > 0)
+        dark = (shades[..., :3] @ [0.3, 0.59, 0.11] < 0.56) & (shades[..., 3] > 0)
         for row, line in enumerate(texts):
             for column, text in enumerate(line):
                 ink = "white" if dark[row, column] else INK

@@ -2,14 +2,15 @@
 
 import numpy as np
 from matplotlib.figure import Figure as Canvas
+from matplotlib.patches import Rectangle
 
 from ordlab.core.arrays import Floats
 from ordlab.report.plots import parts
-from ordlab.report.statistics import cliques, ratio
-from ordlab.report.style import INK, colour
+from ordlab.report.statistics import TIE_DIGITS, cliques
+from ordlab.report.style import INK, colours
 from ordlab.report.wording import shorten
 
-LARGEST_SHADED_GAP = 40  # per cent
+LARGEST_SHADED_GAP = 0.3  # grades
 
 
 def draw_critical_difference(
@@ -18,11 +19,11 @@ def draw_critical_difference(
     """Demsar's diagram: the better half of the methods is named on the left."""
     methods, order = list(labels), np.argsort(mean_ranks, kind="stable")
     ranks, last = mean_ranks[order], len(labels)
-    bars = cliques(ranks, difference)
+    bars, tints = cliques(ranks, difference), colours(methods)
     reach, top, half = 0.04 * (last - 1), 0.9 + 0.36 * len(bars), (last + 1) // 2
     axes = canvas.subplots()
     for position, (index, rank) in enumerate(zip(order, ranks, strict=True)):
-        on_left, tint = position < half, colour(methods[index])
+        on_left, tint = position < half, tints[methods[index]]
         end = 1 - reach if on_left else last + reach
         depth = top + (position if on_left else last - 1 - position)
         axes.plot([rank, rank, end], [0, depth, depth], color=tint, linewidth=1.4, clip_on=False)
@@ -44,28 +45,24 @@ def draw_critical_difference(
 
 
 def draw_gaps(canvas: Canvas, datasets: list[str], methods: list[str], errors: Floats) -> None:
+    """Differences, not ratios: where the lowest error is near zero, a ratio says nothing."""
     lowest = np.where(np.isnan(errors), np.inf, errors).min(axis=1, keepdims=True)
-    gaps = 100 * (ratio(errors, lowest) - 1)
+    gaps = (errors - lowest).round(TIE_DIGITS)
     texts = [
         [_gap_text(error, gap) for error, gap in zip(*line, strict=True)]
         for line in zip(errors, gaps, strict=True)
     ]
-    image = parts.heat_map(
-        canvas.subplots(),
-        gaps,
-        datasets,
-        methods,
-        texts,
-        cmap="Blues_r",
-        vmin=0,
-        vmax=LARGEST_SHADED_GAP,
-    )
-    canvas.colorbar(
-        image, label="MAE above the row's lowest (%)", extend="max", aspect=35, pad=0.015
-    )
+    axes = canvas.subplots()
+    options = {"cmap": "Blues_r", "vmin": 0, "vmax": LARGEST_SHADED_GAP}
+    image = parts.heat_map(axes, gaps, datasets, methods, texts, **options)
+    for row, column in np.argwhere(gaps == 0):
+        corner = (column - 0.44, row - 0.4)
+        axes.add_patch(Rectangle(corner, 0.88, 0.8, fill=False, edgecolor="white", linewidth=1))
+    label = "MAE above the row's lowest, in grades"
+    canvas.colorbar(image, label=label, extend="max", aspect=35, pad=0.015)
 
 
 def _gap_text(error: float, gap: float) -> str:
     if np.isnan(error):
         return "failed"
-    return "" if np.isnan(gap) else "best" if gap == 0 else f"+{gap:.0f}"
+    return f"{error:.3f}" if gap == 0 else f"+{gap:.3f}".replace("+0.", "+.")

@@ -1,202 +1,202 @@
-"""Variants that probe the published rows which the stated protocols do not reproduce."""
+"""Other readings of the papers' protocols, each judged on every number that it affects."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
-from ordlab.report.items import Figure, Finding, Number, Row, Section, Table, our_cell, printed_cell
-from ordlab.report.plots.agreement import Mark, draw_variants
-from ordlab.report.published import Printed
+from ordlab.report.gains import Gain, gain_under, gains
+from ordlab.report.items import (
+    Figure,
+    Finding,
+    Item,
+    Number,
+    Row,
+    Section,
+    Table,
+    our_cell,
+    printed_cell,
+    whole,
+)
+from ordlab.report.ledger import Entry, Variant, ledger, variants
+from ordlab.report.plots.audit import Move, draw_variants, variants_size
+from ordlab.report.published import PAPERS
 from ordlab.report.results import METRIC_NAMES, Result, Results
-from ordlab.report.sections.agreement import Pair, by_dataset, published_pairs
-from ordlab.report.verdicts import BETTER, FAILED, REPRODUCED, WORSE
-from ordlab.report.wording import count
-
-# The paper that each of the audit's experiments probes.
-EXPERIMENTS = {
-    "lvq-equal-width": "lvq",
-    "lvq-five-classes": "lvq",
-    "kernel-narrow-start": "kernel",
-    "kernel-unscaled": "kernel",
-}
-
-# A variant is another binning of the target, or a method that stands in for UOKL.
-BINNINGS = {
-    "lvq-equal-width": "Ten bins of equal width",
-    "lvq-five-classes": "Five bins of equal frequency",
-}
-STAND_INS = {"uokl-narrow": "UOKL from a narrow start", "uokl-unscaled": "UOKL without rescaling"}
-
-WINE_LEVELS = 11  # wines are scored from 0 to 10, though only 3 to 8 occur
-ELEVEN_LEVELS = "Redwine's MMAE over eleven levels"
+from ordlab.report.sections.agreement import by_dataset
+from ordlab.report.verdicts import BETTER, NOT_RUN, REACHED, REPRODUCED, WORSE, tally
+from ordlab.report.wording import count, listing
 
 INTRODUCTION = (
-    "Each variant changes our run in one way, and is judged against the same "
-    "published numbers by the same rule. A match shows that a variant could have given those "
-    "numbers, not that it did. No variant counts among our results above."
+    "Each variant changes our run in one way. It is judged by the same rule on every published "
+    "number that it affects, those that the stated protocol already reaches too. A match shows "
+    "that a variant could have given a number, not that it did. A lower error shows less, since "
+    "any easier task gives one. The papers' tables above hold the stated protocol alone."
 )
 
+# What a variant did to a number, by its verdict without the variant and with it.
+OUTCOMES: dict[str, Callable[[str, str], bool]] = {
+    "It gains a match on": lambda old, new: old != REPRODUCED and new == REPRODUCED,
+    "It goes past the published error on": lambda old, new: old not in REACHED and new == BETTER,
+    "It spoils a match on": lambda old, new: old == REPRODUCED and new not in (old, NOT_RUN),
+    "It turns a better error into a miss on": lambda old, new: old == BETTER and new == WORSE,
+    "It leaves a miss on": lambda old, new: old not in REACHED and new not in REACHED,
+}
 
-@dataclass(frozen=True)
-class Probe:
-    """One published number, with our result under the stated protocol and under a variant."""
-
-    name: str
-    printed: Printed
-    stated: Result
-    varied: Result
-
-    @property
-    def verdict(self) -> str:
-        return self.varied.verdict_against(self.printed)
-
-    @property
-    def has_gap(self) -> bool:
-        return self.stated.verdict in (BETTER, WORSE)
-
-    @property
-    def closes(self) -> bool:
-        return self.has_gap and self.verdict == REPRODUCED
-
-    @property
-    def overshoots(self) -> bool:
-        return {self.stated.verdict, self.verdict} == {BETTER, WORSE}
+Gains = list[tuple[Gain, Gain]]  # under the stated protocol, and under a variant
 
 
 def audit(results: Results) -> Section:
-    pairs = published_pairs(results)
-    probes = list(_probes(results, pairs))
-    if not probes:
+    entries = ledger(results)
+    affected = {
+        variant: own
+        for variant in variants(results)
+        if (own := [entry for entry in entries if variant in entry.varied])
+    }
+    if not affected:
         return Section("Audit")
-    names = [*BINNINGS.values(), *STAND_INS.values(), ELEVEN_LEVELS]
-    groups = {name: own for name in names if (own := [p for p in probes if p.name == name])}
-    findings = [_finding(name, own) for name, own in groups.items()]
-    binnings = [probe for probe in probes if probe.name in BINNINGS.values()]
-    stand_ins = [probe for probe in probes if probe.name in STAND_INS.values()]
-    return Section(
-        "Audit",
-        INTRODUCTION,
-        [*findings, *_unexplained(pairs, probes)],
-        [
-            _figure(results, groups),
-            _table(results, "binning", "Other ways to cut the target", binnings),
-            _table(results, "eleven-levels", ELEVEN_LEVELS, groups.get(ELEVEN_LEVELS, [])),
-            _table(results, "uokl", "Other ways to run UOKL", stand_ins),
-        ],
-    )
+    findings: list[Finding] = []
+    items: list[Item] = [_figure(results, affected)]
+    for variant, own in affected.items():
+        moved = _gains(results, variant)
+        findings.append(_finding(variant, own, moved))
+        items.append(_table(results, variant, own, moved))
+    findings += _out_of_reach(results, entries)
+    return Section("Audit", INTRODUCTION, findings, [*items, _ruled_out(results)])
 
 
-def _probes(results: Results, pairs: list[Pair]) -> Iterator[Probe]:
-    tasks = {(task.experiment, task.dataset): task for task in results.study.tasks}
-    if not any(experiment in EXPERIMENTS for experiment, _ in tasks):
-        return
-    for stated, printed in pairs:
-        for experiment, paper in EXPERIMENTS.items():
-            task = tasks.get((experiment, stated.task.dataset))
-            if not task or paper != stated.task.experiment or stated.variant:
-                continue
-            if experiment in BINNINGS:
-                names = {stated.method: BINNINGS[experiment]}
-            else:
-                names = STAND_INS if stated.method == "uokl" else {}
-            for method, name in names.items():
-                if varied := results.get(task, method, stated.metric):
-                    yield Probe(name, printed, stated, varied)
-        if (stated.task.dataset, stated.metric, stated.variant) == ("redwine", "mmae", ""):
-            yield Probe(ELEVEN_LEVELS, printed, stated, _over_eleven_levels(stated))
-
-
-def _over_eleven_levels(mmae: Result) -> Result:
-    """The same sum of per-class errors, divided by the whole scale instead of the classes seen."""
-    task = mmae.task
-    seen = [len(np.unique(task.data.ranks[task.splits[split][1]])) for split in mmae.splits]
-    return replace(mmae, values=mmae.values * np.array(seen) / WINE_LEVELS)
-
-
-def _finding(name: str, probes: list[Probe]) -> Finding:
-    gaps = [probe for probe in probes if probe.has_gap]
-    closed = sum(probe.closes for probe in gaps)
-    missed = [p for p in gaps if p.verdict == p.stated.verdict]
-    spoilt = [p for p in probes if p.stated.verdict == REPRODUCED and p.verdict in (BETTER, WORSE)]
-    outcomes = {
-        "It matches on": [probe for probe in gaps if probe.closes],
-        "It goes past the published number on": [probe for probe in gaps if probe.overshoots],
-        "It falls short on": missed,
-        "It spoils a match on": spoilt,
-        "A fit failed on": [p for p in probes if FAILED in (p.verdict, p.stated.verdict)],
-    }
-    evidence = " ".join(
-        f"{opening} {by_dataset([probe.stated for probe in chosen])}."
-        for opening, chosen in outcomes.items()
-        if chosen
-    )
-    if not gaps:
-        return Finding(f"{name}: the main run leaves no gap to explain.", "no gap", evidence)
-    status = "explains" if closed == len(gaps) else "explains some" if closed else "explains none"
-    statement = f"{name}: reproduces {closed} of {count(len(gaps), 'number')} that differ."
-    return Finding(statement, status, evidence)
-
-
-def _unexplained(pairs: list[Pair], probes: list[Probe]) -> list[Finding]:
-    closed = {probe.stated for probe in probes if probe.closes}
-    probed = {probe.stated for probe in probes}
-    left = [result for result, _ in pairs if result.verdict == WORSE and result not in closed]
-    if not left:
+def _gains(results: Results, variant: Variant) -> Gains:
+    # A rescoring scales both twins' errors alike, and so leaves their gain as it was.
+    if variant.of != "lvq" or not variant.trains:
         return []
-    sentences = [
-        f"{opening} {by_dataset(chosen)}."
-        for opening, chosen in (
-            ("No variant matches them on", [result for result in left if result in probed]),
-            ("No variant was tried on", [result for result in left if result not in probed]),
+    judged = [gain for gain in gains(results) if gain.judgement.verdict != NOT_RUN]
+    return [(gain, varied) for gain in judged if (varied := gain_under(results, gain, variant))]
+
+
+def _finding(variant: Variant, entries: list[Entry], moved: Gains) -> Finding:
+    changes = [(entry.verdict, entry.under[variant].verdict) for entry in entries]
+    before, after = zip(*changes, strict=True)
+    sentences = [f"The stated protocol has {tally(before)}."]
+    for opening, applies in OUTCOMES.items():
+        if chosen := [e for e, change in zip(entries, changes, strict=True) if applies(*change)]:
+            sentences.append(f"{opening} {by_dataset(chosen)}.")
+    if moved:
+        sentences.append(
+            f"Of the {count(len(moved), 'printed gain')} that it affects, it has "
+            f"{tally(gain.judgement.verdict for _, gain in moved)}, where the stated protocol "
+            f"has {tally(gain.judgement.verdict for gain, _ in moved)}."
         )
-        if chosen
-    ]
-    statement = f"Still out of reach: {count(len(left), 'published number')}."
-    return [Finding(statement, "unexplained", " ".join(sentences))]
+    statement = f"{variant.name}, on the {count(len(entries), 'error')} that it affects"
+    return Finding(f"{statement}: {tally(after)}.", _status(changes), " ".join(sentences))
 
 
-def _figure(results: Results, groups: dict[str, list[Probe]]) -> Figure:
-    marks = {
-        name: [
-            Mark(
-                probe.stated.task.label,
-                probe.stated.method,
-                probe.varied.error_ratio(probe.printed),
-                probe.verdict,
-                before=probe.stated.error_ratio(probe.printed),
+def _status(changes: list[tuple[str, str]]) -> str:
+    """Only a match explains a number, and a spoilt match counts against the variant."""
+    gained = sum(old != REPRODUCED and new == REPRODUCED for old, new in changes)
+    spoilt = sum(old == REPRODUCED and new not in (old, NOT_RUN) for old, new in changes)
+    if not gained:
+        return "explains none"
+    if gained <= spoilt:
+        return "fits no better"
+    return "explains" if all(new == REPRODUCED for _, new in changes) else "explains some"
+
+
+def _leads(results: Results, paper: str) -> list[tuple[list[str], str]]:
+    """What was tried outside this run, as the config tells it: data sets, and a sentence."""
+    leads = results.study.provenance["config"].get(paper, {}).get("ruled_out", [])
+    return [(lead["datasets"], lead["text"]) for lead in leads]
+
+
+def _out_of_reach(results: Results, entries: list[Entry]) -> list[Finding]:
+    findings = []
+    for task in results.study.tasks:
+        if not (left := [e for e in entries if e.task is task and not e.reached_by]):
+            continue
+        numbers = [_shortfall(results, entry) for entry in left]
+        # A lead on several data sets would be repeated under each; the table has those.
+        leads = [text for on, text in _leads(results, task.experiment) if on == [task.dataset]]
+        findings.append(
+            Finding(
+                f"{task.label} ({PAPERS[task.experiment]}): {count(len(left), 'error')} that "
+                "nothing here reaches.",
+                "unexplained",
+                " ".join([f"{listing(numbers)}.", *leads]),
             )
-            for probe in probes
-            if probe.stated.metric in ("mae", "mmae")
+        )
+    return findings
+
+
+def _shortfall(results: Results, entry: Entry) -> str:
+    """Such as "OMLVQ's MAE (0.433 against 0.405)"."""
+    facts = [] if entry.verdict == WORSE else [entry.verdict]
+    if entry.stated and not entry.stated.failures:
+        facts.insert(0, f"{entry.stated.mean:.3f} against {entry.printed.mean:.3f}")
+    return f"{results.label(entry.printed.method)}'s {entry.metric} ({', '.join(facts)})"
+
+
+def _ruled_out(results: Results) -> Table:
+    rows: list[Row] = [
+        {"Paper": name, "Data sets": listing(datasets), "What was tried": text}
+        for paper, name in PAPERS.items()
+        for datasets, text in _leads(results, paper)
+    ]
+    caption = "Leads that were followed apart from this run. The config holds these notes."
+    return Table("audit/ruled-out", "What was ruled out", caption, rows)
+
+
+def _figure(results: Results, affected: dict[Variant, list[Entry]]) -> Figure:
+    def ratio(ours: Result | None, entry: Entry) -> float:
+        return ours.error_ratio(entry.printed) if ours else np.nan
+
+    groups = {
+        variant.name: [
+            Move(
+                entry.task.label,
+                f"{results.label(entry.printed.method)}, {entry.metric}",
+                ratio(entry.stated, entry),
+                ratio(entry.varied[variant], entry),
+                entry.under[variant].verdict,
+                entry.under[variant].margin / entry.printed.error,
+            )
+            for entry in entries
         ]
-        for name, probes in groups.items()
+        for variant, entries in affected.items()
     }
-    labels = {mark.method: results.label(mark.method) for own in marks.values() for mark in own}
     return Figure(
         "audit/variants",
         "What each variant does",
-        "Each line runs from our MAE (MMAE for redwine) in the main run to that under "
-        "the variant. A variant that explains a number ends at 1.",
-        partial(draw_variants, groups=marks, labels=labels),
-        (10.5, 0.4 + 2.7 * ((len(groups) + 1) // 2)),
+        "One row for each published error that a variant affects. The arrow runs from our error "
+        "under the stated protocol to that under the variant. The grey band is the variant's "
+        "margin around the published error. An accuracy is shown by its error rate.",
+        partial(draw_variants, groups=groups),
+        variants_size(groups),
     )
 
 
-def _table(results: Results, name: str, title: str, probes: list[Probe]) -> Table:
-    rows: dict[Result, Row] = {}
-    for probe in probes:
-        stated, varied = probe.stated, our_cell(probe.varied, judged=False)
-        row = rows.setdefault(stated, {})
-        row["Data set"], row["Method"] = stated.task.label, results.label(stated.method)
-        row["Metric"], row["Published"] = METRIC_NAMES[stated.metric], printed_cell(probe.printed)
-        row["Ours", "main run"] = our_cell(stated)
-        row["Ours", probe.name] = _judged(varied, probe.verdict)
-    caption = (
-        "Mean and standard deviation over the splits, each judged against the published number."
-    )
-    return Table(f"audit/{name}", title, caption, list(rows.values()))
-
-
-def _judged(cell: Number, verdict: str) -> Number:
-    return cell if verdict == FAILED else replace(cell, verdict=verdict)
+def _table(results: Results, variant: Variant, entries: list[Entry], moved: Gains) -> Table:
+    rows: list[Row] = [
+        {
+            "Data set": entry.task.label,
+            "Method": results.label(entry.printed.method),
+            "Metric": entry.metric,
+            "Published": printed_cell(entry.printed),
+            "Stated protocol": our_cell(entry.stated) if entry.stated else Number(verdict=NOT_RUN),
+            "Variant": entry.cell_under(variant),
+            "Its margin": Number(entry.under[variant].margin, style=".4f"),
+        }
+        for entry in entries
+    ]
+    rows += [
+        {
+            "Data set": f"{stated.group} sets",
+            "Method": f"{results.label(stated.ordinal)} over {results.label(stated.nominal)}",
+            "Metric": f"Gain in {METRIC_NAMES[stated.metric]} (%)",
+            "Published": whole(stated.percent, printed=True),
+            "Stated protocol": replace(stated.cell, remark=""),
+            "Variant": replace(varied.cell, remark=varied.carried),
+            "Its margin": Number(100 * varied.judgement.margin, style=".1f"),
+        }
+        for stated, varied in moved
+    ]
+    caption = f"{variant.note} Mean and standard deviation over the splits.".strip()
+    return Table(f"audit/{variant.key}", variant.name, caption, rows)

@@ -1,5 +1,7 @@
 """AutoOrdinal: how it stands to the best printed errors, and what it relies on."""
 
+from collections import Counter
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -18,99 +20,105 @@ from ordlab.report.items import (
     printed_cell,
     whole,
 )
-from ordlab.report.plots.agreement import draw_against_best
+from ordlab.report.plots.agreement import Duel, draw_against_best
 from ordlab.report.published import PAPERS, Printed
-from ordlab.report.results import Results, having
+from ordlab.report.results import Results, having, task_names
 from ordlab.report.sections.lvq_tables import COLUMNS
-from ordlab.report.sections.ranking import task_names
-from ordlab.report.statistics import TIE_DIGITS
 from ordlab.report.study import Task
-from ordlab.report.wording import count, listing, three_decimals
+from ordlab.report.verdicts import BETTER, FAILED, INCONCLUSIVE, REPRODUCED, WORSE
+from ordlab.report.wording import count, listing
 
 AUTO = "auto"
 
 Target = tuple[Task, Printed]
 
 
-def _targets(tasks: list[Task]) -> list[Target]:
+def _targets(tasks: list[Task], every_column: bool = False) -> list[Target]:
     return [
         (task, best)
         for task in having(tasks, AUTO)
-        if (best := published.best_printed(task.experiment, task.dataset))
+        if (best := published.best_printed(task.experiment, task.dataset, every_column))
     ]
 
 
-def _to_print(results: Results, targets: list[Target]) -> Contrast:
-    ours = [results.of(task, AUTO).mean for task, _ in targets]
-    return Contrast.of([task for task, _ in targets], ours, [best.mean for _, best in targets])
+def _duels(results: Results, targets: list[Target]) -> list[Duel]:
+    duels = []
+    for name, (task, best) in zip(task_names([task for task, _ in targets]), targets, strict=True):
+        ours = results.of(task, AUTO)
+        judgement = ours.judged_against(best)
+        holder = COLUMNS[best.method] if task.experiment == "lvq" else best.method.upper()
+        duels.append(Duel(name, ours.mean, best.mean, holder, judgement.verdict, judgement.margin))
+    return duels
+
+
+def _score(duels: list[Duel]) -> str:
+    """Such as "9 better, 8 level and 1 worse". Ours is no reproduction of another method."""
+    counts = Counter(duel.verdict for duel in duels)
+    shown = [BETTER, REPRODUCED, WORSE, *(v for v in (INCONCLUSIVE, FAILED) if counts[v])]
+    return listing(f"{counts[verdict]} {_renamed(verdict)}" for verdict in shown)
+
+
+def _renamed(verdict: str) -> str:
+    return "level" if verdict == REPRODUCED else verdict
 
 
 def against_print(results: Results, tasks: list[Task]) -> list[Finding]:
     if not (targets := _targets(tasks)):
         return []
-    every = _to_print(results, targets)
-    # The errors on cars are so small that their ratio sways a geometric mean.
-    others = _to_print(results, [target for target in targets if target[0].dataset != "cars"])
-    without = (
-        f", and {three_decimals(others.ratio)} without cars"
-        if 0 < len(others.first) < len(every.first)
-        else ""
-    )
-    names = task_names([task for task, _ in targets])
-    losses = [
-        f"{name} by {ours / best.mean - 1:.1%}"
-        for name, (task, best) in zip(names, targets, strict=True)
-        if (ours := round(results.of(task, AUTO).mean, TIE_DIGITS)) > best.mean
+    duels = _duels(results, targets)
+    ours, best = zip(*((duel.ours, duel.best) for duel in duels), strict=True)
+    mae = Contrast.of([task for task, _ in targets], ours, best)
+    sentences = ["Each row is judged by the rule for reproduced numbers."]
+    if losses := [duel for duel in duels if duel.verdict == WORSE]:
+        gaps = listing(f"{duel.name} ({duel.ours:.3f} against {duel.best:.3f})" for duel in losses)
+        sentences.append(f"It is worse on {gaps}.")
+    if len(mae.first):
+        sentences.append(f"Its MAE is {mae.average}.")
+    sentences.append(mae.omissions.strip())
+    if (unsparing := _targets(tasks, every_column=True)) != targets:
+        sentences.append(
+            "This leaves out the LVQ and KDLOR columns; with them the count is "
+            f"{_score(_duels(results, unsparing))}."
+        )
+    wins = sum(duel.verdict == BETTER for duel in duels)
+    return [
+        Finding(
+            f"{results.label(AUTO)} against the best MAE that the papers print, on "
+            f"{count(len(duels), 'row')}: {_score(duels)}.",
+            f"{wins} of {len(duels)} better",
+            " ".join(filter(None, sentences)),
+        )
     ]
-    evidence = (
-        f"The geometric mean of ours / best printed is {three_decimals(every.ratio)}{without}. "
-        f"It wins {every.wins} of {count(len(targets), 'row')}"
-        f"{f', and loses on {listing(losses)}' if losses else ''}.{every.omissions}"
-    )
-    below = every.ratio < 1 and not others.ratio >= 1
-    status = "incomplete" if every.left_out else "yes" if below else "no"
-    question = f"Does {results.label(AUTO)} beat the best MAE that the papers print?"
-    return [Finding(question, status, evidence)]
 
 
 def against_print_items(results: Results, tasks: list[Task]) -> list[Item]:
     if not (targets := _targets(tasks)):
         return []
-    label, names = results.label(AUTO), task_names([task for task, _ in targets])
-    holders = [
-        COLUMNS[best.method] if task.experiment == "lvq" else best.method.upper()
-        for task, best in targets
-    ]
+    label, duels = results.label(AUTO), _duels(results, targets)
     rows = []
-    for name, holder, (task, best) in zip(names, holders, targets, strict=True):
+    for duel, (task, best) in zip(duels, targets, strict=True):
         result = results.of(task, AUTO)
+        verdict = "" if duel.verdict == FAILED else _renamed(duel.verdict)
         row: Row = {
             "Protocol": PAPERS[task.experiment],
-            "Data set": name,
+            "Data set": duel.name,
             "Splits": whole(len(task.splits)),
-            "Best printed method": holder + " (quoted)" * bool(best.quoted_from),
+            "Best printed method": duel.holder + " (quoted)" * bool(best.quoted_from),
             "Best printed MAE": printed_cell(best),
-            label: our_cell(result),
-            "Ratio": Number(result.error_ratio(best), place=int(result.mean < best.mean)),
+            label: replace(our_cell(result), verdict=verdict),
+            "Margin": Number(duel.margin, style=".4f"),
+            "Ratio": Number(result.error_ratio(best), place=int(duel.verdict == BETTER)),
         }
         rows.append(row)
-    every = _to_print(results, targets)
-    draw = partial(
-        draw_against_best,
-        title=f"{label} beats the best printed MAE on {every.wins} of {count(len(rows), 'row')}; "
-        f"geometric mean ratio {three_decimals(every.ratio)}",
-        names=names,
-        ours=np.array([results.of(task, AUTO).mean for task, _ in targets]),
-        best=np.array([best.mean for _, best in targets]),
-        holders=holders,
-    )
     title = f"{label} against the best printed MAE"
+    draw = partial(draw_against_best, title=f"{title}: {_score(duels)}", duels=duels)
     caption = (
         "The lowest MAE that either paper prints for a row, leaving out the LVQ and KDLOR columns. "
-        "The splits are not the papers', so a ratio near 1 is a draw."
+        "The splits are not the papers', so within the margin of the verdict rule the two are "
+        "level."
     )
     return [
-        Figure("extended/against-print", title, caption, draw, (10.0, 1.2 + 0.24 * len(rows))),
+        Figure("extended/against-print", title, caption, draw, (10.0, 1.5 + 0.24 * len(rows))),
         Table("extended/best-printed", title, f"{caption} Wins are bold.", rows),
     ]
 

@@ -3,26 +3,20 @@
 from collections import defaultdict
 
 from ordlab.report import published
-from ordlab.report.contrasts import HOLDS, MIXED, REFUTED, WEAKLY, contrast
+from ordlab.report.contrasts import answer, contrast
 from ordlab.report.items import (
     Finding,
     Item,
     Section,
 )
 from ordlab.report.published import OWN_METHODS
-from ordlab.report.results import Results, having, methods_of, paper_of, shared_methods
+from ordlab.report.results import Results, having, methods_of, paper_of, shared_methods, task_names
+from ordlab.report.sections.choices import choices
 from ordlab.report.sections.ensemble import AUTO, against_print, against_print_items, member_weights
-from ordlab.report.sections.lvq_tables import benchmarks
-from ordlab.report.sections.provenance import searched_rows, sized
-from ordlab.report.sections.ranking import Ranking, all_results, gaps, t_tests, task_names
+from ordlab.report.sections.provenance import sized
+from ordlab.report.sections.ranking import Ranking, all_results, gaps, leader, t_tests
 from ordlab.report.study import Task
-from ordlab.report.verdicts import REPRODUCED
-from ordlab.report.wording import change, count, listing
-
-RIVAL_TOLERANCE = 0.05
-RIVAL_SHARE = 6 / 8  # of the benchmark data sets
-
-ANSWERS = {HOLDS: "yes", WEAKLY: "probably", MIXED: "mixed", REFUTED: "no"}
+from ordlab.report.wording import listing
 
 
 def is_extended(results: Results) -> bool:
@@ -42,9 +36,8 @@ def extended(results: Results) -> Section:
         *leader(ranking),
         *against_print(results, tasks),
         *_both_papers(results, distinct),
-        *_rival(results, "svorex"),
-        *_rival(results, "redsvm"),
     ]
+    findings += choices(results, methods_of(tasks)) if findings else []
     items: list[Item] = [*against_print_items(results, tasks), *ranking.items("extended")]
     if ranking.possible:
         items.append(gaps(results, tasks, [ranking.methods[i] for i in ranking.order], "extended"))
@@ -54,28 +47,6 @@ def extended(results: Results) -> Section:
     )
     items.append(member_weights(results, tasks, "extended"))
     return Section("All methods", _scope(results, tasks), findings, items)
-
-
-def leader(ranking: Ranking) -> list[Finding]:
-    if not ranking.possible:
-        return []
-    label, ranks = ranking.results.label, ranking.mean_ranks
-    methods = [ranking.methods[index] for index in ranking.order]
-    leaders = [
-        label(m) for m, rank in zip(ranking.methods, ranks, strict=True) if rank == min(ranks)
-    ]
-    places = [
-        f"{label(ranking.methods[index])} {ranks[index]:.2f}"
-        for place, index in enumerate(ranking.order)
-        if place < 4 or ranking.methods[index] == AUTO
-    ]
-    runner_up = contrast(ranking.results, ranking.tasks, *methods[:2])
-    evidence = f"{', '.join(places)}. {ranking.friedman}{ranking.failures} " + runner_up.describe(
-        f"Against {label(methods[1])}, its MAE"
-    )
-    verb = "has" if len(leaders) == 1 else "share"
-    statement = f"{listing(leaders)} {verb} the best mean rank of {len(methods)} methods."
-    return [Finding(statement, "best", evidence)]
 
 
 def _scope(results: Results, tasks: list[Task]) -> str:
@@ -109,42 +80,4 @@ def _both_papers(results: Results, tasks: list[Task]) -> list[Finding]:
         for other, pair in contrasts.items()
     )
     question = f"Does the learnt kernel help OGMLVQ, as {results.label('kernelogmlvq')}?"
-    status = contrasts["ogmlvq"].status
-    return [Finding(question, ANSWERS.get(status, status), evidence)]
-
-
-def _rival(results: Results, method: str) -> list[Finding]:
-    tasks = benchmarks(results.paper_tasks("lvq", method))
-    if not tasks:
-        return []
-    misses = [miss for task in tasks if (miss := _miss(results, task, method))]
-    within = len(tasks) - len(misses)
-    evidence = f"It is on {within} of {count(len(tasks), 'benchmark data set')}."
-    if misses:
-        evidence += f" Not on {'; '.join(misses)}. See docs/svm.md for the causes that we tested."
-    question = f"Is our {results.label(method)} within {RIVAL_TOLERANCE:.0%} of its printed MAE?"
-    return [Finding(question, "yes" if within >= RIVAL_SHARE * len(tasks) else "no", evidence)]
-
-
-def _miss(results: Results, task: Task, method: str) -> str:
-    """How a result lies outside the tolerance, and what may account for it. Empty if inside."""
-    result, ratio = results.of(task, method), _over_printed(results, task, method)
-    if abs(ratio - 1) <= RIVAL_TOLERANCE:
-        return ""
-    facts = ["failed" if result.failures else f"ours is {change(ratio)}"]
-    if result.verdict == REPRODUCED:
-        facts.append(f"within the noise of {count(len(task.splits), 'split')}")
-    if ratio > 1 and (rows := searched_rows(task, method)):
-        facts.append(f"searched on {rows:,} of {len(task.splits[0][0]):,} rows")
-    if "svorim" in task.fits:
-        # It shares the solver, so a like gap points at the splits, and none at the method.
-        control = change(_over_printed(results, task, "svorim"))
-        facts.append(
-            f"while {results.label('svorim')} on the same splits is {control} than printed"
-        )
-    return f"{task.label} ({', '.join(facts)})"
-
-
-def _over_printed(results: Results, task: Task, method: str) -> float:
-    printed = published.errors("lvq")[task.dataset, method, "mae", ""]
-    return results.of(task, method).error_ratio(printed)
+    return [Finding(question, answer(contrasts["ogmlvq"].status), evidence)]

@@ -5,10 +5,11 @@ import numpy as np
 from ordlab.core.arrays import Floats
 from ordlab.report import published
 from ordlab.report.items import Number, Row, Table, mark_best, our_cell, printed_cell, whole
-from ordlab.report.results import Results
+from ordlab.report.layout import method_names
+from ordlab.report.results import Results, task_names
 from ordlab.report.statistics import Estimate
 from ordlab.report.study import Task
-from ordlab.report.verdicts import TOLERANCE, agreement
+from ordlab.report.verdicts import judge_exact, judge_single_run
 from ordlab.report.wording import listing
 
 MEASURES = ("F1", "F3", "L1", "N1")
@@ -16,8 +17,10 @@ MEASURE_ROUNDING = 0.005
 RIGHT_ANGLE = 90
 
 SINGLE_RUN = (
-    "The paper gives one value and no spread, so it is taken as a single split: reproduced if "
-    "it lies within the range that our splits predict for one, or within 2% of the whole scale."
+    "The paper gives one value and no spread, so it is taken as a single split. The margin is the "
+    "range that our splits predict for one, or 2% of the whole scale if that is more. A value "
+    "within it is reproduced, or inconclusive if the margin exceeds both a third of the published "
+    "value and 5% of the scale."
 )
 
 
@@ -39,19 +42,20 @@ def decompositions() -> Table:
 
 def characteristics(tasks: list[Task]) -> Table:
     rows, differing = [], []
-    for task in tasks:
-        printed = published.by_dataset("kernel-datasets")[task.dataset]
+    for task, label in zip(tasks, task_names(tasks), strict=True):
+        printed = published.by_dataset("kernel-datasets").get(task.dataset, {})
         counts = np.bincount(task.data.ranks, minlength=len(task.data.grades))
-        row: Row = {"Data set": task.label}
+        row: Row = {"Data set": label}
         for name, key, size in (
             ("N", "rows", counts.sum()),
             ("d", "dimension", task.dimension),
             ("K", "classes", len(counts)),
         ):
-            row[name, "published"], row[name, "ours"] = whole(printed[key], True), whole(size)
-            if size != printed[key]:
+            row[name, "published"] = whole(printed.get(key, np.nan), printed=True)
+            row[name, "ours"] = whole(size)
+            if printed and size != printed[key]:
                 differing.append(f"{task.label} ({name})")
-        row["Class sizes", "published"] = printed["class_counts"]
+        row["Class sizes", "published"] = printed.get("class_counts", "")
         row["Class sizes", "ours"] = " ".join(map(str, counts))
         rows.append(row)
     caption = "N rows, d encoded inputs and K classes. We use every row of each file."
@@ -59,12 +63,17 @@ def characteristics(tasks: list[Task]) -> Table:
     return Table("kernel/table-2", "Table 2. The data sets", caption, rows)
 
 
-def errors(results: Results, tasks: list[Task]) -> Table:
-    rows = []
-    for task in _in_order_of("kernel-errors", tasks):
+def errors(results: Results, tasks: list[Task], added: list[str]) -> Table:
+    """A row for each of the paper's methods, and for each of the `added` ones."""
+    names = method_names(results, {m: m.upper() for m in published.OWN_METHODS["kernel"]}, added)
+    rows, tasks = [], _in_order_of("kernel-errors", tasks)
+    for task, label in zip(tasks, task_names(tasks), strict=True):
         block = []
-        for method in published.OWN_METHODS["kernel"]:
-            row: Row = {"Data set": task.label, "Method": method.upper()}
+        for method, method_name in names.items():
+            in_paper = published.printed("kernel", task.dataset, method, "mae")
+            if not (in_paper or method in task.fits):
+                continue
+            row: Row = {"Data set": label, "Method": method_name}
             for metric, name in (("accuracy", "Accuracy (%)"), ("mae", "MAE")):
                 printed = published.printed("kernel", task.dataset, method, metric)
                 row[name, "published"] = printed_cell(printed, metric == "accuracy")
@@ -72,7 +81,7 @@ def errors(results: Results, tasks: list[Task]) -> Table:
                     results.get(task, method, metric), metric == "accuracy"
                 )
             block.append(row)
-        for header in block[0]:
+        for header in block[0] if block else []:
             mark_best(((row, header) for row in block), 2, highest=header[0] == "Accuracy (%)")
         rows += block
     caption = (
@@ -83,8 +92,10 @@ def errors(results: Results, tasks: list[Task]) -> Table:
 
 
 def _in_order_of(sheet: str, tasks: list[Task]) -> list[Task]:
+    """The tasks as the sheet lists them, and then those that the paper does not have."""
     by_name = {task.dataset: task for task in tasks}
-    return [by_name[name] for name in published.by_dataset(sheet) if name in by_name]
+    listed = [by_name[name] for name in published.by_dataset(sheet) if name in by_name]
+    return listed + [t for t in tasks if t.dataset not in published.by_dataset("kernel-datasets")]
 
 
 def learnt(task: Task, part: str) -> Floats | None:
@@ -95,18 +106,21 @@ def learnt(task: Task, part: str) -> Floats | None:
 
 def _beside_single_run(values: Floats, printed: float, scale: float, style: str) -> Number:
     ours = Estimate.of(values)
-    outcome = agreement(ours, Estimate(printed, np.nan, 1), TOLERANCE * scale)
-    return Number(ours.mean, ours.sd, style, verdict="" if np.isnan(printed) else outcome)
+    if np.isnan(printed):
+        return Number(ours.mean, ours.sd, style)
+    judgement = judge_single_run(ours, printed, scale)
+    remark = "" if np.isnan(judgement.margin) else f"margin {judgement.margin:{style}}"
+    return Number(ours.mean, ours.sd, style, remark, judgement.verdict)
 
 
 def weights(tasks: list[Task]) -> Table:
     rows: list[Row] = []
     for task in _in_order_of("kernel-weights", tasks):
-        printed = np.array(
-            published.by_dataset("kernel-weights")[task.dataset]["weights"].split(), float
-        )
-        ours = learnt(task, "kernel_weights")
-        if ours is None or ours.shape[1] != len(printed):
+        if (ours := learnt(task, "kernel_weights")) is None:
+            continue
+        sheet = published.by_dataset("kernel-weights").get(task.dataset)
+        printed = [*map(float, sheet["weights"].split())] if sheet else [np.nan] * ours.shape[1]
+        if ours.shape[1] != len(printed):
             continue
         theirs: Row = {"Data set": task.label, "Source": "published"}
         mine: Row = {"Data set": task.label, "Source": "ours"}
@@ -114,7 +128,7 @@ def weights(tasks: list[Task]) -> Table:
         for name, weight, values in zip(names, printed, ours.T, strict=True):
             theirs[name] = Number(weight, style=".4f", printed=True)
             mine[name] = _beside_single_run(values, weight, 1, ".4f")
-        rows += [theirs, mine]
+        rows += [theirs, mine] if sheet else [mine]
     caption = (
         "The weight of the kernel of each task Dk, and δO for the original labels. Ours are "
         f"MSOKL's mean and standard deviation over the splits. {SINGLE_RUN}"
@@ -137,9 +151,9 @@ def complexity(tasks: list[Task]) -> Table:
             for name in MEASURES:
                 value = printed.get(name, np.nan)
                 row[name, "published"] = Number(value, style=".2f", printed=True)
-                scale = value + MEASURE_ROUNDING / TOLERANCE
-                row[name, "ours"] = _beside_single_run(
-                    np.array([measures[name]]), value, scale, ".2f"
+                verdict = judge_exact(measures[name], value, MEASURE_ROUNDING).verdict
+                row[name, "ours"] = Number(
+                    measures[name], style=".2f", verdict=verdict if printed else ""
                 )
             rows.append(row)
     caption = (
@@ -163,8 +177,8 @@ def mean_angles(widths: Floats) -> Floats:
 def angles(tasks: list[Task]) -> Table:
     sheet = {(r["dataset"], r["step"]): r["degrees"] for r in published.records("kernel-angles")}
     rows: list[Row] = []
-    for task in _in_order_of("kernel-angles", tasks):
-        if (widths := learnt(task, "kernel_widths")) is None:
+    for task in tasks:
+        if (task.dataset, 1) not in sheet or (widths := learnt(task, "kernel_widths")) is None:
             continue
         theirs: Row = {"Data set": task.label, "Source": "published"}
         mine: Row = {"Data set": task.label, "Source": "ours"}

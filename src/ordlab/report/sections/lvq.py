@@ -3,12 +3,14 @@
 from functools import partial
 
 from ordlab.report.items import Figure, Item, Section
+from ordlab.report.layout import Layout
 from ordlab.report.plots import lvq as plots
-from ordlab.report.published import OWN_METHODS, PAPERS
-from ordlab.report.results import METRIC_NAMES, Results, having, methods_of
+from ordlab.report.published import PAPERS
+from ordlab.report.results import METRIC_NAMES, Results
+from ordlab.report.sections import additions
 from ordlab.report.sections import lvq_tables as tables
+from ordlab.report.sections.choices import choices
 from ordlab.report.sections.lvq_claims import claims, training_curves
-from ordlab.report.sections.ranking import Ranking, t_tests
 from ordlab.report.study import Task
 from ordlab.report.wording import listing
 
@@ -23,21 +25,21 @@ BARS = (
 
 
 def lvq(results: Results) -> Section:
-    tasks = results.paper_tasks("lvq")
-    if not tasks:
+    layout = Layout.of(results, "lvq")
+    if not (tasks := layout.tasks):
         return Section(PAPERS["lvq"])
-    methods = [method for method in OWN_METHODS["lvq"] if method in methods_of(tasks)]
-    bars = partial(_bars, results, methods)
+    methods, added = layout.paper_methods, layout.added_methods
+    bars = partial(_bars, results, layout.methods)
     items: list[Item] = [
         _correct_classes(),
         tables.partitions(tasks),
         *bars(2, tables.benchmarks(tasks), ["mze"]),
         *bars(3, tables.benchmarks(tasks), ["mae"]),
         *bars(4, tables.real_world(tasks), ["mze", "mae", "mmae"]),
-        tables.gains(results, tasks),
-        tables.benchmark_errors(results, tasks, 2, "mze"),
-        tables.benchmark_errors(results, tasks, 3, "mae"),
-        tables.real_world_errors(results, tasks),
+        tables.gains_table(results),
+        tables.benchmark_errors(results, tasks, added, 2, "mze"),
+        tables.benchmark_errors(results, tasks, added, 3, "mae"),
+        tables.real_world_errors(results, tasks, added),
         tables.sensitivity(results, tasks, 5, "mae"),
         tables.sensitivity(results, tasks, 6, "mmae"),
     ]
@@ -47,9 +49,13 @@ def lvq(results: Results) -> Section:
     for number, dataset in ((6, "abalone"), (7, "boston")):
         if dataset in by_name:
             items += _curves(results, number, by_name[dataset], methods)
-    items += Ranking(results, having(tasks, *methods), methods).items("lvq")
-    items.append(t_tests(results, tasks, list(tables.TWINS.items()), "lvq"))
-    return Section(PAPERS["lvq"], CITATION, claims(results, tasks), items)
+    items += additions.statistics(results, layout, [*tables.TWINS.items()], tables.TWINS, "lvq")
+    findings = [
+        *claims(results, layout.paper_tasks),
+        *additions.against_the_papers_best(results, layout),
+    ]
+    findings += choices(results, layout.methods) if findings else []
+    return Section(PAPERS["lvq"], CITATION, findings, items)
 
 
 def _correct_classes() -> Figure:
@@ -71,7 +77,7 @@ def _bars(
     place = listing(task.label for task in tasks) if number == 4 else "the benchmark data sets"
     title = f"Figure {number}. {listing(METRIC_NAMES[metric] for metric in metrics)} on {place}"
     draw = partial(plots.draw_bars, results=results, tasks=tasks, methods=methods, metrics=metrics)
-    width = min(4.8 + 0.8 * len(tasks) * len(metrics), 10.5)
+    width = min(4.8 + 0.2 * max(len(methods), 4) * len(tasks) * len(metrics), 10.5)
     return [Figure(f"lvq/figure-{number}", title, BARS, draw, (width, 3.3))]
 
 

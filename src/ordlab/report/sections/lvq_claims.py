@@ -1,32 +1,45 @@
 """What the LVQ paper claims, and what our results say to it."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ordlab.core.arrays import Floats
-from ordlab.report.contrasts import HOLDS, Contrast, beats
+from ordlab.report.contrasts import (
+    HOLDS,
+    IN_PART,
+    MIXED,
+    REFUTED,
+    UNCLEAR,
+    Contrast,
+    beside_print,
+    contrast,
+)
 from ordlab.report.items import Finding
-from ordlab.report.results import VARIANT_NAMES, Results, having, runs, test_to_train
-from ordlab.report.sections.lvq_tables import TWINS, swept
+from ordlab.report.results import VARIANT_NAMES, Results, having, runs, swept, test_to_train
+from ordlab.report.sections.lvq_tables import TWINS
 from ordlab.report.statistics import LEVEL, corrected_t_test, geometric_mean, ratio
 from ordlab.report.study import Task
-from ordlab.report.wording import change, count, p_value
+from ordlab.report.wording import count, p_value
 
 
 def claims(results: Results, tasks: list[Task]) -> list[Finding]:
     label = results.label
-    twins = [
-        replace(finding, statement=f"Ordinal {label(ordinal)} beats nominal {label(nominal)}.")
-        for ordinal, nominal in TWINS.items()
-        for finding in beats(results, tasks, ordinal, nominal)
-    ]
+
+    def beats(first: str, second: str, statement: str) -> list[Finding]:
+        if not having(tasks, first, second):
+            return []
+        status = contrast(results, tasks, first, second).status
+        return [Finding(statement, status, beside_print(results, tasks, first, second))]
+
+    findings = []
+    for ordinal, nominal in TWINS.items():
+        statement = f"Ordinal {label(ordinal)} beats nominal {label(nominal)}."
+        findings += beats(ordinal, nominal, statement)
     return [
-        *twins,
+        *findings,
         *_more_in_mae(results, tasks),
         *_steadier(results, tasks),
         *_less_sensitive(results, tasks),
-        *beats(results, tasks, "ogmlvq", "omlvq"),
+        *beats("ogmlvq", "omlvq", f"{label('ogmlvq')} beats {label('omlvq')}."),
     ]
 
 
@@ -49,42 +62,44 @@ def _more_in_mae(results: Results, tasks: list[Task]) -> list[Finding]:
     gains = Contrast.of(tasks, ordinal_over_nominal("mae"), ordinal_over_nominal("mze"))
     evidence = gains.omissions.strip()
     if len(gains.first):
+        mae, mze = gains.against_one()
         evidence = (
-            f"The ordinal learners' MAE is {change(geometric_mean(gains.first))} than their "
-            f"twins', and their MZE {change(geometric_mean(gains.second))}. The gain is larger "
-            f"in MAE {gains.tally}.{gains.omissions}"
+            f"Against their twins', the ordinal learners' MAE is {mae.average}, and their MZE "
+            f"{mze.average}. The gain is larger in MAE {gains.tally}.{gains.omissions}"
         )
     return [Finding("The gain is larger in MAE than in MZE.", gains.status, evidence)]
 
 
 def _steadier(results: Results, tasks: list[Task]) -> list[Finding]:
-    used, means, p_values, phrases = [], [], [], []
+    tests, phrases = [], []
     for task in tasks:
         for ordinal, nominal in TWINS.items():
             first, second = _jitters(task, ordinal), _jitters(task, nominal)
             if not (splits := sorted(first.keys() & second.keys())):
                 continue
             paired = np.array([(first[split], second[split]) for split in splits])
-            used.append(task)
-            means.append(paired.mean(axis=0))
-            p_values.append(corrected_t_test(paired @ [1, -1], test_to_train(task)).p)
+            means = paired.mean(axis=0)
+            tests.append(corrected_t_test(paired @ [1, -1], test_to_train(task)))
             phrases.append(
-                f"{means[-1][0]:.4f} for {results.label(ordinal)} against {means[-1][1]:.4f} for "
+                f"{means[0]:.4f} for {results.label(ordinal)} against {means[1]:.4f} for "
                 f"{results.label(nominal)} on {task.label} ({len(splits)} of "
-                f"{count(len(task.splits), 'split')}, {p_value(p_values[-1])})"
+                f"{count(len(task.splits), 'split')}, {p_value(tests[-1].p)})"
             )
-    if not used:
+    if not tests:
         return []
     # Two data sets are too few for Wilcoxon's test, so each is tested over its own splits.
-    steps = Contrast.of(used, *np.transpose(means))
-    sure = steps.wins == len(used) and all(p < LEVEL for p in p_values)
+    steadier = [test.mean < 0 for test in tests if test.p < LEVEL]
+    if not any(steadier):
+        status = REFUTED if steadier else UNCLEAR
+    elif all(steadier):
+        status = HOLDS if len(steadier) == len(tests) else IN_PART
+    else:
+        status = MIXED
     evidence = (
         "In the second half of training, the MAE moves from one epoch to the next by "
         f"{', and by '.join(phrases)}. Each learner runs at its own cross-validated rates."
     )
-    return [
-        Finding("Ordinal learners train more stably.", HOLDS if sure else steps.status, evidence)
-    ]
+    return [Finding("Ordinal learners train more stably.", status, evidence)]
 
 
 def _jitters(task: Task, method: str) -> dict[int, float]:
@@ -104,13 +119,17 @@ def _less_sensitive(results: Results, tasks: list[Task]) -> list[Finding]:
     shifts = Contrast.of(tasks, robust, other)
     evidence = shifts.omissions.strip()
     if len(shifts.first):
+        its, others = map(_factor, shifts.against_one())
         evidence = (
-            "Moving L_min by one changes its MAE by a factor of "
-            f"{geometric_mean(shifts.first):.2f}, and OMLVQ's by "
-            f"{geometric_mean(shifts.second):.2f}. It changes less "
-            f"{shifts.tally}.{shifts.omissions}"
+            f"Moving L_min by one changes its MAE by a factor of {its}, and OMLVQ's by {others}. "
+            f"It changes less {shifts.tally}.{shifts.omissions}"
         )
     return [Finding("OGMLVQ is less sensitive to L_min than OMLVQ.", shifts.status, evidence)]
+
+
+def _factor(shifts: Contrast) -> str:
+    without = f" ({shifts.carried[1]:.2f} without {shifts.carried[0]})" if shifts.carried else ""
+    return f"{shifts.ratio:.2f}{without}"
 
 
 def _shift(results: Results, task: Task, method: str) -> float:

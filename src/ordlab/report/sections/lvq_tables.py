@@ -5,6 +5,7 @@ from collections import Counter
 import numpy as np
 
 from ordlab.report import published
+from ordlab.report.gains import REAL_WORLD, gains
 from ordlab.report.items import (
     Number,
     Row,
@@ -15,13 +16,11 @@ from ordlab.report.items import (
     printed_cell,
     whole,
 )
-from ordlab.report.results import METRIC_NAMES, VARIANT_NAMES, Results, having
-from ordlab.report.statistics import Estimate
+from ordlab.report.layout import method_names
+from ordlab.report.results import METRIC_NAMES, VARIANT_NAMES, Results, swept, task_names
 from ordlab.report.study import Task
-from ordlab.report.verdicts import verdict
 from ordlab.report.wording import listing
 
-REAL_WORLD = ("cars", "redwine")
 TWINS = {"omlvq": "mlvq", "ogmlvq": "gmlvq"}
 
 # The paper's columns, in its order and under its names.
@@ -52,15 +51,15 @@ def real_world(tasks: list[Task]) -> list[Task]:
 
 def partitions(tasks: list[Task]) -> Table:
     rows, differing = [], []
-    for task in tasks:
-        printed = published.by_dataset("lvq-datasets")[task.dataset]
+    for task, label in zip(tasks, task_names(tasks), strict=True):
+        printed = published.by_dataset("lvq-datasets").get(task.dataset, {})
         train, test = task.splits[0]
         sizes = {"dimension": task.dimension, "training": len(train), "testing": len(test)}
-        row: Row = {"Data set": task.label}
+        row: Row = {"Data set": label}
         for name, size in sizes.items():
-            row[name.capitalize(), "published"] = whole(printed[name], printed=True)
+            row[name.capitalize(), "published"] = whole(printed.get(name, np.nan), printed=True)
             row[name.capitalize(), "ours"] = whole(size)
-            if size != printed[name]:
+            if printed and size != printed[name]:
                 differing.append(f"{task.label} ({name})")
         rows.append(row | {"Our splits": whole(len(task.splits))})
     caption = "We use every row of each file. Our dimension counts the inputs after encoding."
@@ -68,34 +67,38 @@ def partitions(tasks: list[Task]) -> Table:
     return Table("lvq/table-1", "Table 1. Data sets and their partitions", caption, rows)
 
 
-def benchmark_errors(results: Results, tasks: list[Task], number: int, metric: str) -> Table:
-    rows = []
-    for task in benchmarks(tasks):
+def benchmark_errors(
+    results: Results, tasks: list[Task], added: list[str], number: int, metric: str
+) -> Table:
+    """The paper's columns, and one for each of the `added` methods."""
+    rows, tasks = [], benchmarks(tasks)
+    in_paper = {cell.method for cell in published.errors("lvq").values() if cell.table == number}
+    for task, label in zip(tasks, task_names(tasks), strict=True):
         cells: Row = {}
-        for method, name in COLUMNS.items():
+        for method, name in method_names(results, COLUMNS, added).items():
             if printed := published.printed("lvq", task.dataset, method, metric):
-                cells[name, "quoted" if printed.quoted_from else "published"] = printed_cell(
-                    printed
-                )
-                if result := results.get(task, method, metric):
-                    cells[name, "ours"] = our_cell(result)
-        rows.append({"Data set": task.label, **mark_best_in_row(cells)})
+                source = "quoted" if printed.quoted_from else "published"
+                cells[name, source] = printed_cell(printed)
+            if method in {*in_paper, *added} and (result := results.get(task, method, metric)):
+                cells[name, "ours"] = our_cell(result)
+        rows.append({"Data set": label, **mark_best_in_row(cells)})
     title = f"Table {number}. {METRIC_NAMES[metric]} on the benchmark data sets"
     return Table(f"lvq/table-{number}", title, READING, rows)
 
 
-def real_world_errors(results: Results, tasks: list[Task]) -> Table:
+def real_world_errors(results: Results, tasks: list[Task], added: list[str]) -> Table:
+    """The paper's rows, and one for each of the `added` methods."""
     rows = []
     for task in real_world(tasks):
         block = []
-        for method, name in COLUMNS.items():
-            if not (mae := published.printed("lvq", task.dataset, method, "mae")):
+        for method, name in method_names(results, COLUMNS, added).items():
+            if mae := published.printed("lvq", task.dataset, method, "mae"):
+                source = "quoted" if mae.quoted_from else "the paper's own"
+            elif method in added:
+                source = "not in the paper"
+            else:
                 continue
-            row: Row = {
-                "Data set": task.label,
-                "Algorithm": name,
-                "Source": "quoted" if mae.quoted_from else "the paper's own",
-            }
+            row: Row = {"Data set": task.label, "Algorithm": name, "Source": source}
             for metric in ("mze", "mae", "mmae"):
                 printed = published.printed("lvq", task.dataset, method, metric)
                 row[METRIC_NAMES[metric], "published"] = printed_cell(printed)
@@ -105,11 +108,6 @@ def real_world_errors(results: Results, tasks: list[Task]) -> Table:
             mark_best((row, header) for row in block)
         rows += block
     return Table("lvq/table-4", "Table 4. Errors on cars and redwine", READING, rows)
-
-
-def swept(task: Task, method: str) -> bool:
-    """Whether a method was refitted with L_min moved by one."""
-    return bool(VARIANT_NAMES.keys() & task.refits.get(method, {}).keys())
 
 
 def sensitivity(results: Results, tasks: list[Task], number: int, metric: str) -> Table:
@@ -142,11 +140,11 @@ def _sensitivity_row(results: Results, task: Task, method: str, metric: str) -> 
         cells[group, "ours"] = our_cell(result) if result else Number(remark="N/A")
     chosen = Counter(fit.details["l_min"] for fit in task.fits[method] if "l_min" in fit.details)
     l_min, times = chosen.most_common(1)[0]
-    printed_l_min = published.by_dataset("lvq-datasets")[task.dataset]["l_min"] or "nan"
+    printed_l_min = published.by_dataset("lvq-datasets").get(task.dataset, {}).get("l_min")
     return {
         "Data set": task.label,
         "K": whole(len(task.data.grades)),
-        ("L_min", "published"): whole(float(printed_l_min), printed=True),
+        ("L_min", "published"): whole(float(printed_l_min or np.nan), printed=True),
         ("L_min", "ours"): Number(
             l_min, style=".0f", remark=f"{times} of {len(task.splits)} splits"
         ),
@@ -155,44 +153,17 @@ def _sensitivity_row(results: Results, task: Task, method: str, metric: str) -> 
     }
 
 
-def gains(results: Results, tasks: list[Task]) -> Table:
-    sheet = published.by_dataset("lvq-datasets")
-    groups = {"benchmark": benchmarks(tasks), "real-world": real_world(tasks)}
-    sizes = {"benchmark": len(sheet) - len(REAL_WORLD), "real-world": len(REAL_WORLD)}
+def gains_table(results: Results) -> Table:
     rows: dict[tuple[str, str], Row] = {}
-    for printed in published.records("lvq-gains"):
-        group, ordinal, nominal = printed["group"], printed["ordinal"], printed["nominal"]
-        if not (members := having(groups[group], ordinal, nominal)):
-            continue
-        row = rows.setdefault((group, ordinal), {})
-        row["Data sets"] = f"{group} ({len(members)} of {sizes[group]})"
-        row["Gain of"] = f"{results.label(ordinal)} over {results.label(nominal)}"
-        ours = _gain(results, members, ordinal, nominal, printed["metric"])
-        theirs = Estimate(printed["percent"] / 100, np.nan, published.SPLITS["lvq"])
-        comparable = len(members) == sizes[group] and not np.isnan(ours.mean)
-        name = f"{METRIC_NAMES[printed['metric']]} (%)"
-        row[name, "published"] = whole(printed["percent"], printed=True)
-        row[name, "ours"] = Number(
-            100 * ours.mean,
-            100 * ours.sd,
-            style=".1f",
-            remark="failed or undefined" if np.isnan(ours.mean) else "",
-            verdict=verdict(ours, theirs, higher_is_better=True) if comparable else "",
-        )
+    for gain in gains(results):
+        row = rows.setdefault((gain.group, gain.ordinal), {})
+        row["Data sets"] = f"{gain.group} ({len(gain.twins)} of {len(gain.datasets)})"
+        row["Gain of"] = f"{results.label(gain.ordinal)} over {results.label(gain.nominal)}"
+        name = f"{METRIC_NAMES[gain.metric]} (%)"
+        row[name, "published"], row[name, "ours"] = whole(gain.percent, printed=True), gain.cell
     caption = (
         "By how much the ordinal learner lowers its nominal twin's error, averaged over the data "
-        "sets, with its spread from split to split. There is a verdict only where the study has "
-        "all of the data sets."
+        "sets, with its spread from split to split. Where one data set carries the average, it is "
+        "also given without that one. There is a verdict only where the study has all of them."
     )
     return Table("lvq/gains", "Section 4.1. Relative gains", caption, list(rows.values()))
-
-
-def _gain(results: Results, tasks: list[Task], ordinal: str, nominal: str, metric: str) -> Estimate:
-    """The mean relative gain, with the spread that it would have from split to split."""
-    each = []
-    for task in tasks:
-        first, second = results.of(task, ordinal, metric), results.of(task, nominal, metric)
-        each.append(Estimate.of((second.values - first.values) / (second.mean or np.nan)))
-    n = min(gain.n for gain in each)
-    standard_error = np.sqrt(sum(gain.sd**2 / gain.n for gain in each)) / len(each)
-    return Estimate(float(np.mean([gain.mean for gain in each])), standard_error * np.sqrt(n), n)

@@ -2,8 +2,8 @@
 
 from ordlab.report.items import Item, Section
 from ordlab.report.results import Results, shared_methods
-from ordlab.report.sections.extended import leader
-from ordlab.report.sections.ranking import Ranking, all_results, gaps
+from ordlab.report.sections.choices import choices
+from ordlab.report.sections.ranking import Ranking, all_results, gaps, leader
 from ordlab.report.study import Task
 from ordlab.report.wording import slug
 
@@ -14,4 +14,6 @@ def other(results: Results, experiment: str, tasks: list[Task]) -> Section:
     items: list[Item] = [all_results(results, tasks, m, folder) for m in ("mae", "mze", "mmae")]
     if ranking.possible:
         items.append(gaps(results, tasks, [ranking.methods[i] for i in ranking.order], folder))
-    return Section(f"Experiment {experiment}", "", leader(ranking), items + ranking.items(folder))
+    findings = leader(ranking)
+    findings += choices(results, ranking.methods) if findings else []
+    return Section(f"Experiment {experiment}", "", findings, items + ranking.items(folder))

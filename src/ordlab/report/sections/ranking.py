@@ -8,9 +8,10 @@ import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.report import statistics
-from ordlab.report.contrasts import contrast
+from ordlab.report.contrasts import HOLDS, Contrast, contrast
 from ordlab.report.items import (
     Figure,
+    Finding,
     Item,
     Number,
     Row,
@@ -22,11 +23,19 @@ from ordlab.report.items import (
     whole,
 )
 from ordlab.report.plots.ranking import draw_critical_difference, draw_gaps
-from ordlab.report.results import METRIC_NAMES, Results, having, methods_of, test_to_train
+from ordlab.report.results import (
+    METRIC_NAMES,
+    Results,
+    having,
+    methods_of,
+    task_names,
+    test_to_train,
+)
 from ordlab.report.study import Task
 from ordlab.report.wording import count, listing, p_value
 
 UNFOLDED_PAIRS = 6
+NAMED_PLACES = 4
 
 
 @dataclass(frozen=True)
@@ -119,30 +128,67 @@ class Ranking:
         )
         return Table(f"{folder}/ranks", "Mean ranks", caption, rows)
 
-    def _pairs(self, folder: str) -> Table:
+    @cached_property
+    def pairs(self) -> dict[tuple[str, str], tuple[Contrast, float]]:
+        """Each pair of methods, the better ranked first: its contrast, and its p after Holm."""
         pairs = list(combinations([self.methods[index] for index in self.order], 2))
         contrasts = [contrast(self.results, self.tasks, *pair) for pair in pairs]
-        p_values = [pair.p if len(pair.first) else np.nan for pair in contrasts]
+        adjusted = statistics.holm([pair.p if len(pair.first) else np.nan for pair in contrasts])
+        return dict(zip(pairs, zip(contrasts, adjusted, strict=True), strict=True))
+
+    def _pairs(self, folder: str) -> Table:
         rows: list[Row] = [
             {
                 "Method": self.results.label(first),
                 "Against": self.results.label(second),
                 "Lower MAE on": f"{pair.wins} of {len(pair.first)}",
-                "Ratio of MAE": Number(pair.ratio),
-                "p": p_cell(p, bold=False),
+                "Ratio of MAE": Number(pair.ratio, remark=_without(pair)),
+                "p": p_cell(pair.p if len(pair.first) else np.nan, bold=False),
                 "p after Holm": p_cell(adjusted),
                 **({"Left out": listing(pair.left_out)} if pair.left_out else {}),
             }
-            for (first, second), pair, p, adjusted in zip(
-                pairs, contrasts, p_values, statistics.holm(p_values), strict=True
-            )
+            for (first, second), (pair, adjusted) in self.pairs.items()
         ]
         caption = (
             "Two-sided, on the mean MAE of each data set, and corrected for "
-            f"{count(len(pairs), 'pair')}; bold is below 0.05. The ratio is a geometric mean."
+            f"{count(len(rows), 'pair')}; bold is below 0.05. The ratio is a geometric mean, "
+            "also given without a data set that carries it."
         )
         title = "Wilcoxon's signed-rank test"
         return Table(f"{folder}/wilcoxon", title, caption, rows, len(rows) > UNFOLDED_PAIRS)
+
+
+def _without(pair: Contrast) -> str:
+    return f"{pair.carried[1]:.3f} without {pair.carried[0]}" if pair.carried else ""
+
+
+def leader(ranking: Ranking) -> list[Finding]:
+    """Which method ranks first, and whether the tests can tell it from the others."""
+    if not ranking.possible:
+        return []
+    label, ranks = ranking.results.label, ranking.mean_ranks
+    first, *others = [ranking.methods[index] for index in ranking.order]
+    leaders = [label(ranking.methods[i]) for i in ranking.order if ranks[i] == ranks.min()]
+    places = [f"{label(ranking.methods[i])} {ranks[i]:.2f}" for i in ranking.order[:NAMED_PLACES]]
+    tests = {other: ranking.pairs[first, other] for other in others}
+    close = [
+        label(other)
+        for other, (pair, adjusted) in tests.items()
+        if not (pair.status == HOLDS and adjusted < statistics.LEVEL)
+    ]
+    if not close:
+        outcome = "is ahead of every other"
+    elif len(close) == len(others):
+        outcome = "is clearly ahead of none"
+    else:
+        outcome = f"is not clearly ahead of {listing(close)}"
+    evidence = (
+        f"{', '.join(places)}. {ranking.friedman}{ranking.failures} By Wilcoxon's test with Holm's "
+        f"correction, {label(first)} {outcome}. "
+    ) + tests[others[0]][0].describe(f"Against {label(others[0])}, before that correction, its MAE")
+    verb = "has" if len(leaders) == 1 else "share"
+    statement = f"{listing(leaders)} {verb} the best mean rank of {len(ranks)} methods."
+    return [Finding(statement, "no clear lead" if close else "best", evidence)]
 
 
 def t_tests(
@@ -166,15 +212,6 @@ def t_tests(
         "allows for the overlap of the splits. Each p stands alone; bold is below 0.05."
     )
     return Table(f"{folder}/t-tests", "Differences within each data set", caption, rows)
-
-
-def task_names(tasks: list[Task]) -> list[str]:
-    """The labels, with the experiment where a data set occurs twice."""
-    labels = [task.label for task in tasks]
-    return [
-        task.label if labels.count(task.label) == 1 else f"{task.label} ({task.experiment})"
-        for task in tasks
-    ]
 
 
 def all_results(results: Results, tasks: list[Task], metric: str, folder: str) -> Table:
@@ -201,7 +238,8 @@ def gaps(results: Results, tasks: list[Task], methods: list[str], folder: str) -
     return Figure(
         f"{folder}/gaps",
         "How far each method is from the best",
-        "Per cent by which a method's mean MAE exceeds the lowest on that data set. Dark is good.",
+        "The framed cell of a row holds the lowest mean MAE on that data set, and each other cell "
+        "by how much a method exceeds it. Dark is good.",
         partial(draw_gaps, datasets=task_names(tasks), methods=labels, errors=errors),
         (min(4 + 0.5 * len(methods), 10.8), 2.2 + 0.23 * len(tasks)),
     )
