@@ -160,7 +160,7 @@ def _compare(
         else:
             is_below = np.isin(np.nextafter(marks, np.inf), marks)
             whats = [
-                f"at least {np.nextafter(mark, np.inf):.6g}" if below else f"above {mark:.6g}"
+                f"at least {np.nextafter(mark, np.inf) + 0.0:.6g}" if below else f"above {mark:.6g}"
                 for mark, below in zip(marks, is_below, strict=True)
             ]
             before, now = 1 - before, 1 - now

@@ -21,6 +21,7 @@ from ordlab.analysis.evaluation import Evaluation, Scorer
 from ordlab.catalogue.options import check_options
 from ordlab.data.arrange import arrange, onto_scale
 from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import counted, quote
 from ordlab.data.tables.load import frame_options
 from ordlab.data.tables.new_rows import load_labelled
 from ordlab.data.tables.reader import Options
@@ -98,6 +99,8 @@ def evaluate(
 def read_new_rows(model: Model, table: Path | pd.DataFrame, options: Options) -> Dataset:
     check_options(options)
     data = load_labelled(table, model.schema, model.encoder, options)
+    if not len(data.ranks):
+        raise InputError(f"No row has a grade in column {quote(data.target)} to score against.")
     data = arrange(onto_scale(data, model.grades), options)
     return as_cases(data, kind_is_stated="weight_kind" in options)
 
@@ -148,7 +151,7 @@ def _about_the_rows(data: Dataset) -> list[Caution]:
         return found
     few = Caution(
         "few",
-        f"The table is worth only {size:.0f} independent rows.",
+        f"The table is worth only {counted(round(size), 'independent row')}.",
         f"Below {FEWEST_ROWS}, the intervals are too narrow to rely on. Gather more rows.",
     )
     return [*(caution for caution in found if caution.kind != "rare"), few]
