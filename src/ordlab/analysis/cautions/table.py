@@ -39,7 +39,7 @@ def cautions(data: Dataset, purpose: str = "compare") -> list[Caution]:
         found += [*_giveaways(data), *_counts_as_input(data)]
     # `fit` judges no grade, and the rows of a table of counts do not say how rare one is.
     if purpose != "fit" and not any(caution.kind == "counts" for caution in found):
-        found += _rare_grades(data, can_merge=purpose != "evaluate")
+        found += _rare_grades(data, is_training=purpose != "evaluate")
     return found
 
 
@@ -149,7 +149,7 @@ def _counts_as_input(data: Dataset) -> Iterator[Caution]:
             )
 
 
-def _rare_grades(data: Dataset, can_merge: bool) -> Iterator[Caution]:
+def _rare_grades(data: Dataset, is_training: bool) -> Iterator[Caution]:
     size, unit = len(data.grades), "row"
     if data.weights is not None and data.weight_kind == "counts" and data.groups is None:
         counts, unit = np.bincount(data.ranks, data.weights, size), "case"
@@ -158,13 +158,14 @@ def _rare_grades(data: Dataset, can_merge: bool) -> Iterator[Caution]:
         counts, unit = np.bincount(present[:, 0], minlength=size), "group"
     else:
         counts = np.bincount(data.ranks, minlength=size)
-    rare = np.flatnonzero((counts > 0) & (counts < FEWEST_OF_A_GRADE))
+    # A training table may state a grade that it lacks, but a model's grade goes untested.
+    rare = np.flatnonzero((counts >= int(is_training)) & (counts < FEWEST_OF_A_GRADE))
     if not len(rare):
         return
     named = [f"{quote(data.grades[at])} ({counted(round(counts[at]), unit)})" for at in rare[:8]]
     rest = f" and {len(rare) - 8} more" if len(rare) > 8 else ""
     advice = "What is said of such a grade is mostly chance, and it sways MMAE. Gather more rows"
-    if can_merge and size > 2:
+    if is_training and size > 2:
         neighbour = min(
             (at for at in (rare[0] - 1, rare[0] + 1) if 0 <= at < size), key=counts.__getitem__
         )
