@@ -7,7 +7,7 @@ import pandas as pd
 
 from ordlab.analysis.bootstrap import Resamples, confusion_metrics, grade_errors, interval
 from ordlab.analysis.decisions import Forecast, Loss
-from ordlab.core.arrays import Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.probability import exceedance_of, exceeds
 from ordlab.data.dataset import Dataset
 
@@ -175,7 +175,7 @@ class Scorer:
 def constant_guess(loss: Loss, shares: Floats) -> int:
     """The best single grade to give every row. Kappa is 0 for any, so it takes the median."""
     scale = np.arange(len(shares))
-    costs: Floats | Ints = np.abs(scale[:, None] - scale) if loss.costs is None else loss.costs
+    costs: Array = np.abs(scale[:, None] - scale) if loss.costs is None else loss.costs
     if loss.metric == "mze":
         costs = np.sign(costs)
     if loss.metric == "mmae":

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
 
-from ordlab.core.arrays import Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
 
 # One column's error, as a share of the error of always predicting the median.
@@ -74,6 +74,6 @@ def _from_cuts(codes: Ints, ranks: Ints, weights: Floats, rising: bool) -> Ints:
     return np.asarray(np.rint(means)[codes], dtype=np.int64)
 
 
-def _medians(counts: Floats) -> Ints:
+def _medians(counts: Array) -> Ints:
     running = counts.cumsum(axis=1)
     return np.asarray((running >= running[:, -1:] / 2).argmax(axis=1))

@@ -37,8 +37,8 @@ def cautions(data: Dataset, purpose: str = "compare") -> list[Caution]:
     found = list(_related_rows(data, purpose))
     if purpose != "evaluate":  # whose columns were settled in training
         found += [*_giveaways(data), *_counts_as_input(data)]
-    # `fit` judges no grade, and the rows of a table of counts do not say how rare one is.
-    if purpose != "fit" and not any(caution.kind == "counts" for caution in found):
+    # Only these two judge each grade, and the rows of a table of counts do not say how rare it is.
+    if purpose in ("compare", "evaluate") and all(caution.kind != "counts" for caution in found):
         found += _rare_grades(data, is_training=purpose != "evaluate")
     return found
 
