@@ -52,6 +52,13 @@ def test_an_overshoot_reaches_a_number_and_explains_nothing():
     assert row["Reached only by a variant", "better"].value == 2
 
 
+def test_a_variant_explains_only_the_numbers_that_it_matches():
+    tasks = [abalone("lvq", 1.5), abalone("lvq-coarse", 0.73)]
+    tasks += [make_task("lvq", "boston", {"ogmlvq": 1.5})]
+    tasks += [make_task("lvq-coarse", "boston", {"ogmlvq": 0.2})]
+    assert finding(tasks, "Coarse, on", experiments=EXPERIMENTS).status == "explains 2 of 4"
+
+
 def test_a_spoilt_match_counts_against_a_variant():
     errors = {"lvq": (1.5, 0.73, 0.63), "lvq-coarse": (0.73, 1.5, 1.5)}
     tasks = [

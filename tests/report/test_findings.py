@@ -79,13 +79,25 @@ def test_stability_ignores_the_descent(wobble, status):
     assert finding([task], "more stably").status == status
 
 
-@pytest.mark.parametrize(("moved", "status"), [(1.1, "holds"), (0.5, "does not hold")])
+@pytest.mark.parametrize(
+    ("moved", "status"),
+    [
+        ((1.1, 1.1), "holds"),
+        ((1.1, 1.5), "holds in part"),
+        ((1.5, 1.5), "no clear difference"),
+        ((1.1, 0.3), "mixed"),
+        ((0.3, 0.3), "does not hold"),
+    ],
+)
 def test_sensitivity_counts_a_change_in_either_direction(moved, status):
-    tasks = [make_task("lvq", name, {"omlvq": 1, "ogmlvq": 1}) for name in BENCHMARKS[:6]]
-    swept = [with_sweep(task, {"omlvq": 1.5, "ogmlvq": moved}) for task in tasks]
-    found = finding(swept, "less sensitive")
+    tasks = [
+        with_sweep(make_task("lvq", name, {"omlvq": 1, "ogmlvq": 1}), {"omlvq": 1.5, "ogmlvq": e})
+        for name, e in zip(("pyrimidines", "abalone"), moved, strict=True)
+    ]
+    found = finding(tasks, "less sensitive")
     assert found.status == status
-    assert "OMLVQ's by 1.50" in found.evidence
+    assert f"{abs(moved[1] - 1):.3f} against 0.500 on abalone" in found.evidence
+    assert "Table 5 OGMLVQ's changes less on 2 of 2" in found.evidence
 
 
 def test_gains_get_a_verdict_only_on_all_of_the_papers_data_sets():

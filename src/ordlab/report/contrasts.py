@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from ordlab.core.arrays import Floats
 from ordlab.report import published
+from ordlab.report.items import Finding
 from ordlab.report.results import Results, having, paper_of, task_names
 from ordlab.report.statistics import (
     FEWEST_PAIRS,
@@ -166,6 +167,11 @@ def beside_print(results: Results, tasks: list[Task], first: str, second: str) -
     if typical < low or typical > high:
         text += f" Typically it is {change(typical)} there, which is outside our interval."
     return text
+
+
+def claim(statement: str, status: str, evidence: str) -> Finding:
+    """A paper's claim, marked so that nobody takes it for our conclusion."""
+    return Finding(f"The paper's claim: {statement}.", status, evidence)
 
 
 def answer(status: str) -> str:

@@ -89,7 +89,7 @@ def to_latex(table: Table, note: str) -> str:
     header = [r"\toprule", *_latex_groups(table), _latex_row(table.names), r"\midrule"]
     body = [*map(_latex_row, table.cells), r"\bottomrule"]
     layout = "".join(map(_latex_column, zip(*table.cells, strict=True)))
-    if len(table.rows) > LATEX_PAGE_ROWS:
+    if _latex_lines(table) > LATEX_PAGE_ROWS:
         opening = rf"{{\scriptsize\setlength\tabcolsep{{3pt}}\begin{{longtable}}{{{layout}}}"
         grid = [opening, *header, r"\endhead", *body, r"\end{longtable}}"]
     else:
@@ -99,6 +99,15 @@ def to_latex(table: Table, note: str) -> str:
     caption = escape_latex(f"{table.caption} {note}")
     heading = rf"\par\noindent\textbf{{{escape_latex(table.title)}.}} {caption}\par\nopagebreak"
     return "\n".join([LATEX_OPENING, heading, *grid, r"\finishtable", ""])
+
+
+def _latex_lines(table: Table) -> int:
+    """Rows of sentences wrap. A table with a word too long to wrap is scaled to one page."""
+    texts = [[cell for cell in row if isinstance(cell, str)] for row in table.cells]
+    words = [word for row in texts for text in row for word in text.split()]
+    if any(len(word) > LATEX_LINE_CHARACTERS for word in words):
+        return len(texts)
+    return sum(1 + max(map(len, row), default=0) // LATEX_LINE_CHARACTERS for row in texts)
 
 
 def _latex_column(cells: tuple[Cell, ...]) -> str:

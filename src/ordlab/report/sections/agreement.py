@@ -90,11 +90,10 @@ def _finding(results: Results, paper: str, entries: list[Entry]) -> Finding:
         if (chosen := [entry for entry in entries if entry.verdict == verdict])
     ]
     sentences += _far_better(results, entries)
-    errors = count(len(entries), "error")
-    subject = f"{errors} that it quotes from others" if quoted else f"{errors} of its own"
+    source = "that it quotes from others" if quoted else "of its own runs"
     verdicts = [entry.verdict for entry in entries]
     return Finding(
-        f"{paper}, {subject}: {tally(verdicts)}.",
+        f"{paper}, {count(len(entries), 'test error')} {source}: {tally(verdicts)}.",
         f"{verdicts.count(REPRODUCED)} of {len(entries)} reproduced",
         " ".join(sentences),
     )

@@ -24,7 +24,16 @@ from ordlab.report.plots.audit import Move, draw_variants, variants_size
 from ordlab.report.published import PAPERS
 from ordlab.report.results import METRIC_NAMES, Result, Results
 from ordlab.report.sections.agreement import by_dataset
-from ordlab.report.verdicts import BETTER, NOT_RUN, REACHED, REPRODUCED, WORSE, tally
+from ordlab.report.verdicts import (
+    BETTER,
+    FAILED,
+    INCONCLUSIVE,
+    NOT_RUN,
+    REACHED,
+    REPRODUCED,
+    WORSE,
+    tally,
+)
 from ordlab.report.wording import count, listing
 
 INTRODUCTION = (
@@ -34,13 +43,15 @@ INTRODUCTION = (
     "any easier task gives one. The papers' tables above hold the stated protocol alone."
 )
 
+MISSED = (WORSE, INCONCLUSIVE, FAILED)
+
 # What a variant did to a number, by its verdict without the variant and with it.
 OUTCOMES: dict[str, Callable[[str, str], bool]] = {
     "It gains a match on": lambda old, new: old != REPRODUCED and new == REPRODUCED,
     "It goes past the published error on": lambda old, new: old not in REACHED and new == BETTER,
     "It spoils a match on": lambda old, new: old == REPRODUCED and new not in (old, NOT_RUN),
-    "It turns a better error into a miss on": lambda old, new: old == BETTER and new == WORSE,
-    "It leaves a miss on": lambda old, new: old not in REACHED and new not in REACHED,
+    "It turns a better error into a miss on": lambda old, new: old == BETTER and new in MISSED,
+    "It leaves a miss on": lambda old, new: old not in REACHED and new in MISSED,
 }
 
 Gains = list[tuple[Gain, Gain]]  # under the stated protocol, and under a variant
@@ -98,7 +109,9 @@ def _status(changes: list[tuple[str, str]]) -> str:
         return "explains none"
     if gained <= spoilt:
         return "fits no better"
-    return "explains" if all(new == REPRODUCED for _, new in changes) else "explains some"
+    if all(new == REPRODUCED for _, new in changes):
+        return "explains"
+    return f"explains {gained} of {sum(old != REPRODUCED for old, _ in changes)}"
 
 
 def _leads(results: Results, paper: str) -> list[tuple[list[str], str]]:

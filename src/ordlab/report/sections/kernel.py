@@ -3,7 +3,7 @@
 from functools import partial
 
 from ordlab.core.arrays import Array
-from ordlab.report.contrasts import beside_print, contrast
+from ordlab.report.contrasts import beside_print, claim, contrast
 from ordlab.report.items import Figure, Finding, Item, Section
 from ordlab.report.layout import Layout
 from ordlab.report.plots.kernel import draw_kernel_sum, draw_neighbourhoods
@@ -51,16 +51,16 @@ def _claims(results: Results, tasks: list[Task]) -> list[Finding]:
     label, findings = results.label, []
     if having(tasks, "msokl", "svorim"):
         findings.append(
-            Finding(
-                f"{label('msokl')} beats {label('svorim')}.",
+            claim(
+                f"{label('msokl')} beats {label('svorim')}",
                 contrast(results, tasks, "msokl", "svorim").status,
                 beside_print(results, tasks, "msokl", "svorim"),
             )
         )
     if having(tasks, "uokl", "svorim"):
         findings.append(
-            Finding(
-                f"{label('uokl')} does worse than {label('svorim')}.",
+            claim(
+                f"{label('uokl')} does worse than {label('svorim')}",
                 contrast(results, tasks, "svorim", "uokl").status,
                 beside_print(results, tasks, "uokl", "svorim"),
             )

@@ -1,8 +1,12 @@
 """What the LVQ paper claims, and what our results say to it."""
 
+from collections import defaultdict
+from dataclasses import dataclass
+
 import numpy as np
 
 from ordlab.core.arrays import Floats
+from ordlab.report import published
 from ordlab.report.contrasts import (
     HOLDS,
     IN_PART,
@@ -11,14 +15,17 @@ from ordlab.report.contrasts import (
     UNCLEAR,
     Contrast,
     beside_print,
+    claim,
     contrast,
 )
 from ordlab.report.items import Finding
 from ordlab.report.results import VARIANT_NAMES, Results, having, runs, swept, test_to_train
 from ordlab.report.sections.lvq_tables import TWINS
-from ordlab.report.statistics import LEVEL, corrected_t_test, geometric_mean, ratio
+from ordlab.report.statistics import LEVEL, corrected_t_test, geometric_mean, holm, ratio
 from ordlab.report.study import Task
-from ordlab.report.wording import count, p_value
+from ordlab.report.wording import count, listing, p_value
+
+STEPS = [variant for variant in VARIANT_NAMES if variant]
 
 
 def claims(results: Results, tasks: list[Task]) -> list[Finding]:
@@ -28,18 +35,18 @@ def claims(results: Results, tasks: list[Task]) -> list[Finding]:
         if not having(tasks, first, second):
             return []
         status = contrast(results, tasks, first, second).status
-        return [Finding(statement, status, beside_print(results, tasks, first, second))]
+        return [claim(statement, status, beside_print(results, tasks, first, second))]
 
     findings = []
     for ordinal, nominal in TWINS.items():
-        statement = f"Ordinal {label(ordinal)} beats nominal {label(nominal)}."
+        statement = f"ordinal {label(ordinal)} beats nominal {label(nominal)}"
         findings += beats(ordinal, nominal, statement)
     return [
         *findings,
         *_more_in_mae(results, tasks),
         *_steadier(results, tasks),
         *_less_sensitive(results, tasks),
-        *beats("ogmlvq", "omlvq", f"{label('ogmlvq')} beats {label('omlvq')}."),
+        *beats("ogmlvq", "omlvq", f"{label('ogmlvq')} beats {label('omlvq')}"),
     ]
 
 
@@ -67,39 +74,66 @@ def _more_in_mae(results: Results, tasks: list[Task]) -> list[Finding]:
             f"Against their twins', the ordinal learners' MAE is {mae.average}, and their MZE "
             f"{mze.average}. The gain is larger in MAE {gains.tally}.{gains.omissions}"
         )
-    return [Finding("The gain is larger in MAE than in MZE.", gains.status, evidence)]
+    return [claim("the gain is larger in MAE than in MZE", gains.status, evidence)]
+
+
+@dataclass(frozen=True)
+class Paired:
+    """On one data set, by split, a measure that is claimed to be lower for the first method."""
+
+    task: Task
+    first: dict[int, float]
+    second: dict[int, float]
+
+    @property
+    def values(self) -> Floats:
+        splits = sorted(self.first.keys() & self.second.keys())
+        return np.array([(self.first[split], self.second[split]) for split in splits])
+
+
+def _within_data_sets(pairs: list[Paired]) -> tuple[str, list[str]]:
+    """The claim's status, and for each data set the splits and the p behind it.
+
+    The paper makes these claims on too few data sets for Wilcoxon's test, so each is tested over
+    its own splits, with Holm's correction.
+    """
+    tests = [corrected_t_test(pair.values @ [1, -1], test_to_train(pair.task)) for pair in pairs]
+    p_values = holm([test.p for test in tests])
+    lower = [test.mean < 0 for test, p in zip(tests, p_values, strict=True) if p < LEVEL]
+    if not any(lower):
+        status = REFUTED if lower else UNCLEAR
+    elif all(lower):
+        status = HOLDS if len(lower) == len(tests) else IN_PART
+    else:
+        status = MIXED
+    places = []
+    for pair, p in zip(pairs, p_values, strict=True):
+        used, drawn = len(pair.values), len(pair.task.splits)
+        some = f"{used} of {count(drawn, 'split')}, " * (used < drawn)
+        places.append(f"on {pair.task.label} ({some}{p_value(p)})")
+    return status, places
 
 
 def _steadier(results: Results, tasks: list[Task]) -> list[Finding]:
-    tests, phrases = [], []
-    for task in tasks:
-        for ordinal, nominal in TWINS.items():
-            first, second = _jitters(task, ordinal), _jitters(task, nominal)
-            if not (splits := sorted(first.keys() & second.keys())):
-                continue
-            paired = np.array([(first[split], second[split]) for split in splits])
-            means = paired.mean(axis=0)
-            tests.append(corrected_t_test(paired @ [1, -1], test_to_train(task)))
-            phrases.append(
-                f"{means[0]:.4f} for {results.label(ordinal)} against {means[1]:.4f} for "
-                f"{results.label(nominal)} on {task.label} ({len(splits)} of "
-                f"{count(len(task.splits), 'split')}, {p_value(tests[-1].p)})"
-            )
-    if not tests:
+    found = [
+        (pair, ordinal, nominal)
+        for task in tasks
+        for ordinal, nominal in TWINS.items()
+        if len((pair := Paired(task, _jitters(task, ordinal), _jitters(task, nominal))).values)
+    ]
+    if not found:
         return []
-    # Two data sets are too few for Wilcoxon's test, so each is tested over its own splits.
-    steadier = [test.mean < 0 for test in tests if test.p < LEVEL]
-    if not any(steadier):
-        status = REFUTED if steadier else UNCLEAR
-    elif all(steadier):
-        status = HOLDS if len(steadier) == len(tests) else IN_PART
-    else:
-        status = MIXED
+    status, places = _within_data_sets([pair for pair, *_ in found])
+    phrases = [
+        f"{pair.values[:, 0].mean():.4f} for {results.label(ordinal)} against "
+        f"{pair.values[:, 1].mean():.4f} for {results.label(nominal)} {place}"
+        for (pair, ordinal, nominal), place in zip(found, places, strict=True)
+    ]
     evidence = (
         "In the second half of training, the MAE moves from one epoch to the next by "
         f"{', and by '.join(phrases)}. Each learner runs at its own cross-validated rates."
     )
-    return [Finding("Ordinal learners train more stably.", status, evidence)]
+    return [claim("ordinal learners train more stably", status, evidence)]
 
 
 def _jitters(task: Task, method: str) -> dict[int, float]:
@@ -112,33 +146,40 @@ def _jitters(task: Task, method: str) -> dict[int, float]:
 
 
 def _less_sensitive(results: Results, tasks: list[Task]) -> list[Finding]:
-    tasks = [task for task in tasks if all(swept(task, method) for method in TWINS)]
-    if not tasks:
+    pairs = [
+        Paired(task, _shifts(results, task, "ogmlvq"), _shifts(results, task, "omlvq"))
+        for task in tasks
+        if all(swept(task, method) for method in TWINS)
+    ]
+    if not (pairs := [pair for pair in pairs if len(pair.values)]):
         return []
-    robust, other = ([_shift(results, task, m) for task in tasks] for m in ("ogmlvq", "omlvq"))
-    shifts = Contrast.of(tasks, robust, other)
-    evidence = shifts.omissions.strip()
-    if len(shifts.first):
-        its, others = map(_factor, shifts.against_one())
-        evidence = (
-            f"Moving L_min by one changes its MAE by a factor of {its}, and OMLVQ's by {others}. "
-            f"It changes less {shifts.tally}.{shifts.omissions}"
-        )
-    return [Finding("OGMLVQ is less sensitive to L_min than OMLVQ.", shifts.status, evidence)]
+    status, places = _within_data_sets(pairs)
+    phrases = [
+        f"{pair.values[:, 0].mean():.3f} against {pair.values[:, 1].mean():.3f} {place}"
+        for pair, place in zip(pairs, places, strict=True)
+    ]
+    evidence = f"Moving L_min by one changes their MAE, up or down, by {listing(phrases)}."
+    printed = [
+        (_printed_shift(pair.task, "ogmlvq"), _printed_shift(pair.task, "omlvq")) for pair in pairs
+    ]
+    if known := [shifts for shifts in printed if not np.isnan(shifts).any()]:
+        less = sum(first < second for first, second in known)
+        evidence += f" In the paper's Table 5 OGMLVQ's changes less on {less} of {len(known)}."
+    return [claim("OGMLVQ is less sensitive to L_min than OMLVQ", status, evidence)]
 
 
-def _factor(shifts: Contrast) -> str:
-    without = f" ({shifts.carried[1]:.2f} without {shifts.carried[0]})" if shifts.carried else ""
-    return f"{shifts.ratio:.2f}{without}"
+def _shifts(results: Results, task: Task, method: str) -> dict[int, float]:
+    """By split, the mean size of the change in MAE at L_min +- 1. Failed splits are left out."""
+    chosen, sizes = results.of(task, method).values, defaultdict(list)
+    for step in STEPS:
+        if moved := results.get(task, method, "mae", step):
+            for split, value in zip(moved.splits, moved.values, strict=True):
+                sizes[int(split)].append(abs(value - chosen[split]))
+    return {split: float(np.mean(own)) for split, own in sizes.items() if not np.isnan(own).any()}
 
 
-def _shift(results: Results, task: Task, method: str) -> float:
-    """The factor, up or down, between the MAE at L_min +- 1 and at L_min on the same splits."""
-    chosen = results.of(task, method)
-    moved = [r for v in VARIANT_NAMES if v and (r := results.get(task, method, "mae", v))]
-    if chosen.failures:
-        return np.nan
-    factors = np.array([ratio(r.mean, chosen.values[r.splits].mean()) for r in moved])
-    with np.errstate(divide="ignore"):
-        sizes = np.abs(np.log(factors))
-    return float(np.exp(np.average(sizes, weights=[len(result.splits) for result in moved])))
+def _printed_shift(task: Task, method: str) -> float:
+    chosen = published.errors("lvq")[task.dataset, method, "mae", ""]
+    moved = [published.printed("lvq", task.dataset, method, "mae", step) for step in STEPS]
+    sizes = [abs(cell.mean - chosen.mean) for cell in moved if cell]
+    return float(np.mean(sizes)) if sizes else np.nan

@@ -32,7 +32,8 @@ COLUMNS = {
 CAPTION = (
     "Every number in the papers' tables and results, by kind. Weights, angles, measures, sizes "
     'and L_min have no better side: they are reproduced or differ. "Not run" counts what this '
-    "study has no figure for. The paper's one L_min for a data set counts once for each learner."
+    'study has no figure for; the study "extended" runs the quoted methods. The paper\'s one '
+    "L_min for a data set counts once for each learner."
 )
 
 
