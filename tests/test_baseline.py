@@ -1,10 +1,10 @@
 import numpy as np
-from support import sklearn_checks
+from support import NOT_THE_MODE, sklearn_checks
 
 from ordlab.baseline import MedianGrade
 
 
-@sklearn_checks([MedianGrade()])
+@sklearn_checks([(MedianGrade(), NOT_THE_MODE)])
 def test_sklearn_checks(estimator, check):
     check(estimator)
 

@@ -1,60 +1,85 @@
-"""What all ordinal classifiers share: the scale, input checks and probabilities."""
+"""What all ordinal classifiers share: the scale, input checks, weights and probabilities."""
 
+import copy
+import threading
+import warnings
 from dataclasses import dataclass
 from typing import Any, Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import get_tags
-from sklearn.utils.multiclass import check_classification_targets
+from sklearn.utils import _safe_indexing, check_consistent_length, column_or_1d, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.folds import Fold, make_folds
-from ordlab.core.labels import (
-    check_scale,
-    declared_order,
-    follow_reencoding,
-    sorted_scale,
-    to_ranks,
-)
+from ordlab.core.checks import check_choice
+from ordlab.core.folds import Fold, check_groups, make_folds
+from ordlab.core.frames import naming_the_column
+from ordlab.core.labels import is_sorted, to_ranks
 from ordlab.core.probability import fit_sigmoids, grade_probabilities, median_rank
+from ordlab.core.scales import Graded, Stated, naming_scale, read_scale
+from ordlab.core.weights import Weights, read_weights, take, weight_argument
 from ordlab.errors import DivergenceError
 
 CALIBRATION_FOLDS = 3
+CALIBRATIONS = ("lazy", "fit")
 
 
-def fold_inputs(estimator: Any, X: Floats, fold: Fold) -> tuple[Floats, Floats]:
+def fold_inputs(estimator: Any, X: Any, fold: Fold) -> tuple[Any, Any]:
     """The training and held-out inputs of a fold. A precomputed kernel is cut both ways."""
     train, held = fold
     if get_tags(estimator).input_tags.pairwise:
         return X[np.ix_(train, train)], X[np.ix_(held, train)]
-    return X[train], X[held]
+    if isinstance(X, np.ndarray):
+        return X[train], X[held]
+    return _safe_indexing(X, train), _safe_indexing(X, held)  # public, despite its name
 
 
-class OrdinalClassifier(ClassifierMixin, BaseEstimator):
+class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
     """Base class. A subclass takes `classes`, and defines `fit` and `_exceedance`.
+
+    If it also takes `order` and `class_weight`, then `_check_weighted` applies them.
 
     Methods with a leading underscore are between this class and its subclasses, and take rows
     that are already checked. Everyone else calls their twins with plain names. Those speak of
     ranks, 0 for the lowest grade to K - 1 for the highest, whatever the labels are.
     """
 
-    classes: Any
     classes_: Array
+
+    # Defaults for estimators that were stored before these existed.
+    class_weight: Any = None
+    _grades: Array | None = None
+
+    @property
+    def grades_(self) -> Array:
+        """The scale, lowest grade first."""
+        return self.classes_ if self._grades is None else self._grades
 
     def predict(self, X: Any) -> Array:
         """Predict the grade of each row, in the labels given to `fit`."""
         ranks = self._predict_ranks(self._check_rows(X))
-        return self.classes_[ranks]
+        return self.grades_[ranks]
 
     def predict_proba(self, X: Any) -> Floats:
-        """The probability of each grade, in the order of `classes_`: lowest first."""
-        return grade_probabilities(self._exceedance(self._check_rows(X)))
+        """The probability of each grade, in the order of `classes_`."""
+        probabilities = grade_probabilities(self._exceedance(self._check_rows(X)))
+        if not is_sorted(self.classes_):
+            warnings.warn(
+                f"The columns are in the order {self.classes_.tolist()}, but scikit-learn's "
+                "scorers and ensembles take them to be sorted, and would give wrong results. "
+                "State the scale with order=[...], which sorts them.",
+                stacklevel=2,
+            )
+        probabilities = probabilities.take(to_ranks(self.classes_, self.grades_), axis=1)
+        if len(self.classes_) < len(self.grades_):
+            probabilities /= probabilities.sum(axis=1, keepdims=True)
+        return probabilities
 
     def predict_ranks(self, X: Any) -> Ints:
-        """The rank of the grade that `predict` gives each row."""
+        """The position in `grades_` of the grade that `predict` gives each row."""
         return self._predict_ranks(self._check_rows(X))
 
     def predict_exceedance(self, X: Any) -> Floats:
@@ -63,6 +88,16 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         The columns are estimated apart, and may rise by a little where `predict_proba` has a zero.
         """
         return self._exceedance(self._check_rows(X))
+
+    def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
+        """The share of rows with the right grade. `ordlab.metrics` has the ordinal measures."""
+        check_is_fitted(self)
+        if self.grades_.dtype.kind != "f":
+            return float(super().score(X, y, sample_weight))
+        # scikit-learn would take grades such as 2.5 for a regression target.
+        check_consistent_length(X, y, sample_weight)
+        right = self.predict(X) == column_or_1d(y, dtype=np.float64)
+        return float(np.average(right, weights=sample_weight))
 
     @property
     def predicts_median(self) -> bool:
@@ -77,54 +112,87 @@ class OrdinalClassifier(ClassifierMixin, BaseEstimator):
         return median_rank(self._exceedance(X))
 
     def _check_training(self, X: Any, y: Any) -> tuple[Floats, Ints]:
-        """Validate the training data, set `classes_`, and return the rows with their ranks."""
-        scale = declared_order(y) if self.classes is None else check_scale(self.classes, "classes")
-        X, y = validate_data(self, X, y, dtype=np.float64, order="C")
-        if scale is None:
-            check_classification_targets(y)
-            self.classes_ = sorted_scale(y, "classes")
-        else:
-            self.classes_ = follow_reencoding(y, scale)
-        ranks = to_ranks(y, self.classes_)
+        """Validate the training data, set the scale, and return the rows with their ranks."""
+        return self._check_graded(X, y, None, self.stated_scale())
+
+    def _check_weighted(self, X: Any, y: Any, sample_weight: Any) -> tuple[Floats, Ints, Weights]:
+        """`_check_training`, and the weights from `sample_weight` and `class_weight`."""
+        stated = self.stated_scale()
+        X, ranks = self._check_graded(X, y, sample_weight, stated)
+        scale = naming_scale(self.class_weight, stated, self.grades_)
+        return X, ranks, read_weights(sample_weight, self.class_weight, ranks, scale)
+
+    def _check_graded(
+        self, X: Any, y: Any, sample_weight: Any, stated: Stated | None
+    ) -> tuple[Floats, Ints]:
+        labels = validate_data(self, y=y)
+        X = self._learn_rows(X, sample_weight)
+        check_consistent_length(X, labels)
+        self._grades, self.classes_ = read_scale(y, labels, stated)
+        ranks = to_ranks(labels, self._grades)
         if ranks.min() == ranks.max():
-            raise ValueError(f"y has only one class, {y[0]}; at least two grades are needed.")
+            raise ValueError(f"y has only one class, {labels[0]}; at least two grades are needed.")
         return X, ranks
+
+    def _learn_rows(self, X: Any, sample_weight: Any) -> Floats:
+        """Check the training rows, and note their columns."""
+        return self._as_numbers(X, reset=True)
 
     def _check_rows(self, X: Any) -> Floats:
         check_is_fitted(self)
-        rows: Floats = validate_data(self, X, dtype=np.float64, order="C", reset=False)
+        return self._as_numbers(X, reset=False)
+
+    def _as_numbers(self, X: Any, **options: Any) -> Floats:
+        with naming_the_column(self, X):
+            rows: Floats = validate_data(self, X, dtype=np.float64, order="C", **options)
         return rows
 
 
-@dataclass
+@dataclass(eq=False)
 class Calibration:
     """The sigmoids that turn scores into probabilities, or the data to fit them from."""
 
     pending: tuple[Any, Floats, Ints, Floats | None] | None
     slope: float = 1.0
     offsets: Floats | float = 0.0
+    groups: Array | None = None  # of the pending rows
+
+
+# One for each calibration that is being fitted. They are kept here, as a lock cannot be pickled.
+_LOCKS: WeakKeyDictionary[Calibration, threading.Lock] = WeakKeyDictionary()
 
 
 class ScoringClassifier(OrdinalClassifier):
     """Base class of methods that give scores but no probabilities of their own.
 
     A subclass defines `_step_scores`, and ends `fit` with `_defer_calibration`. Calibration
-    costs further fits, so it waits until probabilities are first asked for.
+    costs further fits, so it waits until probabilities are first asked for, unless the subclass
+    takes `calibration` and that is "fit". The result is the same whenever it happens.
     """
+
+    calibration: str = "lazy"
 
     def calibrate(self, groups: Any = None) -> Self:
         """Fit the probabilities on held-out folds now, and drop the stored training rows.
 
-        `predict_proba` does this on its first call. Call it yourself to keep the rows of each
-        of `groups` in one fold, or before pickling a model that must not hold its rows.
+        `predict_proba` does this on its first call. Call it before that to keep the rows of each
+        of `groups` in one fold.
         """
         check_is_fitted(self)
         calibration = self._calibration
-        pending = calibration.pending
-        if pending is not None:
-            calibration.slope, calibration.offsets = self._fit_calibration(*pending, groups)
-            calibration.pending = None
+        with _LOCKS.setdefault(calibration, threading.Lock()):
+            if (pending := calibration.pending) is not None:
+                groups = calibration.groups if groups is None else groups
+                calibration.slope, calibration.offsets = self._fit_calibration(*pending, groups)
+                calibration.pending = calibration.groups = None
+            elif groups is not None:
+                warnings.warn("groups is ignored: the model is calibrated already.", stacklevel=2)
         return self
+
+    def calibrate_by(self, groups: Any) -> None:
+        """Keep the rows of each of `groups` in one fold, whenever calibration happens."""
+        if groups is not None and self._calibration.pending is not None:
+            self._calibration.groups = np.array(groups)
 
     def use_calibration(self, calibration: Calibration) -> None:
         """Take sigmoids that were fitted elsewhere, as by an ensemble, and keep no rows."""
@@ -152,28 +220,66 @@ class ScoringClassifier(OrdinalClassifier):
         self, X: Floats, ranks: Ints, weights: Floats | None = None, **fixed: Any
     ) -> None:
         """Keep what calibration needs. `fixed` sets parameters that the folds must not retune."""
-        template = clone(self).set_params(classes=np.arange(len(self.classes_)), **fixed)
-        rows = X if get_tags(self).input_tags.pairwise else X.copy()
-        self._calibration = Calibration((template, rows, ranks, weights))
+        self._keep_for_calibration(copy.deepcopy(X), ranks, weights, None, fixed)
+
+    def _plan_calibration(
+        self, X: Floats, ranks: Ints, weights: Weights, groups: Any = None, **fixed: Any
+    ) -> None:
+        """`_defer_calibration` for a subclass that takes `class_weight`. X must be a copy.
+
+        The grades' weights shape the score, but its probabilities are those of the real rows.
+        """
+        self._keep_for_calibration(
+            X, ranks, weights.of_rows, groups, fixed | {"class_weight": weights.of_grades}
+        )
+
+    def _keep_for_calibration(
+        self, X: Floats, ranks: Ints, weights: Floats | None, groups: Any, fixed: dict[str, Any]
+    ) -> None:
+        check_choice("calibration", self.calibration, CALIBRATIONS)
+        template = clone(self).set_params(**fixed)
+        template.expect_ranks(len(self.grades_))
+        template.calibration = "lazy"
+        self._calibration = Calibration((template, X, ranks, weights))
+        self.calibrate_by(groups)
+        if self.calibration == "fit":
+            self.calibrate()
 
     def _fit_calibration(
         self, template: Any, X: Floats, ranks: Ints, weights: Floats | None, groups: Any
     ) -> tuple[float, Floats]:
-        mass = np.ones(len(X)) if weights is None else weights
+        check_groups(groups, len(ranks))
+        mass = np.ones(len(ranks)) if weights is None else weights
         used = np.flatnonzero(mass)
-        if groups is None:
-            # Equal rows stay together, so that a weight of two equals a repeated row.
-            groups = np.unique(X, axis=0, return_inverse=True)[1].ravel()
-        folds = make_folds(ranks[used], CALIBRATION_FOLDS, 0, np.asarray(groups)[used], mass[used])
-        scores = np.full((len(X), len(self.classes_) - 1), np.nan)
+        groups = _equal_rows(X) if groups is None else np.asarray(groups)
+        folds = make_folds(ranks[used], CALIBRATION_FOLDS, 0, groups[used], mass[used])
+        scores = np.full((len(ranks), len(self.grades_) - 1), np.nan)
         for train, held in ((used[train], used[held]) for train, held in folds):
             X_train, X_held = fold_inputs(template, X, (train, held))
-            options = {} if weights is None else {"sample_weight": weights[train]}
+            options = weight_argument(take(weights, train))
             try:
-                model = clone(template).fit(X_train, ranks[train], **options)
+                model = _seeded(template).fit(X_train, ranks[train], **options)
             except DivergenceError:
                 continue
             scores[held] = model._step_scores(X_held)
         if not np.isfinite(scores).any():  # too few rows to hold any out
             scores = self._step_scores(X)
         return fit_sigmoids(scores, ranks, mass)
+
+
+def _equal_rows(X: Any) -> Ints:
+    """Equal rows share a number. They stay in one fold, as a row of weight two does."""
+    if isinstance(X, np.ndarray) and X.dtype.kind == "f":
+        return np.asarray(np.unique(X, axis=0, return_inverse=True)[1].ravel())
+    texts = [repr(row) for row in np.asarray(X, dtype=object).tolist()]
+    return np.asarray(np.unique(texts, return_inverse=True)[1])
+
+
+def _seeded(template: Any) -> Any:
+    """A clone whose fit is the same whenever, and in whichever process, it happens."""
+    seeds = {
+        name: 0
+        for name, value in template.get_params().items()
+        if name.rpartition("__")[2] == "random_state" and value is None
+    }
+    return clone(template).set_params(**seeds)

@@ -16,7 +16,12 @@ class MedianGrade(OrdinalClassifier):
     Parameters
     ----------
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
 
     Attributes
     ----------
@@ -29,13 +34,22 @@ class MedianGrade(OrdinalClassifier):
     array([2])
     """
 
-    def __init__(self, *, classes: Any = None) -> None:
+    def __init__(
+        self,
+        *,
+        classes: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+    ) -> None:
         self.classes = classes
+        self.order = order
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Count the grades."""
-        _, ranks = self._check_training(X, y)
-        self.exceedance_ = exceeds(ranks, len(self.classes_)).mean(axis=0)
+        _, ranks, weights = self._check_weighted(X, y, sample_weight)
+        above = exceeds(ranks, len(self.grades_))
+        self.exceedance_ = np.average(above, axis=0, weights=weights.total)
         return self
 
     def _exceedance(self, X: Floats) -> Floats:

@@ -3,12 +3,12 @@ import numpy as np
 import pytest
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.linear_model import LogisticRegression
-from support import graded_data, sklearn_checks
+from support import NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import ProportionalOdds
 
 
-@sklearn_checks([ProportionalOdds()])
+@sklearn_checks([(ProportionalOdds(), NOT_THE_MODE)])
 def test_sklearn_checks(estimator, check):
     check(estimator)
 

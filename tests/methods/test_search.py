@@ -6,7 +6,7 @@ from sklearn.base import BaseEstimator, RegressorMixin
 from sklearn.linear_model import Ridge
 from sklearn.model_selection import cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
-from support import graded_data, sklearn_checks
+from support import NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import SVORIM, OrdinalSearchCV
 from ordlab.core.folds import make_folds
@@ -31,7 +31,7 @@ class Fragile(RegressorMixin, BaseEstimator):
         return self.ridge_.predict(X)
 
 
-@sklearn_checks([OrdinalSearchCV(Ridge(), {"alpha": [1, 10]}, cv=2)])
+@sklearn_checks([(OrdinalSearchCV(Ridge(), {"alpha": [1, 10]}, cv=2), NOT_THE_MODE)])
 def test_sklearn_checks(estimator, check):
     check(estimator)
 

@@ -1,13 +1,34 @@
 """Cross-validation folds that tolerate rare grades."""
 
-from typing import Any
+from collections.abc import Callable
+from numbers import Integral
+from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.model_selection import check_cv
 from sklearn.utils import check_random_state
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_integer
+from ordlab.core.weights import Weights, take
 
 Fold = tuple[Ints, Ints]
+
+# Counts that sum to more than this are dealt out in bundles.
+MOST_COPIES = 1_000_000
+
+
+class Split(NamedTuple):
+    """A fold with the weights of its rows. A row that counts several cases can be on both sides."""
+
+    train: Ints
+    held: Ints
+    train_weights: Floats | None = None
+    held_weights: Floats | None = None
+
+    @property
+    def fold(self) -> Fold:
+        return self.train, self.held
 
 
 def make_folds(
@@ -23,8 +44,7 @@ def make_folds(
     works for a grade with fewer rows than folds. A fold that would be empty, or would leave
     a single grade to train on, is left out, so the list can be shorter than `n_folds`.
     """
-    if groups is not None and len(groups) != len(ranks):
-        raise ValueError(f"groups has {len(groups)} entries for {len(ranks)} rows.")
+    check_groups(groups, len(ranks))
     unit = np.arange(len(ranks)) if groups is None else np.unique(groups, return_inverse=True)[1]
     weights = np.ones(len(ranks)) if weights is None else weights
     mean_rank = np.bincount(unit, weights * ranks) / np.bincount(unit, weights)
@@ -36,3 +56,78 @@ def make_folds(
         for fold in range(n_folds)
     ]
     return [(train, held) for train, held in folds if len(held) and len(set(ranks[train])) > 1]
+
+
+def check_groups(groups: Any, n_rows: int) -> None:
+    if groups is not None and len(groups) != n_rows:
+        raise ValueError(f"groups has {len(groups)} entries for {n_rows} rows.")
+
+
+def check_folding(cv: Any) -> None:
+    if isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
+        check_integer("cv, unless it is a splitter or a list of splits,", cv, least=2)
+
+
+def make_splits(
+    cv: Any,
+    deal: Callable[[Ints, Any], list[Fold]],
+    X: Any,
+    ranks: Ints,
+    groups: Any,
+    weights: Weights,
+) -> list[Split]:
+    """The folds of a splitter or a list `cv`, or, if it is a number, of `deal(ranks, groups)`.
+
+    Rows of weight zero are in none of them.
+    """
+    check_groups(groups, len(ranks))
+    if not isinstance(cv, Integral):
+        return _given_splits(cv, X, ranks, groups, weights.total)
+    if weights.total is None:
+        return [Split(*fold) for fold in deal(ranks, groups)]
+    copies = _copies(ranks, weights)
+    rows = np.repeat(np.arange(len(ranks)), copies)
+    per_copy = weights.total / np.maximum(copies, 1)
+    splits = []
+    for fold in deal(ranks[rows], None if groups is None else np.asarray(groups)[rows]):
+        (train, in_train), (held, in_held) = (
+            np.unique(rows[side], return_counts=True) for side in fold
+        )
+        splits.append(Split(train, held, in_train * per_copy[train], in_held * per_copy[held]))
+    return splits
+
+
+def _copies(ranks: Ints, weights: Weights) -> Ints:
+    """Into how many parts each row is cut before the folds are dealt.
+
+    Whole numbers count separate cases, which fall into different folds as repeated rows do: with
+    all of a cell of a frequency table held out, no model could predict it. Fractions, and weights
+    that follow from the grade alone, only stress a row, which must not be tested on itself.
+    """
+    assert weights.total is not None
+    present, counts = weights.total > 0, weights.of_rows
+    if counts is None or (counts % 1).any():
+        return present.astype(np.int64)
+    if len(np.unique(np.c_[ranks, counts][present], axis=0)) == len(np.unique(ranks[present])):
+        return present.astype(np.int64)
+    return np.asarray(np.ceil(present * counts * min(MOST_COPIES / counts.sum(), 1)), np.int64)
+
+
+def _given_splits(cv: Any, X: Any, ranks: Ints, groups: Any, weights: Floats | None) -> list[Split]:
+    numbers, splits = np.arange(len(ranks)), []
+    for fold in check_cv(cv).split(X, ranks, groups):
+        train, held = (numbers[np.asarray(side)] for side in fold)
+        if weights is not None:
+            train, held = train[weights[train] > 0], held[weights[held] > 0]
+        if len(held) and len(set(ranks[train])) > 1:
+            splits.append(Split(train, held, take(weights, train), take(weights, held)))
+    if not splits:
+        raise ValueError("cv gives no split with rows to hold out and two grades to train on.")
+    return splits
+
+
+def held_out(splits: list[Split]) -> tuple[Ints, Floats | None]:
+    """The held-out rows, fold after fold, and their weights."""
+    rows = np.concatenate([np.arange(0), *(split.held for split in splits)])
+    weights = [split.held_weights for split in splits if split.held_weights is not None]
+    return rows, np.concatenate(weights) if weights else None

@@ -17,19 +17,19 @@ def declared_order(y: Any) -> Array | None:
 
 
 def check_scale(scale: Any, argument: str) -> Array:
-    labels = np.asarray(scale)
+    labels = np.array(scale)  # a copy, or the caller could change a fitted model through it
     if labels.ndim != 1 or len(set(labels.tolist())) != len(labels):
         raise ValueError(f"{argument} must list each grade once, lowest first, got {scale!r}.")
     return labels
 
 
-def sorted_scale(labels: Array, argument: str) -> Array:
+def sorted_scale(labels: Array, remedy: str) -> Array:
     """Order numbers by value. Text has no order of its own, so say which one is assumed."""
     scale = np.unique(labels)
     if any(isinstance(label, str | bytes) for label in scale.tolist()):
         warnings.warn(
             f"Text labels have no order; assuming {' < '.join(map(str, scale))}. "
-            f"State the order with {argument}=[...] or an ordered Categorical.",
+            f"State the order with {remedy} or an ordered Categorical.",
             stacklevel=4,
         )
     return scale
@@ -43,18 +43,5 @@ def to_ranks(labels: Array, scale: Array) -> Ints:
         raise ValueError(f"The label {error} is not on the scale {scale.tolist()}.") from None
 
 
-def follow_reencoding(labels: Array, scale: Array) -> Array:
-    """Return the scale in terms of `labels`, if a tool has replaced them by integer codes.
-
-    `cross_val_predict` and some ensembles number the sorted labels 0..K-1 before fitting.
-    """
-    found = set(np.unique(labels).tolist())
-    are_codes = labels.dtype.kind in "iu" and found <= set(range(len(scale)))
-    if not are_codes or found <= set(scale.tolist()):
-        return scale
-    warnings.warn(
-        f"y holds integer codes, not the classes {scale.tolist()}; reading them as positions "
-        f"in the sorted list {np.sort(scale).tolist()}, as scikit-learn's LabelEncoder does.",
-        stacklevel=4,
-    )
-    return np.argsort(np.argsort(scale))
+def is_sorted(labels: Array) -> bool:
+    return bool((labels[:-1] < labels[1:]).all())

@@ -27,7 +27,12 @@ class ProportionalOdds(OrdinalClassifier):
     max_iter : int, default=1000
         Most iterations of L-BFGS.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
 
     Attributes
     ----------
@@ -44,21 +49,29 @@ class ProportionalOdds(OrdinalClassifier):
     array([1, 2, 5])
     """
 
-    def __init__(self, alpha: float = 1.0, *, max_iter: int = 1000, classes: Any = None) -> None:
+    def __init__(
+        self,
+        alpha: float = 1.0,
+        *,
+        max_iter: int = 1000,
+        classes: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+    ) -> None:
         self.alpha = alpha
         self.max_iter = max_iter
         self.classes = classes
+        self.order = order
+        self.class_weight = class_weight
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the coefficients and thresholds."""
         check_positive("alpha", self.alpha, or_zero=True)
         check_integer("max_iter", self.max_iter)
-        X, ranks = self._check_training(X, y)
-        weights = check_weights(sample_weight, len(X))
-        X, ranks, weights = X[weights > 0], ranks[weights > 0], weights[weights > 0]
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        X, ranks, counts = given.present(X, ranks)
+        weights = check_weights(counts, len(X))
         seen, ranks = np.unique(ranks, return_inverse=True)
-        if len(seen) < 2:
-            raise ValueError("sample_weight leaves only one class; at least two are needed.")
 
         # The optimiser works on standardised columns, with the penalty rescaled to match.
         shares, penalty = weights / weights.sum(), self.alpha / weights.sum()
@@ -80,7 +93,7 @@ class ProportionalOdds(OrdinalClassifier):
         self.n_iter_ = int(result.nit)
         self.coef_ = result.x[: len(scale)] / scale
         thresholds = _thresholds(result.x[len(scale) :]) + centre @ self.coef_
-        self.thresholds_ = on_whole_scale(thresholds, seen, len(self.classes_))
+        self.thresholds_ = on_whole_scale(thresholds, seen, len(self.grades_))
         return self
 
     def project(self, X: Any) -> Floats:

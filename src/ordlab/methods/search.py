@@ -1,33 +1,29 @@
-"""Choosing parameters by cross-validated mean absolute error."""
+"""Choosing parameters by cross-validation."""
 
+import warnings
+from numbers import Integral
 from typing import Any, Self
 
 import numpy as np
-from joblib import Parallel, delayed
-from sklearn.base import clone
+from scipy.stats import rankdata
 from sklearn.model_selection import ParameterGrid
 from sklearn.utils import Tags, check_random_state, get_tags
-from sklearn.utils.validation import has_fit_parameter
 
-from ordlab.base import OrdinalClassifier, ScoringClassifier, fold_inputs
+from ordlab.base import CALIBRATIONS
 from ordlab.core.arrays import Floats, Ints
-from ordlab.core.checks import check_integer, check_weights
-from ordlab.core.folds import Fold, make_folds
-from ordlab.core.labels import to_ranks
+from ordlab.core.checks import check_choice, check_integer
+from ordlab.core.folds import Fold, Split, check_folding, held_out, make_folds, make_splits
+from ordlab.core.scales import naming_scale, stated_scales
+from ordlab.core.weights import Weights, read_weights
 from ordlab.errors import DivergenceError
-from ordlab.methods.foreign import ForeignClassifier
-
-Point = dict[str, Any]
-
-# One point's predicted ranks for the held-out rows of each fold, or the error that stopped it.
-Outcome = list[Ints] | Exception
-
-# What one bad point may raise without ending the search.
-POINT_FAULTS = (ValueError, TypeError, ArithmeticError, RuntimeError)
+from ordlab.methods.frames import PassesInputOn
+from ordlab.methods.tuning.candidates import at_point, shared_scale
+from ordlab.methods.tuning.scoring import Scoring
+from ordlab.methods.tuning.trial import Trial
 
 
-class OrdinalSearchCV(OrdinalClassifier):
-    """Grid search on the mean absolute error in ranks.
+class OrdinalSearchCV(PassesInputOn):
+    """Grid search, by default on the mean absolute error in ranks.
 
     Unlike `GridSearchCV` it copes with grades rarer than the folds, takes the next-best point
     if the final fit diverges, and lets kernel methods share work along the grid.
@@ -35,28 +31,46 @@ class OrdinalSearchCV(OrdinalClassifier):
     Parameters
     ----------
     estimator : estimator
-        Any ordlab or scikit-learn classifier, or a regressor, which is fitted to the ranks.
+        Any ordlab or scikit-learn classifier, regressor or Pipeline. It is fitted to the ranks,
+        and gets text and gaps as they are. A scale stated anywhere in it is the search's too.
     param_grid : dict or list of dicts, optional
         As in `GridSearchCV`. Of equally good points the first wins.
-    cv : int, default=5
-        Number of folds.
+    cv : int, splitter or list of (train, test), default=5
+        A number deals stratified folds.
     max_rows : int, optional
         Search on a random subset of at most this many rows. The final fit uses all.
     n_jobs : int, optional
         Threads to search with. The result does not depend on it.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds.
+    scoring : str or callable, optional
+        The name of a metric in `ordlab.metrics`, by default "mae", is computed on all held-out
+        rows together, which suits rare grades. A scorer, or scikit-learn's name for one, is
+        averaged over the folds, as in `GridSearchCV`.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
 
     Attributes
     ----------
     best_estimator_ : estimator
         Fitted to all rows, with ranks as its labels.
     best_params_ : dict
+    best_index_ : int
+        The position of those in `cv_results_`.
+    best_score_ : float
+        Their score. Greater is better, so an error is negated.
     cv_results_ : dict of lists
-        For each point its `params`, its `mae` (NaN if it failed or there was nothing to choose)
-        and its `error` message (None if it worked).
+        For each point its `params`, `mean_test_score`, `rank_test_score`, `mae` and `error`
+        message (None if it worked). Scores are NaN if it failed, and if the grid has a single
+        point, which is fitted without any folds.
 
     Examples
     --------
@@ -66,16 +80,24 @@ class OrdinalSearchCV(OrdinalClassifier):
     array([5])
     """
 
+    # Defaults for searches that were stored before these existed.
+    scoring: Any = None
+    calibration: str = "lazy"
+
     def __init__(
         self,
         estimator: Any,
         param_grid: Any = None,
         *,
-        cv: int = 5,
+        cv: Any = 5,
         max_rows: int | None = None,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
+        scoring: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.estimator = estimator
         self.param_grid = param_grid
@@ -84,115 +106,117 @@ class OrdinalSearchCV(OrdinalClassifier):
         self.n_jobs = n_jobs
         self.classes = classes
         self.random_state = random_state
+        self.scoring = scoring
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
-    def fit(self, X: Any, y: Any, groups: Any = None, **fit_params: Any) -> Self:
+    def fit(
+        self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, **fit_params: Any
+    ) -> Self:
         """Search, then fit to all rows.
 
-        Rows with equal `groups` stay in one fold. `fit_params` go to every fit. Of them,
-        `sample_weight` is cut to each fold, and weights its errors too.
+        Rows with equal `groups` stay in one fold. The weights count in every fit and every score.
+        `fit_params` go to every fit, cut to its rows if they have an entry for each.
         """
-        check_integer("cv", self.cv, least=2)
+        check_folding(self.cv)
+        check_choice("calibration", self.calibration, CALIBRATIONS)
         if self.max_rows is not None:
             check_integer("max_rows", self.max_rows, least=2)
-        X, ranks = self._check_training(X, y)
-        weights = check_weights(fit_params.get("sample_weight"), len(X))
-        if "sample_weight" in fit_params:
-            fit_params["sample_weight"] = weights
+        scoring = Scoring.read(self.scoring)
         points = list(ParameterGrid(self.param_grid or {}))
-        for point in points:
-            self._candidate(point)  # a misspelt name is a mistake, not a bad point
+        # This also fails on a misspelt name, which is a mistake and not a bad point.
+        inner = [
+            each for point in points for each in stated_scales(at_point(self.estimator, point))
+        ]
+        stated = shared_scale(self.stated_scale(), inner, y)
+        X, ranks = self._check_graded(X, y, sample_weight, stated)
+        scale = naming_scale(self.class_weight, stated, self.grades_)
+        weights = read_weights(sample_weight, self.class_weight, ranks, scale)
+
+        trial = Trial(self.estimator, stated, self.grades_, X, ranks, fit_params)
         self.cv_results_: dict[str, list[Any]] = {
             "params": points,
             "mae": [np.nan] * len(points),
             "error": [None] * len(points),
+            "mean_test_score": [np.nan] * len(points),
         }
-        if len(points) > 1 and (folds := self._folds(ranks, groups)):
-            held_out = np.concatenate([held for _, held in folds])
-            for index, outcome in enumerate(self._outcomes(X, ranks, points, folds, fit_params)):
-                if isinstance(outcome, Exception):
-                    self.cv_results_["error"][index] = str(outcome)
-                else:
-                    errors = np.abs(np.concatenate(outcome) - ranks[held_out])
-                    mae = np.average(errors, weights=weights[held_out])
-                    self.cv_results_["mae"][index] = float(mae)
-        self._refit(X, ranks, groups, fit_params)
+        if len(points) > 1 and (splits := self._splits(X, ranks, groups, weights)):
+            self._score_points(trial, scoring, splits)
+        losses = np.nan_to_num(np.negative(self.cv_results_["mean_test_score"]), nan=np.inf)
+        self.cv_results_["rank_test_score"] = rankdata(losses, "min").astype(int).tolist()
+        self._refit(trial, groups, weights.total)
         return self
 
-    def _candidate(self, point: Point) -> Any:
-        model = clone(self.estimator).set_params(**point)
-        scale = np.arange(len(self.classes_))
-        for name, value in model.get_params().items():
-            if name.endswith("class_weight") and isinstance(value, dict):
-                ranks = to_ranks(np.array(list(value), dtype=object), self.classes_).tolist()
-                model.set_params(**{name: dict(zip(ranks, value.values(), strict=True))})
-        if isinstance(model, OrdinalClassifier):
-            return model.set_params(classes=scale)
-        return ForeignClassifier(model, classes=scale)
+    @property
+    def best_index_(self) -> int:
+        return self._choices()[0]
+
+    @property
+    def best_score_(self) -> float:
+        return float(self._scores()[self.best_index_])
+
+    def _scores(self) -> Floats:
+        results = self.cv_results_  # the first release stored only the MAE
+        return np.asarray(results.get("mean_test_score", np.negative(results["mae"])))
+
+    def _choices(self) -> list[int]:
+        """The points that have not failed, best first."""
+        ranking = np.argsort(-self._scores(), kind="stable").tolist()
+        return [index for index in ranking if self.cv_results_["error"][index] is None]
 
     def _folds(self, ranks: Ints, groups: Any) -> list[Fold]:
         random = check_random_state(self.random_state)
         rows = np.sort(random.permutation(len(ranks))[: self.max_rows])
-        if groups is not None and len(groups) != len(ranks):
-            raise ValueError(f"groups has {len(groups)} entries for {len(ranks)} rows.")
         row_groups = None if groups is None else np.asarray(groups)[rows]
         folds = make_folds(ranks[rows], self.cv, random, row_groups)
         return [(rows[train], rows[held]) for train, held in folds]
 
-    def _outcomes(
-        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold], fit_params: Point
-    ) -> list[Outcome]:
-        # An estimator that can share work between points offers `cross_predict_grid`.
-        shortcut = getattr(self._candidate({}), "cross_predict_grid", None)
-        relabelled = any("class_weight" in point for point in points)
-        if shortcut is not None and not fit_params and not relabelled:
-            return list(shortcut(X, ranks, points, folds, self.n_jobs))
+    def _splits(self, X: Any, ranks: Ints, groups: Any, weights: Weights) -> list[Split]:
+        if isinstance(self.cv, Integral) or self.max_rows is None:
+            return make_splits(self.cv, self._folds, X, ranks, groups, weights)
+        # A splitter sees all rows, and those outside the subset then leave its folds.
+        in_subset = check_random_state(self.random_state).permutation(len(ranks)) < self.max_rows
+        total = in_subset * (1.0 if weights.total is None else weights.total)
+        splits = make_splits(self.cv, self._folds, X, ranks, groups, weights._replace(total=total))
+        return [Split(*split.fold) for split in splits] if weights.total is None else splits
 
-        def cross_predict(point: Point) -> Outcome:
-            model, predictions = self._candidate(point), []
-            try:
-                for fold in folds:
-                    X_train, X_held = fold_inputs(model, X, fold)
-                    model.fit(X_train, ranks[fold[0]], **_for_rows(fit_params, fold[0]))
-                    predictions.append(model.predict_ranks(X_held))
-            except POINT_FAULTS as error:
-                return error
-            return predictions
+    def _outcomes(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> list[Any]:
+        return trial.cross_validate(self.cv_results_["params"], scoring, splits, self.n_jobs)
 
-        threads = Parallel(self.n_jobs, prefer="threads")
-        return list(threads(delayed(cross_predict)(point) for point in points))
-
-    def _refit(self, X: Floats, ranks: Ints, groups: Any, fit_params: Point) -> None:
-        results = self.cv_results_
-        for index in np.argsort(results["mae"], kind="stable"):
-            if results["error"][index] is not None:
+    def _score_points(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> None:
+        results, (held, held_weights) = self.cv_results_, held_out(splits)
+        for index, outcome in enumerate(self._outcomes(trial, scoring, splits)):
+            if isinstance(outcome, Exception):
+                results["error"][index] = str(outcome)
                 continue
-            model = self._candidate(results["params"][index])
-            grouping = {"groups": groups} if has_fit_parameter(model, "groups") else {}
+            predicted, results["mean_test_score"][index] = outcome
+            errors = np.abs(np.concatenate(predicted) - trial.ranks[held])
+            results["mae"][index] = float(np.average(errors, weights=held_weights))
+        if self._choices() and np.isnan(self.best_score_):
+            warnings.warn("Every score is NaN, so the first point is taken.", stacklevel=3)
+
+    def _refit(self, trial: Trial, groups: Any, weights: Floats | None) -> None:
+        results = self.cv_results_
+        for index in self._choices():
+            point = results["params"][index]
             try:
-                model.fit(X, ranks, **grouping, **fit_params)
+                self.best_estimator_ = trial.fit_all(point, groups, weights, self.calibration)
             except DivergenceError as error:
                 results["error"][index] = str(error)
                 continue
-            if groups is not None and isinstance(model, ScoringClassifier):
-                model.calibrate(groups)
-            self.best_estimator_, self.best_params_ = model, results["params"][index]
+            self.best_params_ = point
             return
         raise ValueError(f"Every point of the grid failed. The first: {results['error'][0]}")
+
+    def __sklearn_tags__(self) -> Tags:
+        tags, inner = super().__sklearn_tags__(), get_tags(self.estimator).classifier_tags
+        # A regressor's scores lie along one line, which scikit-learn's three blobs do not.
+        tags.classifier_tags.poor_score = inner is None or inner.poor_score
+        return tags
 
     def _predict_ranks(self, X: Floats) -> Ints:
         return np.asarray(self.best_estimator_.predict_ranks(X))
 
     def _exceedance(self, X: Floats) -> Floats:
         return np.asarray(self.best_estimator_.predict_exceedance(X))
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.pairwise = get_tags(self.estimator).input_tags.pairwise
-        return tags
-
-
-def _for_rows(fit_params: Point, rows: Ints) -> Point:
-    return {
-        name: value[rows] if name == "sample_weight" else value
-        for name, value in fit_params.items()
-    }

@@ -4,14 +4,16 @@ import cvxpy
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
-from support import graded_data, sklearn_checks
+from support import KEEPS_EVERY_GRADE, NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import KDLOR, OrdinalSearchCV, kdlor
 
 X, y = graded_data(90, noise=0.8)
 
 
-@sklearn_checks([KDLOR(), KDLOR(n_landmarks=20)])
+@sklearn_checks(
+    [(model, NOT_THE_MODE | KEEPS_EVERY_GRADE) for model in (KDLOR(), KDLOR(n_landmarks=20))]
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 from sklearn.base import clone
-from support import graded_data, sklearn_checks
+from support import DRAWS_ROWS, KEEPS_EVERY_GRADE, NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import MSOKL, OGMLVQ, SVORIM, UOKL, DecomposedKernel, KernelOGMLVQ, OrdinalSearchCV
 from ordlab.catalogue.entries import default_config, recipe_for
@@ -13,7 +13,15 @@ X, y = graded_data(90)
 each_learner = pytest.mark.parametrize("learner", [UOKL, MSOKL, KernelOGMLVQ])
 
 
-@sklearn_checks([MSOKL(C=10, max_iter=2), KernelOGMLVQ("strict", max_iter=2, n_components=8)])
+@sklearn_checks(
+    [
+        MSOKL(C=10, max_iter=2),
+        (
+            KernelOGMLVQ("strict", max_iter=2, n_components=8),
+            NOT_THE_MODE | DRAWS_ROWS | KEEPS_EVERY_GRADE,
+        ),
+    ]
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -4,7 +4,7 @@ from numpy.testing import assert_allclose, assert_array_equal
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from support import graded_data, sklearn_checks
+from support import DRAWS_ROWS, KEEPS_EVERY_GRADE, NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import GMLVQ, MLVQ, OGMLVQ, OMLVQ, OrdinalSearchCV
 from ordlab.catalogue.entries import default_config, recipe_for
@@ -18,7 +18,13 @@ each_ordinal_learner = pytest.mark.parametrize("learner", [OMLVQ, OGMLVQ])
 X, y = graded_data(200)
 
 
-@sklearn_checks([learner(epochs=10) for learner in LEARNERS])
+@sklearn_checks(
+    [(learner(epochs=10), NOT_THE_MODE | DRAWS_ROWS) for learner in (GMLVQ, OMLVQ)]
+    + [
+        (learner(epochs=10), NOT_THE_MODE | DRAWS_ROWS | KEEPS_EVERY_GRADE)
+        for learner in (MLVQ, OGMLVQ)
+    ]
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

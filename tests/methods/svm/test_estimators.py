@@ -7,7 +7,7 @@ import pytest
 from sklearn.base import clone
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.metrics.pairwise import rbf_kernel
-from support import graded_data, sklearn_checks
+from support import NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import REDSVM, SVOREX, SVORIM
 from ordlab.methods.kernels import interface
@@ -22,7 +22,12 @@ def margins(model, X):
     return model.project(X)[:, None] - model.thresholds_
 
 
-@sklearn_checks([SVORIM(), SVOREX(), REDSVM(), SVORIM(kernel="precomputed")])
+@sklearn_checks(
+    [
+        (model, NOT_THE_MODE)
+        for model in (SVORIM(), SVOREX(), REDSVM(), SVORIM(kernel="precomputed"))
+    ]
+)
 def test_scikit_learn_checks(estimator, check):
     check(estimator)
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import pytest
+from methods.svm.oracles import best_dual_value, primal_value
 from scipy.spatial.distance import cdist
 from sklearn.svm import SVC
 from support import graded_data
-from svm.oracles import best_dual_value, primal_value
 
 from ordlab import REDSVM, SVOREX, SVORIM
 from ordlab.methods.svm import path, rows, smo

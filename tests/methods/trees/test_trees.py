@@ -3,7 +3,7 @@ import pytest
 from scipy.special import expit, logit, softmax
 from sklearn.ensemble import ExtraTreesRegressor
 from sklearn.tree import DecisionTreeRegressor
-from support import graded_data, sklearn_checks
+from support import DRAWS_ROWS, NOT_THE_MODE, graded_data, sklearn_checks
 
 from ordlab import OrdinalBoosting, OrdinalForest, WeightedLogitBoost
 from ordlab.methods.trees.arrays import Trees
@@ -18,7 +18,13 @@ def newton_step(descent, curvature):
     return 0.5 * (np.bincount(SIDE, descent) / (np.bincount(SIDE, curvature) + 1))[SIDE]
 
 
-@sklearn_checks([OrdinalForest(5), OrdinalBoosting(8), WeightedLogitBoost(4)])
+@sklearn_checks(
+    [
+        OrdinalForest(5),
+        (OrdinalBoosting(12, learning_rate=0.4), NOT_THE_MODE | DRAWS_ROWS),
+        (WeightedLogitBoost(4), NOT_THE_MODE | DRAWS_ROWS),
+    ]
+)
 def test_sklearn_checks(estimator, check):
     check(estimator)
 

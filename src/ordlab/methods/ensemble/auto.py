@@ -5,42 +5,50 @@ from typing import Any, Self
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ordlab.base import OrdinalClassifier
-from ordlab.core.arrays import Floats
-from ordlab.core.checks import check_choice, check_integer
-from ordlab.core.folds import make_folds
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_choice
+from ordlab.core.folds import Fold, check_folding, held_out, make_folds, make_splits
 from ordlab.core.probability import exceeds
-from ordlab.methods.ensemble.members import EFFORTS, USUAL_WARP, fit_member, held_rows, line_up
+from ordlab.core.renamed import stored_as
+from ordlab.core.weights import as_counts
+from ordlab.methods.ensemble.members import EFFORTS, USUAL_WARP, fit_member, line_up
 from ordlab.methods.ensemble.warp import Warp
 from ordlab.methods.ensemble.weights import choose_weights
+from ordlab.methods.frames import EncodesFrames
 
 CHUNK_ROWS = 20_000
 
 
-class AutoOrdinal(OrdinalClassifier):
+class AutoOrdinal(EncodesFrames):
     """A weighted mean of several families' P(y > k), predicting the median grade.
 
     The members are two Gaussian processes with learnt kernels, a forest, boosted trees,
     proportional odds and, on smaller tables, SVORIM and MSOKL. Each is fitted from scratch in
-    every fold, and the held-out predictions both calibrate and weight it. Columns need no scaling.
+    every fold, and the held-out predictions both calibrate and weight it. Columns need no scaling,
+    and a data frame may have text, Categoricals and gaps.
 
     Parameters
     ----------
     effort : {"quick", "normal", "thorough"}, default="normal"
         Each level doubles the trees, the rows that kernels are learnt on, and the size of
         table up to which SVORIM and MSOKL take part.
-    cv : int, default=5
-        Number of folds.
+    cv : int, splitter or list of (train, test), default=5
+        The folds. A number deals stratified ones.
     n_jobs : int, optional
         Threads to fit the folds with. The result does not depend on it.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds and the members.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
 
     Attributes
     ----------
-    weights_ : dict
+    member_weights_ : dict
         The weight of each member, by name. They sum to one.
 
     Examples
@@ -49,51 +57,67 @@ class AutoOrdinal(OrdinalClassifier):
     >>> model = AutoOrdinal().fit(X, y)
     >>> model.predict([[3], [15], [28]])
     array([1, 2, 5])
-    >>> round(sum(model.weights_.values()), 6)
+    >>> round(sum(model.member_weights_.values()), 6)
     1.0
     """
+
+    member_weights_ = stored_as("weights_", "The share of each member, by name.")
 
     def __init__(
         self,
         effort: str = "normal",
         *,
-        cv: int = 5,
+        cv: Any = 5,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
     ) -> None:
         self.effort = effort
         self.cv = cv
         self.n_jobs = n_jobs
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any, groups: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit and weight the members. Rows with equal `groups` stay in one fold."""
         check_choice("effort", self.effort, EFFORTS)
-        check_integer("cv", self.cv, least=2)
-        X, ranks = self._check_training(X, y)
-        random, scale = check_random_state(self.random_state), np.arange(len(self.classes_))
-        folds = make_folds(ranks, self.cv, random, groups)
-        targets = exceeds(ranks[held_rows(folds)], len(scale))
+        check_folding(self.cv)
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        random, scale = check_random_state(self.random_state), np.arange(len(self.grades_))
+        weights = as_counts(given.total)
 
-        self.warp_ = Warp.learn(X)
+        def deal(ranks: Ints, groups: Any) -> list[Fold]:
+            return make_folds(ranks, self.cv, random, groups)
+
+        splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=weights))
+        held, held_weights = held_out(splits)
+        targets = exceeds(ranks[held], len(scale))
+
+        self.warp_ = Warp.learn(X, weights)
+        usual, _, usual_weights = given.present(self.warp_(X, USUAL_WARP), ranks)
         members, errors = {}, []
-        for name, candidate in line_up(self.effort, self.warp_(X, USUAL_WARP)).items():
+        for name, candidate in line_up(self.effort, usual, usual_weights).items():
             candidate.estimator.set_params(classes=scale)
             rows = self.warp_(X, candidate.warp)
-            members[name], held_out = fit_member(candidate, rows, ranks, folds, random, self.n_jobs)
-            errors.append(held_out - targets)
-        self.weights_ = dict(zip(members, choose_weights(np.array(errors)).tolist(), strict=True))
-        self.members_ = {name: members[name] for name in members if self.weights_[name] > 0}
+            members[name], predicted = fit_member(
+                candidate, rows, ranks, weights, splits, random, self.n_jobs
+            )
+            errors.append(predicted - targets)
+        shares = choose_weights(np.array(errors), held_weights).tolist()
+        self.member_weights_ = dict(zip(members, shares, strict=True))
+        self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
         return self
 
     def _exceedance(self, X: Floats) -> Floats:
-        total = np.zeros((len(X), len(self.classes_) - 1))
+        total = np.zeros((len(X), len(self.grades_) - 1))
         for start in range(0, len(X), CHUNK_ROWS):
             rows = slice(start, start + CHUNK_ROWS)
             for name, member in self.members_.items():
-                total[rows] += self.weights_[name] * member.exceedance(
+                total[rows] += self.member_weights_[name] * member.exceedance(
                     self.warp_(X[rows], member.warp)
                 )
         return total

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import ndtri
 
-from ordlab.core.arrays import Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.methods.ensemble.covariance import Covariance
 from ordlab.methods.ensemble.propagation import Sites, exact_posterior
 
@@ -33,7 +33,13 @@ class Hyperparameters:
 
 
 def learn_hyperparameters(
-    X: Floats, points: Ints, ranks: Ints, counts: Ints, rough: bool, n_steps: int
+    X: Floats,
+    points: Ints,
+    ranks: Ints,
+    counts: Array,
+    rough: bool,
+    n_steps: int,
+    weights: Floats | None = None,
 ) -> Hyperparameters:
     """Take `n_steps` of Rprop, each with one update of the sites.
 
@@ -56,7 +62,7 @@ def learn_hyperparameters(
 
     theta, last_signs = start.copy(), np.zeros(len(start))
     current = Hyperparameters.unpack(theta, n_columns, rough)
-    sites = Sites(ranks, points, current.thresholds, current.noise)
+    sites = Sites(ranks, points, current.thresholds, current.noise, weights)
     for _ in range(n_steps):
         signs = np.sign(evidence_gradient(current, X, sites) - (theta - start) / prior**2)
         agreement = signs * last_signs

@@ -9,8 +9,10 @@ from sklearn.base import clone
 
 from ordlab.base import Calibration, OrdinalClassifier, ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
-from ordlab.core.folds import Fold
+from ordlab.core.checks import check_weights
+from ordlab.core.folds import Split, held_out
 from ordlab.core.probability import fit_sigmoids
+from ordlab.core.weights import take
 from ordlab.methods.ensemble.process import OrdinalProcess
 from ordlab.methods.kernel_learning.okl import MSOKL
 from ordlab.methods.proportional_odds import ProportionalOdds
@@ -47,7 +49,7 @@ class Member:
         )
 
 
-def line_up(effort: str, X: Floats) -> dict[str, Candidate]:
+def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, Candidate]:
     """The candidates, by name, that are affordable on these warped rows."""
     size = EFFORTS[effort]
     rounds, depth = (120, 5) if len(X) <= FEW_ROWS else (200, 8)
@@ -61,7 +63,8 @@ def line_up(effort: str, X: Floats) -> dict[str, Candidate]:
         "proportional_odds": Candidate(ProportionalOdds(alpha=3.0)),
     }
     if len(X) <= 2000 * size:
-        gamma = 0.5 / max(float(X.var(axis=0).sum()), 1e-9)
+        squares = (X - np.average(X, axis=0, weights=weights)) ** 2
+        gamma = 0.5 / max(float(np.average(squares, axis=0, weights=weights).sum()), 1e-9)
         candidates["svorim"] = Candidate(SVORIM(C=3.0, gamma=gamma), prior_slope=2.0)
     if len(X) <= 400 * size:
         candidates["msokl"] = Candidate(MSOKL(C=3.0), prior_slope=2.0)
@@ -72,7 +75,8 @@ def fit_member(
     candidate: Candidate,
     X: Floats,
     ranks: Ints,
-    folds: list[Fold],
+    weights: Floats | None,
+    splits: list[Split],
     random: np.random.RandomState,
     n_jobs: int | None,
 ) -> tuple[Member, Floats]:
@@ -81,8 +85,10 @@ def fit_member(
     Each fold's model starts from scratch: a kernel learnt once on all rows would have seen the
     held-out grades, and win more weight than it deserves.
     """
-    refit = len(X) <= FEW_ROWS or len(folds) < 2
-    samples = [train for train, _ in folds] + [np.arange(len(X))] * refit
+    present = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
+    refit = len(present) <= FEW_ROWS or len(splits) < 2
+    samples = [(split.train, split.train_weights) for split in splits]
+    samples += [(present, take(weights, present))] * refit
     models = [clone(candidate.estimator) for _ in samples]
     for model in models:
         if hasattr(model, "random_state"):
@@ -90,27 +96,27 @@ def fit_member(
     if refit and isinstance(models[-1], OrdinalForest):
         models[-1].n_estimators *= 3  # fewer trees are enough to weigh it than to predict
     Parallel(n_jobs, require="sharedmem")(
-        delayed(model.fit)(X[rows], ranks[rows])
-        for model, rows in zip(models, samples, strict=True)
+        delayed(model.fit)(X[rows], ranks[rows], sample_weight=row_weights)
+        for model, (rows, row_weights) in zip(models, samples, strict=True)
     )
 
-    def held_out(method: str) -> Floats:
-        parts = [getattr(models[fold], method)(X[held]) for fold, (_, held) in enumerate(folds)]
-        return np.vstack([np.empty((0, len(models[0].classes_) - 1)), *parts])
+    def predicted(method: str) -> Floats:
+        parts = [getattr(models[at], method)(X[split.held]) for at, split in enumerate(splits)]
+        return np.vstack([np.empty((0, len(models[0].grades_) - 1)), *parts])
 
     if isinstance(candidate.estimator, ScoringClassifier):
-        scores = held_out("step_scores")
-        calibration = _calibrate(scores, ranks[held_rows(folds)], candidate.prior_slope)
+        scores, (held, held_weights) = predicted("step_scores"), held_out(splits)
+        calibration = _calibrate(scores, ranks[held], held_weights, candidate.prior_slope)
         for model in models:
             model.use_calibration(calibration)
-    return Member(candidate.warp, models[-1:] if refit else models), held_out("predict_exceedance")
+    return Member(candidate.warp, models[-1:] if refit else models), predicted("predict_exceedance")
 
 
-def held_rows(folds: list[Fold]) -> Ints:
-    return np.concatenate([np.arange(0), *(held for _, held in folds)])
-
-
-def _calibrate(scores: Floats, ranks: Ints, prior_slope: float) -> Calibration:
-    slope, offsets = fit_sigmoids(scores, ranks, np.ones(len(ranks)))
-    trust = len(ranks) / (len(ranks) + CALIBRATION_PRIOR_ROWS)
+def _calibrate(
+    scores: Floats, ranks: Ints, weights: Floats | None, prior_slope: float
+) -> Calibration:
+    weights = check_weights(weights, len(ranks))
+    slope, offsets = fit_sigmoids(scores, ranks, weights)
+    n_cases = float(weights.sum())
+    trust = n_cases / (n_cases + CALIBRATION_PRIOR_ROWS)
     return Calibration(None, slope**trust * prior_slope ** (1 - trust), trust * offsets)

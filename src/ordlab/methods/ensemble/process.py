@@ -7,7 +7,8 @@ from scipy.linalg import cholesky, solve_triangular
 from sklearn.utils import check_random_state
 
 from ordlab.base import ScoringClassifier
-from ordlab.core.arrays import Floats
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.weights import take
 from ordlab.methods.ensemble.evidence import Hyperparameters, learn_hyperparameters
 from ordlab.methods.ensemble.propagation import Sites, exact_posterior, low_rank_posterior
 from ordlab.methods.kernels.interface import kernel_product
@@ -36,6 +37,7 @@ class OrdinalProcess(ScoringClassifier):
         n_landmarks: int = 600,
         classes: Any = None,
         random_state: Any = 0,
+        class_weight: Any = None,
     ) -> None:
         self.rough = rough
         self.n_steps = n_steps
@@ -43,11 +45,18 @@ class OrdinalProcess(ScoringClassifier):
         self.n_landmarks = n_landmarks
         self.classes = classes
         self.random_state = random_state
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the kernel, then the posterior."""
-        X, ranks = self._check_training(X, y)
-        seen, grades, counts = np.unique(ranks, return_inverse=True, return_counts=True)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
+        self._learn(*weights.present(X, ranks))
+        self._plan_calibration(X.copy(), ranks, weights)
+        return self
+
+    def _learn(self, X: Floats, ranks: Ints, weights: Floats | None) -> None:
+        seen, grades = np.unique(ranks, return_inverse=True)
+        counts = np.bincount(grades, weights)
         distinct, points = np.unique(X, axis=0, return_inverse=True)
         # Shuffled, so that the first few distinct rows are a random sample.
         order = check_random_state(self.random_state).permutation(len(distinct))
@@ -61,9 +70,12 @@ class OrdinalProcess(ScoringClassifier):
             counts,
             self.rough,
             self.n_steps,
+            take(weights, used),
         )
         used = points < MOST_ROWS
-        sites = Sites(grades[used], points[used], learnt.thresholds, learnt.noise)
+        sites = Sites(
+            grades[used], points[used], learnt.thresholds, learnt.noise, take(weights, used)
+        )
         if len(distinct) <= EXACT_ROWS_PER_LANDMARK * self.n_landmarks:
             self.landmarks_ = distinct
             coefficients = _exact_mean(learnt, distinct, sites)
@@ -72,12 +84,10 @@ class OrdinalProcess(ScoringClassifier):
             coefficients = _low_rank_mean(learnt, distinct[:MOST_ROWS], self.landmarks_, sites)
 
         # In units of the typical predictive deviation, the scores of different fits compare.
-        unit = np.sqrt(learnt.noise + sites.cavity_variance.mean())
+        unit = np.sqrt(learnt.noise + np.average(sites.cavity_variance, weights=sites.weights))
         self.kernel_ = learnt.kernel
         self.coefficients_ = coefficients / unit
-        self.thresholds_ = on_whole_scale(learnt.thresholds / unit, seen, len(self.classes_))
-        self._defer_calibration(X, ranks)
-        return self
+        self.thresholds_ = on_whole_scale(learnt.thresholds / unit, seen, len(self.grades_))
 
     def _step_scores(self, X: Floats) -> Floats:
         latent = kernel_product(self.kernel_, X, self.landmarks_, self.coefficients_)

@@ -12,6 +12,7 @@ from scipy.linalg import cholesky, lapack, solve_triangular
 from scipy.special import log_ndtr
 
 from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.weights import weigh
 
 DAMPING = 0.75
 TINY = 1e-8
@@ -28,11 +29,22 @@ class Posterior:
 
 
 class Sites:
-    """The sites of rows with these `ranks`. `points` numbers the distinct row that each equals."""
+    """The sites of rows with these `ranks`. `points` numbers the distinct row that each equals.
 
-    def __init__(self, ranks: Ints, points: Ints, thresholds: Floats, noise: float) -> None:
+    A row's weight is the number of equal sites that it stands for.
+    """
+
+    def __init__(
+        self,
+        ranks: Ints,
+        points: Ints,
+        thresholds: Floats,
+        noise: float,
+        weights: Floats | None = None,
+    ) -> None:
         self.ranks = ranks
         self.points = points
+        self.weights = weights
         edges = np.r_[thresholds[0] - 1, thresholds, thresholds[-1] + 1]
         self.precision = 1 / (noise + np.diff(edges) ** 2 / 12)[ranks]
         self.shift = self.precision * (edges[ranks] + edges[ranks + 1]) / 2
@@ -40,15 +52,20 @@ class Sites:
 
     def merged(self) -> tuple[Array, Array]:
         """The precision, and precision times mean, of the sites at each distinct row."""
-        return np.bincount(self.points, self.precision), np.bincount(self.points, self.shift)
+        precision, shift = weigh(self.precision, self.weights), weigh(self.shift, self.weights)
+        return np.bincount(self.points, precision), np.bincount(self.points, shift)
 
     def update(
         self, posterior: Posterior, thresholds: Floats, noise: float | Floats
     ) -> tuple[Array, float]:
         """Move the sites to match moments. Return the evidence's slopes in thresholds and noise."""
         marginal_precision = 1 / posterior.variance[self.points]
-        variance = 1 / np.maximum(marginal_precision - self.precision, TINY)
-        mean = variance * (posterior.mean[self.points] * marginal_precision - self.shift)
+        # A cavity lacks one site, or as much of one as the row has.
+        own = None if self.weights is None else np.minimum(self.weights, 1)
+        variance = 1 / np.maximum(marginal_precision - weigh(self.precision, own), TINY)
+        mean = variance * (
+            posterior.mean[self.points] * marginal_precision - weigh(self.shift, own)
+        )
         spread = np.sqrt(variance + noise)
         edges = np.r_[-FAR, thresholds, FAR]
         low, high = (edges[self.ranks] - mean) / spread, (edges[self.ranks + 1] - mean) / spread
@@ -65,9 +82,9 @@ class Sites:
         self.cavity_variance = variance
 
         n_grades = len(thresholds) + 1
-        from_below = np.bincount(self.ranks, at_high, n_grades)[:-1]
-        from_above = np.bincount(self.ranks, at_low, n_grades)[1:]
-        return from_below - from_above, -float(stretch.sum()) / 2
+        from_below = np.bincount(self.ranks, weigh(at_high, self.weights), n_grades)[:-1]
+        from_above = np.bincount(self.ranks, weigh(at_low, self.weights), n_grades)[1:]
+        return from_below - from_above, -float(weigh(stretch, self.weights).sum()) / 2
 
 
 def _edge_densities(low: Floats, high: Floats) -> Floats:

@@ -21,16 +21,20 @@ class Warp:
     normal_scores: list[Floats]
 
     @classmethod
-    def learn(cls, X: Floats) -> Self:
+    def learn(cls, X: Floats, weights: Floats | None = None) -> Self:
+        if weights is not None:
+            X, weights = X[weights > 0], weights[weights > 0]
         knots, normal_scores = [], []
         for column in X.T:
             values, counts = np.unique(column, return_counts=True)
+            if weights is not None:
+                counts = np.bincount(values.searchsorted(column), weights)
             kept = np.linspace(0, len(values) - 1, min(len(values), MOST_KNOTS)).round().astype(int)
             knots.append(values[kept])
-            normal_scores.append(ndtri((np.cumsum(counts) - counts / 2) / len(X))[kept])
-        return cls(
-            X.mean(axis=0), np.where(np.ptp(X, axis=0), X.std(axis=0), 1), knots, normal_scores
-        )
+            normal_scores.append(ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[kept])
+        centre = np.average(X, axis=0, weights=weights)
+        deviation = np.sqrt(np.average((X - centre) ** 2, axis=0, weights=weights))
+        return cls(centre, np.where(np.ptp(X, axis=0), deviation, 1), knots, normal_scores)
 
     def __call__(self, X: Floats, strength: float) -> Floats:
         """Standard scores at a `strength` of 0, normal scores at 1."""

@@ -4,12 +4,13 @@ import numpy as np
 from scipy.optimize import nnls
 
 from ordlab.core.arrays import Floats
+from ordlab.core.weights import total_weight
 
 # The pull towards equal weights, in units of one row's error. It rules small tables only.
 SHRINKAGE = 15.0
 
 
-def choose_weights(errors: Floats) -> Floats:
+def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
     """The weights on the simplex with the least ranked probability score, plus a pull to equal.
 
     `errors` has the shape (members, rows, K - 1): P(y > k) less the indicator of y > k.
@@ -17,9 +18,11 @@ def choose_weights(errors: Floats) -> Floats:
     n_members, n_rows, _ = errors.shape
     if n_rows == 0:
         return np.full(n_members, 1 / n_members)
+    if row_weights is not None:
+        errors = errors * np.sqrt(row_weights)[:, None]
     flat = errors.reshape(n_members, -1)
     products = flat @ flat.T
-    row_error = max(products.diagonal().min() / n_rows, 1e-9)
+    row_error = max(products.diagonal().min() / total_weight(row_weights, n_rows), 1e-9)
     # On the simplex, |w|^2 differs from the squared distance to equal weights by a constant.
     quadratic = products / row_error + SHRINKAGE * np.eye(n_members)
     # The v >= 0 that minimises v'Qv + (sum(v) - 1)^2 is a multiple of the best w.

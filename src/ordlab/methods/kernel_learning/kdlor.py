@@ -1,6 +1,8 @@
 """Kernel discriminant learning for ordinal regression (Sun et al. 2010)."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import zip_longest
 from typing import Any, Self
 
 import numpy as np
@@ -14,6 +16,8 @@ from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive
 from ordlab.core.folds import Fold
+from ordlab.core.renamed import stored_as
+from ordlab.core.weights import read_weights, take, total_weight, weigh
 from ordlab.errors import DivergenceError
 from ordlab.methods.kernels.interface import (
     Kernel,
@@ -22,7 +26,8 @@ from ordlab.methods.kernels.interface import (
     resolve_kernel,
 )
 from ordlab.methods.kernels.nystroem import draw_landmarks
-from ordlab.methods.search import POINT_FAULTS, Outcome, Point
+from ordlab.methods.tuning.candidates import Point
+from ordlab.methods.tuning.trial import POINT_FAULTS, Outcome
 
 MOST_EXACT_ROWS = 2000
 LANDMARKS = 1000
@@ -52,17 +57,25 @@ class KDLOR(ScoringClassifier):
         Expand the direction over this many rows, and form no n x n matrix. None is exact.
         "auto" is exact up to 2,000 rows, and above that takes 1,000 landmarks.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the choice of landmarks.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
 
     Attributes
     ----------
     kernel_ : callable
     basis_ : ndarray
         The training rows, or the landmarks.
-    weights_ : ndarray
-        The projection of x is `kernel_(x, basis_) @ weights_`.
+    dual_coef_ : ndarray
+        The projection of x is `kernel_(x, basis_) @ dual_coef_`.
     means_ : ndarray
         The mean projection of each grade that training saw.
     thresholds_ : ndarray of shape (n_classes - 1,)
@@ -76,6 +89,8 @@ class KDLOR(ScoringClassifier):
     array([1, 2, 5])
     """
 
+    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
+
     def __init__(
         self,
         C: float = 1.0,
@@ -86,6 +101,9 @@ class KDLOR(ScoringClassifier):
         n_landmarks: int | str | None = "auto",
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -94,12 +112,15 @@ class KDLOR(ScoringClassifier):
         self.n_landmarks = n_landmarks
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the projection and its thresholds."""
-        X, ranks = self._check_training(X, y)
-        self._solve(self._summarise(X, ranks), len(self.classes_))
-        self._defer_calibration(X, ranks)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
+        self._solve(self._summarise(*weights.present(X, ranks)), len(self.grades_))
+        self._plan_calibration(X.copy(), ranks, weights)
         return self
 
     def project(self, X: Any) -> Floats:
@@ -107,14 +128,14 @@ class KDLOR(ScoringClassifier):
         return self._project(self._check_rows(X))
 
     def _project(self, X: Floats) -> Floats:
-        return kernel_product(self.kernel_, X, self.basis_, self.weights_)
+        return kernel_product(self.kernel_, X, self.basis_, self.dual_coef_)
 
     def _step_scores(self, X: Floats) -> Floats:
         # The projection's own scale differs from fold to fold, which would upset calibration.
         span = np.ptp(self.means_) or 1.0
         return np.asarray((self._project(X)[:, None] - self.thresholds_) / span)
 
-    def _summarise(self, X: Floats, ranks: Ints) -> "Moments":
+    def _summarise(self, X: Floats, ranks: Ints, weights: Floats | None) -> "Moments":
         count: Any = self.n_landmarks
         if count == "auto":
             count = None if len(X) <= MOST_EXACT_ROWS else LANDMARKS
@@ -124,29 +145,43 @@ class KDLOR(ScoringClassifier):
             check_integer('n_landmarks, unless it is "auto" or None,', count)
             self.basis_ = draw_landmarks(X, count, self.random_state)
         check_square_memory(len(self.basis_), 2, f"Set n_landmarks={LANDMARKS}.")
-        self.kernel_ = resolve_kernel(self.kernel, self.gamma, X, ranks)
-        return _moments(self.kernel_, X, ranks, self.basis_)
+        self.kernel_ = resolve_kernel(self.kernel, self.gamma, X, ranks, weights)
+        moments = _moments(self.kernel_, X, ranks, self.basis_, weights)
+        if count is None and weights is not None:
+            moments.repeats = weights
+        return moments
 
     def _solve(self, moments: "Moments", n_classes: int) -> None:
         check_positive("C", self.C)
         check_positive("ridge", self.ridge)
-        self.weights_ = self.C * _direction(moments, self.ridge)
-        self.means_ = moments.means @ self.weights_
+        self.dual_coef_ = self.C * _direction(moments, self.ridge)
+        self.means_ = moments.means @ self.dual_coef_
         midpoints = np.sort(self.means_[:-1] + self.means_[1:]) / 2
         n_below = np.searchsorted(moments.ranks, np.arange(n_classes - 1), side="right")
         self.thresholds_ = np.r_[-np.inf, midpoints, np.inf][n_below]
 
     def cross_predict_grid(
-        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold], n_jobs: int | None
+        self,
+        X: Floats,
+        ranks: Ints,
+        points: list[Point],
+        folds: list[Fold],
+        n_jobs: int | None,
+        weights: Sequence[Floats | None] = (),
     ) -> list[Outcome]:
-        """For `OrdinalSearchCV`: points that differ only in C and ridge share their moments."""
+        """For `OrdinalSearchCV`: points that differ only in C and ridge share their moments.
+
+        `weights` are those of each fold's training rows.
+        """
         families: dict[tuple[Any, ...], list[int]] = {}
         for index, point in enumerate(points):
             # A grid repeats the very same objects, and a kernel has no cheap test of equality.
             key = tuple((name, id(point[name])) for name in sorted(point.keys() - {"C", "ridge"}))
             families.setdefault(key, []).append(index)
         results = Parallel(n_jobs, prefer="threads")(
-            delayed(self._predict_family)(X, ranks, [points[index] for index in family], folds)
+            delayed(self._predict_family)(
+                X, ranks, [points[index] for index in family], folds, weights
+            )
             for family in families.values()
         )
         outcomes: dict[int, Outcome] = {}
@@ -155,14 +190,20 @@ class KDLOR(ScoringClassifier):
         return [outcomes[index] for index in range(len(points))]
 
     def _predict_family(
-        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold]
+        self,
+        X: Floats,
+        ranks: Ints,
+        points: list[Point],
+        folds: list[Fold],
+        weights: Sequence[Floats | None],
     ) -> list[Outcome]:
         predictions: list[list[Ints]] = [[] for _ in points]
         faults: dict[int, Exception] = {}
         model = clone(self).set_params(**points[0])
-        for train, held in folds:
+        for (train, held), of_rows in zip_longest(folds, weights):
             try:
-                moments = model._summarise(X[train], ranks[train])
+                given = read_weights(of_rows, model.class_weight, ranks[train], list(self.classes))
+                moments = model._summarise(*given.present(X[train], ranks[train]))
             except POINT_FAULTS as error:
                 return [error] * len(points)
             solutions = {}
@@ -170,7 +211,7 @@ class KDLOR(ScoringClassifier):
                 model.C, model.ridge = point.get("C", self.C), point.get("ridge", self.ridge)
                 try:
                     model._solve(moments, len(self.classes))
-                    solutions[index] = model.weights_, model.thresholds_
+                    solutions[index] = model.dual_coef_, model.thresholds_
                 except POINT_FAULTS as error:
                     faults[index] = error
             if solutions:
@@ -188,23 +229,31 @@ class Moments:
     ranks: Ints
     means: Floats
     scatter: Floats  # only the upper triangle is filled
+    repeats: Floats | None = None  # how many equal landmarks each one stands for
 
 
-def _moments(kernel: Kernel, X: Floats, ranks: Ints, landmarks: Floats) -> Moments:
+def _moments(
+    kernel: Kernel, X: Floats, ranks: Ints, landmarks: Floats, weights: Floats | None = None
+) -> Moments:
     seen = np.unique(ranks)
     means = np.zeros((len(seen), len(landmarks)))
     scatter = np.zeros((len(landmarks), len(landmarks)), order="F")
+    total = total_weight(weights, len(X))
     for mean, rank in zip(means, seen, strict=True):
-        rows = X[ranks == rank]
-        for done in range(0, len(rows), SCATTER_ROWS):
-            values = kernel(rows[done : done + SCATTER_ROWS], landmarks)
-            block_mean = values.mean(axis=0)
+        rows, done = np.flatnonzero(ranks == rank), 0.0
+        for start in range(0, len(rows), SCATTER_ROWS):
+            block = rows[start : start + SCATTER_ROWS]
+            values, block_weights = kernel(X[block], landmarks), take(weights, block)
+            block_mean = np.average(values, axis=0, weights=block_weights)
             values -= block_mean
+            values = weigh(values, None if block_weights is None else np.sqrt(block_weights))
             # Chan's update: one more row carries the scatter between this block and the earlier.
-            shift, share = block_mean - mean, len(values) / (done + len(values))
+            size = total_weight(block_weights, len(block))
+            shift, share = block_mean - mean, size / (done + size)
             values = np.vstack([values, np.sqrt(done * share) * shift])
-            scatter = dsyrk(1 / len(X), values.T, beta=1.0, c=scatter, overwrite_c=True)
+            scatter = dsyrk(1 / total, values.T, beta=1.0, c=scatter, overwrite_c=True)
             mean += share * shift
+            done += size
     if not np.isfinite(np.trace(scatter)):
         raise ValueError("X is too large for its kernel to be computed. Standardise it.")
     return Moments(seen, means, scatter)
@@ -216,6 +265,11 @@ def _direction(moments: Moments, ridge: float) -> Floats:
     With the gaps between means as the columns of D, the dual minimises a'D'H^-1 Da over weights
     a that sum to one, and b = H^-1 Da / 2.
     """
+    if moments.repeats is not None:
+        # Equal landmarks share a coefficient, which weakens the ridge as scaling one of them does.
+        roots = np.sqrt(moments.repeats)
+        scatter = moments.scatter * np.outer(roots, roots)
+        return roots * _direction(Moments(moments.ranks, moments.means * roots, scatter), ridge)
     gaps = np.diff(moments.means, axis=0).T
     # The second term matters only if the grades have no scatter, as with one row each.
     size = max(np.trace(moments.scatter), 1e-12 * np.vdot(gaps, gaps))

@@ -37,19 +37,31 @@ class KernelOGMLVQ(KernelLearner):
         The most features in the map. They are the main axes of three times as many landmarks.
     start, max_iter, approximate
         How the kernel is learnt: see `DecomposedKernel`.
-    cv : int, default=3
-        Number of folds in the search for a preset.
+    cv : int, splitter or list of (train, test), default=3
+        The folds of the search for a preset.
     n_jobs : int, optional
         Threads to search with. The result does not depend on it.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds, mini-batches, landmarks and OGMLVQ.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
+    scoring : str or callable, optional
+        What the search for a preset maximises, as in `OrdinalSearchCV`. By default the MAE.
 
     Attributes
     ----------
     kernel_ : DecomposedKernel
-        The learnt kernel, with its `widths_`, `weights_` and `alignments_`.
+        The learnt kernel, with its `widths_`, `kernel_weights_` and `alignments_`.
+    kernel_weights_ : ndarray of shape (n_classes,)
+        As in `MSOKL`.
     preset_ : str
 
     Examples
@@ -68,10 +80,14 @@ class KernelOGMLVQ(KernelLearner):
         start: float | None = None,
         max_iter: int = 15,
         approximate: bool | str = "auto",
-        cv: int = 3,
+        cv: Any = 3,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
+        scoring: Any = None,
     ) -> None:
         self.preset = preset
         self.n_components = n_components
@@ -82,9 +98,18 @@ class KernelOGMLVQ(KernelLearner):
         self.n_jobs = n_jobs
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
+        self.scoring = scoring
 
     def fit(
-        self, X: Any, y: Any, groups: Any = None, learnt_kernel: DecomposedKernel | None = None
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        learnt_kernel: DecomposedKernel | None = None,
+        sample_weight: Any = None,
     ) -> Self:
         """Learn the kernel, map the rows, choose a preset, and fit OGMLVQ.
 
@@ -92,11 +117,12 @@ class KernelOGMLVQ(KernelLearner):
         """
         check_choice("preset", self.preset, (None, *PRESETS))
         check_integer("n_components", self.n_components)
-        X, ranks = self._check_training(X, y)
-        self._learn_kernel(X, ranks, learnt_kernel)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
+        self._learn_kernel(X, ranks, weights, learnt_kernel)
         n_landmarks = LANDMARKS_PER_FEATURE * self.n_components
+        rows, _, _ = weights.present(X, ranks)
         self._map = nystroem_map(
-            self.kernel_.freeze(), X, n_landmarks, self.random_state, self.n_components
+            self.kernel_.freeze(), rows, n_landmarks, self.random_state, self.n_components
         )
         features = self._map(X)
         names = list(PRESETS) if self.preset is None else [self.preset]
@@ -105,12 +131,12 @@ class KernelOGMLVQ(KernelLearner):
         learner = OGMLVQ(
             n_components=min(METRIC_RANK, features.shape[1]), random_state=self.random_state
         )
-        search = self._search(learner, grid, SEARCH_ROWS, features, ranks, groups)
+        search = self._search(learner, grid, SEARCH_ROWS, features, ranks, groups, weights)
         self.preset_, self._lvq = names[points.index(search.best_params_)], search.best_estimator_
         # Probabilities are calibrated here, with the kernel relearnt, so OGMLVQ need keep no rows.
         self._lvq.use_calibration(Calibration(None))
-        self._defer_calibration(X, ranks, preset=self.preset_)
-        return self if groups is None else self.calibrate(groups)
+        self._plan_calibration(X.copy(), ranks, weights, groups, preset=self.preset_)
+        return self
 
     def _predict_ranks(self, X: Floats) -> Ints:
         return np.concatenate([self._lvq.predict_ranks(self._map(rows)) for rows in _chunks(X)])

@@ -6,6 +6,7 @@ import numpy as np
 
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.weights import Weights, weight_argument
 from ordlab.methods.kernels.decomposed import DecomposedKernel
 from ordlab.methods.search import OrdinalSearchCV
 
@@ -18,15 +19,21 @@ class KernelLearner(ScoringClassifier):
     start: float | None
     max_iter: int
     approximate: bool | str
-    cv: int
+    cv: Any
     n_jobs: int | None
     random_state: Any
+    scoring: Any = None  # for estimators that were stored before it existed
+
+    @property
+    def kernel_weights_(self) -> Floats:
+        """Each kernel's share of the sum: one for each step of the scale, then the grades' own."""
+        return np.asarray(self.kernel_.kernel_weights_)
 
     def make_kernel(self) -> DecomposedKernel:
         """The unfitted kernel that `fit` would learn.
 
-        Once fitted to the same rows it can be passed to `fit` as `learnt_kernel`, which saves
-        learning it again.
+        Once fitted to the same rows and weights it can be passed to `fit` as `learnt_kernel`,
+        which saves learning it again.
         """
         return DecomposedKernel(
             multiscale=self._multiscale,
@@ -34,26 +41,39 @@ class KernelLearner(ScoringClassifier):
             max_iter=self.max_iter,
             approximate=self.approximate,
             classes=self.classes,
+            order=self.order,
             random_state=self.random_state,
         )
 
-    def _learn_kernel(self, X: Floats, ranks: Ints, learnt: DecomposedKernel | None) -> None:
-        kernel = self.make_kernel().set_params(classes=np.arange(len(self.classes_)))
+    def _learn_kernel(
+        self, X: Floats, ranks: Ints, weights: Weights, learnt: DecomposedKernel | None
+    ) -> None:
+        kernel = self.make_kernel()
+        kernel.expect_ranks(len(self.grades_))
         self.n_iter_ = self.max_iter  # the ascent has no test of convergence
         if learnt is None:
-            self.kernel_ = kernel.fit(X, ranks)
+            self.kernel_ = kernel.fit(X, ranks, **weight_argument(weights.total))
             return
-        if not isinstance(learnt, DecomposedKernel) or not hasattr(learnt, "weights_"):
+        if not isinstance(learnt, DecomposedKernel) or not hasattr(learnt, "kernel_weights_"):
             raise ValueError(f"learnt_kernel must be a fitted DecomposedKernel, got {learnt!r}.")
-        if learnt.widths_.shape != (shape := (len(self.classes_), X.shape[1])):
+        if learnt.widths_.shape != (shape := (len(self.grades_), X.shape[1])):
             raise ValueError(
                 f"learnt_kernel has (grades, columns) = {learnt.widths_.shape}, "
                 f"but the data have {shape}."
             )
-        self.kernel_ = kernel.with_learnt(learnt.widths_, learnt.weights_, learnt.alignments_)
+        self.kernel_ = kernel.with_learnt(
+            learnt.widths_, learnt.kernel_weights_, learnt.alignments_
+        )
 
     def _search(
-        self, model: Any, grid: Any, max_rows: int, X: Floats, ranks: Ints, groups: Any
+        self,
+        model: Any,
+        grid: Any,
+        max_rows: int,
+        X: Floats,
+        ranks: Ints,
+        groups: Any,
+        weights: Weights,
     ) -> OrdinalSearchCV:
         """Tune and fit the model that works on top of the kernel."""
         search = OrdinalSearchCV(
@@ -62,7 +82,9 @@ class KernelLearner(ScoringClassifier):
             cv=self.cv,
             max_rows=max_rows,
             n_jobs=self.n_jobs,
-            classes=np.arange(len(self.classes_)),
+            classes=self.grades_,
             random_state=self.random_state,
+            scoring=self.scoring,
+            class_weight=weights.of_grades,
         )
-        return search.fit(X, ranks, groups)
+        return search.fit(X, self.grades_[ranks], groups, weights.of_rows)

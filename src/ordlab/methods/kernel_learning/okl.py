@@ -6,6 +6,8 @@ import numpy as np
 
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice, check_positive
+from ordlab.core.renamed import stored_as
+from ordlab.core.weights import take
 from ordlab.methods.kernel_learning.learner import KernelLearner
 from ordlab.methods.kernels.decomposed import DecomposedKernel
 from ordlab.methods.kernels.interface import LearntKernel, kernel_product
@@ -19,6 +21,8 @@ VARIANCE_ROWS = 500
 class OrdinalKernelLearning(KernelLearner):
     """Base class of `UOKL` and `MSOKL`."""
 
+    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
+
     def __init__(
         self,
         C: float | None = None,
@@ -28,10 +32,14 @@ class OrdinalKernelLearning(KernelLearner):
         max_iter: int = 15,
         approximate: bool | str = "auto",
         n_landmarks: int | str | None = "auto",
-        cv: int = 5,
+        cv: Any = 5,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
+        scoring: Any = None,
     ) -> None:
         self.C = C
         self.rescale = rescale
@@ -43,9 +51,18 @@ class OrdinalKernelLearning(KernelLearner):
         self.n_jobs = n_jobs
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
+        self.scoring = scoring
 
     def fit(
-        self, X: Any, y: Any, groups: Any = None, learnt_kernel: DecomposedKernel | None = None
+        self,
+        X: Any,
+        y: Any,
+        groups: Any = None,
+        learnt_kernel: DecomposedKernel | None = None,
+        sample_weight: Any = None,
     ) -> Self:
         """Learn the kernel, choose C, and fit SVORIM.
 
@@ -54,10 +71,11 @@ class OrdinalKernelLearning(KernelLearner):
         if self.C is not None:
             check_positive("C", self.C)
         check_choice("rescale", self.rescale, (True, False))
-        X, ranks = self._check_training(X, y)
-        self._learn_kernel(X, ranks, learnt_kernel)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
+        self._learn_kernel(X, ranks, weights, learnt_kernel)
         kernel = self.kernel_.freeze()
-        self.scale_ = _missing_scale(kernel, X) if self.rescale else 1.0
+        rows, _, row_weights = weights.present(X, ranks)
+        self.scale_ = _missing_scale(kernel, rows, row_weights) if self.rescale else 1.0
         # Multiplying C has the same effect as multiplying the kernel.
         costs = {self.scale_ * C: C for C in (C_GRID if self.C is None else [self.C])}
         machine = SVORIM(
@@ -65,19 +83,19 @@ class OrdinalKernelLearning(KernelLearner):
             n_landmarks=self.n_landmarks,
             random_state=self.random_state,
         )
-        search = self._search(machine, {"C": list(costs)}, SEARCH_ROWS, X, ranks, groups)
+        search = self._search(machine, {"C": list(costs)}, SEARCH_ROWS, X, ranks, groups, weights)
         best = search.best_estimator_
         self.C_, self.thresholds_ = float(costs[best.C]), best.thresholds_
-        self.basis_, self.weights_ = best.basis_, best.weights_
-        self._defer_calibration(X, ranks, C=self.C_)
-        return self if groups is None else self.calibrate(groups)
+        self.basis_, self.dual_coef_ = best.basis_, best.dual_coef_
+        self._plan_calibration(X.copy(), ranks, weights, groups, C=self.C_)
+        return self
 
     def project(self, X: Any) -> Floats:
         """The latent score of each row. Its grade is the number of `thresholds_` below it."""
         return self._project(self._check_rows(X))
 
     def _project(self, X: Floats) -> Floats:
-        return kernel_product(self.kernel_.freeze(), X, self.basis_, self.weights_)
+        return kernel_product(self.kernel_.freeze(), X, self.basis_, self.dual_coef_)
 
     def _step_scores(self, X: Floats) -> Floats:
         return np.asarray(self._project(X)[:, None] - self.thresholds_)
@@ -102,23 +120,35 @@ class MSOKL(OrdinalKernelLearning):
         How the kernel is learnt: see `DecomposedKernel`.
     n_landmarks : int, "auto" or None, default="auto"
         The low-rank path of `SVORIM`.
-    cv : int, default=5
-        Number of folds in the search for C.
+    cv : int, splitter or list of (train, test), default=5
+        The folds of the search for C.
     n_jobs : int, optional
         Threads to search with. The result does not depend on it.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds, and the mini-batches and landmarks of a large table.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
+    scoring : str or callable, optional
+        What the search for C maximises, as in `OrdinalSearchCV`. By default it minimises the MAE.
 
     Attributes
     ----------
     kernel_ : DecomposedKernel
-        The learnt kernel, with its `widths_`, `weights_` and `alignments_`.
+        The learnt kernel, with its `widths_`, `kernel_weights_` and `alignments_`.
+    kernel_weights_ : ndarray of shape (n_classes,)
+        Each kernel's share: one for each step of the scale, then that of the grades themselves.
     C_ : float
     scale_ : float
         The factor from `rescale`, usually one. SVORIM's own cost is `scale_ * C_`.
-    thresholds_, basis_, weights_ : ndarray
+    thresholds_, basis_, dual_coef_ : ndarray
         As in `SVORIM`.
 
     Examples
@@ -149,8 +179,10 @@ class UOKL(OrdinalKernelLearning):
     _multiscale = False
 
 
-def _missing_scale(kernel: LearntKernel, X: Floats) -> float:
+def _missing_scale(kernel: LearntKernel, X: Floats, weights: Floats | None) -> float:
     """The power of ten that brings the rows' variance in feature space between 0.1 and 1."""
-    rows = X[:: -(-len(X) // VARIANCE_ROWS)]
-    variance = kernel.diagonal(rows).mean() - kernel(rows, rows).mean()
+    sample = slice(None, None, -(-len(X) // VARIANCE_ROWS))
+    rows, weights = X[sample], take(weights, sample)
+    pairs = None if weights is None else np.outer(weights, weights)
+    variance = kernel.diagonal(rows).mean() - np.average(kernel(rows, rows), weights=pairs)
     return 10.0 ** int(-np.log10(variance)) if variance > 1e-12 else 1.0

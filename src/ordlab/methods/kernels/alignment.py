@@ -6,6 +6,8 @@ it the sums of squares of a wide kernel, which is nearly all ones, would cancel.
 
 The diagonal is a larger share of a mini-batch's matrix than of the whole table's, which would
 favour narrow kernels. Inner products therefore drop the share `surplus` of its terms.
+
+Row `weights` give what repeated rows would. They are for a whole table, with no `surplus`.
 """
 
 from collections.abc import Iterator
@@ -14,6 +16,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ordlab.core.arrays import Array, Floats
+from ordlab.core.weights import total_weight, weigh
 from ordlab.methods.kernels.interface import LEAST_EXPONENT, distance_factors, squared_norms
 
 TILE_ROWS = 192
@@ -33,6 +36,12 @@ class Tile:
         """How often the tile occurs in the whole matrix."""
         return 1 if self.rows == self.columns else 2
 
+    def weighted(self, weights: Floats | None) -> Floats:
+        """The values, each times the weights of its row and its column."""
+        if weights is None:
+            return self.values
+        return self.values * np.outer(weights[self.rows], weights[self.columns])
+
     def add_product(self, vectors: Floats, total: Floats) -> None:
         """Add the share of this tile and its mirror image in `matrix @ vectors` to `total`."""
         total[self.rows] += self.values @ vectors[self.columns]
@@ -40,39 +49,43 @@ class Tile:
             total[self.columns] += self.values.T @ vectors[self.rows]
 
 
-def ideal_factor(labels: Array) -> Floats:
+def ideal_factor(labels: Array, weights: Floats | None = None) -> Floats:
     """U such that U U' is the centred ideal kernel of eq. 1, scaled to a norm of one.
 
     It is zero if all labels are equal.
     """
     indicators = (labels[:, None] == np.unique(labels)).astype(float)
-    indicators -= indicators.mean(axis=0)
-    return np.asarray(indicators / np.sqrt(np.linalg.norm(indicators.T @ indicators) or 1.0))
+    indicators -= np.average(indicators, axis=0, weights=weights)
+    norm = np.linalg.norm(weigh(indicators, weights).T @ indicators)
+    return np.asarray(indicators / np.sqrt(norm or 1.0))
 
 
 def alignment_and_gradient(
-    X: Floats, widths: Floats, ideal: Floats, surplus: float = 0.0
+    X: Floats, widths: Floats, ideal: Floats, surplus: float = 0.0, weights: Floats | None = None
 ) -> tuple[float, Floats]:
     """The centred alignment of eq. 2, and its derivative by the logarithm of each width.
 
     `ideal` comes from `ideal_factor`. Memory: half an n x n array.
     """
-    n_rows = len(X)
+    n_rows = total_weight(weights, len(X))
     Z = (X - X.mean(axis=0)) / widths
-    probes = np.column_stack([ideal, np.ones(n_rows)])
+    probes = np.column_stack([ideal, np.ones(len(X))])
+    weighted_probes = weigh(probes, weights)
     tiles, products, square = [], np.zeros_like(probes), 0.0
     for tile in _gaussian_tiles(Z):
-        tile.add_product(probes, products)
-        square += tile.copies * float(np.vdot(tile.values, tile.values))
+        tile.add_product(weighted_probes, products)
+        square += tile.copies * float(np.vdot(tile.weighted(weights), tile.values))
         tiles.append(tile)
     means = products[:, -1] / n_rows
-    shift = means - means.mean() / 2  # Kc_ij = (K_ij - 1) - shift_i - shift_j
+    grand_mean = np.average(means, weights=weights)
+    shift = means - grand_mean / 2  # Kc_ij = (K_ij - 1) - shift_i - shift_j
     diagonal, ideal_diagonal = -2 * shift, squared_norms(ideal)
-    square += n_rows * (n_rows * means.mean() ** 2 - 2 * means @ means)
+    square += n_rows * (n_rows * grand_mean**2 - 2 * weigh(means, weights) @ means)
     square -= surplus * float(diagonal @ diagonal)  # now |Kc|^2
     if square <= (n_rows * LEAST_SPREAD) ** 2:
         return 0.0, np.zeros(X.shape[1])
-    overlap = float(np.vdot(ideal, products[:, :-1]))  # <Kc, T>, as T is centred already
+    # <Kc, T>, as T is centred already.
+    overlap = float(np.vdot(weigh(ideal, weights), products[:, :-1]))
     overlap -= surplus * float(diagonal @ ideal_diagonal)
 
     # dA/dK = (T - pull Kc) / |Kc|. Centring spreads the dropped diagonal over rows and columns.
@@ -80,13 +93,13 @@ def alignment_and_gradient(
     dropped = surplus * (ideal_diagonal - pull * diagonal) / n_rows
     border = pull * shift + dropped - dropped.mean() / 2
     left = np.column_stack([probes, border])
-    right = np.column_stack([ideal, border, np.ones(n_rows)])
+    right = np.column_stack([ideal, border, np.ones(len(X))])
     norm = float(np.sqrt(square))
-    return overlap / norm, _chain_to_widths(tiles, Z, left, right, pull) / norm
+    return overlap / norm, _chain_to_widths(tiles, Z, left, right, pull, weights) / norm
 
 
 def _chain_to_widths(
-    tiles: list[Tile], Z: Floats, left: Floats, right: Floats, pull: float
+    tiles: list[Tile], Z: Floats, left: Floats, right: Floats, pull: float, weights: Floats | None
 ) -> Floats:
     """Sum M_ij (z_ip - z_jp)^2 over all pairs, for M = (left right' - pull (K - 1)) * K."""
     padded = np.column_stack([Z, np.ones(len(Z))])
@@ -96,7 +109,7 @@ def _chain_to_widths(
         M = left[rows] @ right[columns].T
         M -= pull * tile.values
         tile.values += 1
-        M *= tile.values
+        M *= tile.weighted(weights)
         product = M @ padded[columns]
         margins[rows] += tile.copies * product[:, -1]
         margins[columns] += tile.copies * (padded[rows, -1] @ M)
@@ -105,21 +118,28 @@ def _chain_to_widths(
 
 
 def centred_products(
-    X: Floats, widths: Floats, ideals: list[Floats], surplus: float = 0.0
+    X: Floats,
+    widths: Floats,
+    ideals: list[Floats],
+    surplus: float = 0.0,
+    weights: Floats | None = None,
 ) -> tuple[Floats, Floats]:
     """<Kc_i, Kc_j> and <Kc_i, T_j>, for the kernels of the rows of `widths`. No n x n array."""
-    n_rows, centred = len(X), X - X.mean(axis=0)
-    probes = np.column_stack([*ideals, np.ones(n_rows)])
+    n_rows, centred = total_weight(weights, len(X)), X - X.mean(axis=0)
+    probes = weigh(np.column_stack([*ideals, np.ones(len(X))]), weights)
+    roots = None if weights is None else np.sqrt(weights)
     gram = np.zeros((len(widths), len(widths)))
     products = np.zeros((len(widths), *probes.shape))
     for tiles in zip(*(_gaussian_tiles(centred / row) for row in widths), strict=True):
-        flat = np.stack([tile.values.ravel() for tile in tiles])
+        flat = np.stack([tile.weighted(roots).ravel() for tile in tiles])
         gram += tiles[0].copies * (flat @ flat.T)
         for tile, total in zip(tiles, products, strict=True):
             tile.add_product(probes, total)
     means = products[:, :, -1] / n_rows
-    grand_means = means.mean(axis=1)
-    gram += n_rows * (n_rows * np.outer(grand_means, grand_means) - 2 * means @ means.T)
+    grand_means = np.average(means, axis=1, weights=weights)
+    gram += n_rows * (
+        n_rows * np.outer(grand_means, grand_means) - 2 * means @ weigh(means.T, weights)
+    )
     by_column = np.einsum("knc,nc->kc", products[:, :, :-1], probes[:, :-1])
     starts = np.cumsum([0] + [ideal.shape[1] for ideal in ideals[:-1]])
     overlaps = np.add.reduceat(by_column, starts, axis=1)

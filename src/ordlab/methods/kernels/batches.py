@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ordlab.core.arrays import Ints
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.weights import repeated_rows
 
 BATCH_ROWS = 384
 USUAL_BATCHES, MOST_BATCHES = 8, 32
@@ -25,6 +26,13 @@ def draw_batches(ranks: Ints, random_state: Any) -> list[Ints]:
     by_grade = [shuffled[ranks[shuffled] == rank] for rank in np.unique(ranks)]
     drawn = np.concatenate([rows[: max(int(share * len(rows)), n_batches)] for rows in by_grade])
     return [drawn[first::n_batches] for first in range(n_batches)]
+
+
+def draw_table(ranks: Ints, weights: Floats, random_state: Any) -> Ints:
+    """The row numbers of an unweighted table that stands for a weighted one."""
+    rows = repeated_rows(weights, MOST_BATCHES * 1000, check_random_state(random_state))
+    grades, first_rows = np.unique(ranks, return_index=True)
+    return np.concatenate([rows, first_rows[~np.isin(grades, ranks[rows])]])
 
 
 def diagonal_surplus(batch_rows: int, table_rows: int) -> float:

@@ -1,26 +1,23 @@
 """Kernel label decompositions (Perez-Ortiz, Gutierrez and Hervas-Martinez 2014)."""
 
-from typing import Any, Self
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from scipy.spatial.distance import pdist
 from sklearn.base import BaseEstimator, clone
 from sklearn.utils import Tags
-from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, check_X_y, validate_data
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.checks import check_choice, check_integer, check_positive
-from ordlab.core.labels import (
-    check_scale,
-    declared_order,
-    follow_reencoding,
-    sorted_scale,
-    to_ranks,
-)
+from ordlab.core.frames import naming_the_column
+from ordlab.core.labels import to_ranks
+from ordlab.core.renamed import stored_as
+from ordlab.core.scales import Graded, read_scale
+from ordlab.core.weights import as_counts, read_weights, take, weighted_median
 from ordlab.methods.kernels.alignment import alignment_and_gradient, centred_products, ideal_factor
 from ordlab.methods.kernels.ascent import ascend
-from ordlab.methods.kernels.batches import diagonal_surplus, draw_batches
+from ordlab.methods.kernels.batches import diagonal_surplus, draw_batches, draw_table
 from ordlab.methods.kernels.combination import best_combination
 from ordlab.methods.kernels.interface import LearntKernel, check_square_memory
 
@@ -28,7 +25,16 @@ MOST_EXACT_ROWS = 1000
 MEDIAN_ROWS = 1000
 
 
-class DecomposedKernel(BaseEstimator):
+class Problem(NamedTuple):
+    """What a kernel is aligned with. There are `weights` only if one batch holds all rows."""
+
+    X: Floats
+    tasks: list[Array]
+    batches: list[Ints]
+    weights: Floats | None
+
+
+class DecomposedKernel(Graded, BaseEstimator):
     """A sum of Gaussian kernels, one learnt for each step of the scale and one for the grades.
 
     Task k separates the lowest k grades from the rest, and the last task has the original
@@ -48,15 +54,17 @@ class DecomposedKernel(BaseEstimator):
         Align on mini-batches, at a cost that is bounded whatever the rows. "auto" does so
         above 1,000 rows.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        The older name of `order`.
     random_state : int, RandomState or None, default=0
         Seeds the mini-batches.
+    order : array-like, optional
+        The whole scale, lowest grade first.
 
     Attributes
     ----------
     widths_ : ndarray of shape (n_classes, n_features)
         One row per task. The narrower a width, the more that column matters to the task.
-    weights_ : ndarray of shape (n_classes,)
+    kernel_weights_ : ndarray of shape (n_classes,)
         They sum to one. A step with no training rows on one side has weight zero.
     alignments_ : ndarray of shape (n_classes,)
         The centred alignment of each kernel with its own task, on the training rows.
@@ -72,6 +80,8 @@ class DecomposedKernel(BaseEstimator):
     (2, 30)
     """
 
+    kernel_weights_ = stored_as("weights_", "Each kernel's share of the sum.")
+
     def __init__(
         self,
         *,
@@ -81,6 +91,7 @@ class DecomposedKernel(BaseEstimator):
         approximate: bool | str = "auto",
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
     ) -> None:
         self.multiscale = multiscale
         self.start = start
@@ -88,22 +99,21 @@ class DecomposedKernel(BaseEstimator):
         self.approximate = approximate
         self.classes = classes
         self.random_state = random_state
+        self.order = order
 
-    def fit(self, X: Any, y: Any, widths: Any = None) -> Self:
+    def fit(self, X: Any, y: Any, widths: Any = None, sample_weight: Any = None) -> Self:
         """Learn the widths, unless `widths` from `learn_widths` are given, and then the weights."""
-        rows, ranks, scale = self._read(X, y)
+        problem = self._read(X, y, sample_weight)
         validate_data(self, X, skip_check_array=True)
-        tasks, batches = _tasks(ranks, len(scale)), self._batches(ranks)
         if widths is None:
-            widths = self._learn_widths(rows, tasks, batches)
-        self.widths_ = _check_widths(widths, (len(scale), rows.shape[1]))
-        self.weights_, self.alignments_ = _combine(rows, tasks, batches, self.widths_)
+            widths = self._learn_widths(problem)
+        self.widths_ = _check_widths(widths, (len(problem.tasks), problem.X.shape[1]))
+        self.kernel_weights_, self.alignments_ = _combine(problem, self.widths_)
         return self
 
-    def learn_widths(self, X: Any, y: Any) -> Floats:
+    def learn_widths(self, X: Any, y: Any, sample_weight: Any = None) -> Floats:
         """Run only the first stage of `fit`, and return the widths. The kernel stays unchanged."""
-        rows, ranks, scale = self._read(X, y)
-        return self._learn_widths(rows, _tasks(ranks, len(scale)), self._batches(ranks))
+        return self._learn_widths(self._read(X, y, sample_weight))
 
     def with_learnt(self, widths: Any, weights: Any, alignments: Any = None) -> Self:
         """A fitted copy that has these widths and weights. Unknown alignments are NaN."""
@@ -113,14 +123,14 @@ class DecomposedKernel(BaseEstimator):
         kernel: Self = clone(self)
         kernel.n_features_in_ = np.atleast_2d(widths).shape[1]
         kernel.widths_ = _check_widths(widths, (len(shares), kernel.n_features_in_))
-        kernel.weights_ = shares
+        kernel.kernel_weights_ = shares
         kernel.alignments_ = np.full(len(shares), np.nan if alignments is None else alignments)
         return kernel
 
     def freeze(self) -> LearntKernel:
         """The learnt kernel as plain data, which a kernel method uses without learning again."""
-        check_is_fitted(self, "weights_")
-        return LearntKernel(self.widths_, self.weights_)
+        check_is_fitted(self, "kernel_weights_")
+        return LearntKernel(self.widths_, self.kernel_weights_)
 
     def __call__(self, A: Any, B: Any) -> Floats:
         """The Gram matrix between the rows of A and of B."""
@@ -133,37 +143,38 @@ class DecomposedKernel(BaseEstimator):
     def _check_rows(self, X: Any) -> Floats:
         return np.asarray(validate_data(self, X, dtype=np.float64, reset=False))
 
-    def _read(self, X: Any, y: Any) -> tuple[Floats, Ints, Array]:
+    def _read(self, X: Any, y: Any, sample_weight: Any) -> Problem:
         check_choice("multiscale", self.multiscale, (True, False))
         check_choice("approximate", self.approximate, ("auto", True, False))
         check_integer("max_iter", self.max_iter, least=0)
         if self.start is not None:
             check_positive("start", self.start)
-        rows, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
-        stated = declared_order(y) if self.classes is None else check_scale(self.classes, "classes")
-        if stated is None:
-            check_classification_targets(labels)
-        scale = (
-            sorted_scale(labels, "classes") if stated is None else follow_reencoding(labels, stated)
-        )
+        with naming_the_column(self, X):
+            rows, labels = check_X_y(X, y, dtype=np.float64, order="C", estimator=self)
+        scale, _ = read_scale(y, labels, self.stated_scale())
         ranks = to_ranks(labels, scale)
         if np.ptp(ranks) == 0:
             raise ValueError(f"y has only one class, {labels[0]}, so there is nothing to align to.")
-        return rows, ranks, scale
+        rows, ranks, weights = read_weights(sample_weight, None, ranks, scale.tolist()).present(
+            rows, ranks
+        )
+        if not (len(rows) > MOST_EXACT_ROWS if self.approximate == "auto" else self.approximate):
+            check_square_memory(len(rows), 1, "Set approximate=True.")
+            everything = [np.arange(len(rows))]
+            return Problem(rows, _tasks(ranks, len(scale)), everything, as_counts(weights))
+        if weights is not None:
+            drawn = draw_table(ranks, weights, self.random_state)
+            rows, ranks = rows[drawn], ranks[drawn]
+        batches = draw_batches(ranks, self.random_state)
+        return Problem(rows, _tasks(ranks, len(scale)), batches, None)
 
-    def _batches(self, ranks: Ints) -> list[Ints]:
-        large = len(ranks) > MOST_EXACT_ROWS
-        if large if self.approximate == "auto" else self.approximate:
-            return draw_batches(ranks, self.random_state)
-        check_square_memory(len(ranks), 1, "Set approximate=True.")
-        return [np.arange(len(ranks))]
-
-    def _learn_widths(self, X: Floats, tasks: list[Array], batches: list[Ints]) -> Floats:
-        start = self.start or _median_width(X[np.concatenate(batches)])
+    def _learn_widths(self, problem: Problem) -> Floats:
+        X, tasks, batches, weights = problem
+        start = self.start or _median_width(X[np.concatenate(batches)], weights)
         log_start = np.full(X.shape[1] if self.multiscale else 1, np.log(start))
         widths = np.empty((len(tasks), X.shape[1]))
         for index, labels in enumerate(tasks):
-            widths[index] = np.exp(_align(X, labels, batches, log_start, self.max_iter))
+            widths[index] = np.exp(_align(problem, labels, log_start, self.max_iter))
         return widths
 
     def __sklearn_tags__(self) -> Tags:
@@ -177,22 +188,29 @@ def _tasks(ranks: Ints, n_classes: int) -> list[Array]:
     return [*(ranks > step for step in range(n_classes - 1)), ranks]
 
 
-def _median_width(X: Floats) -> float:
-    squared = pdist(X[:: -(-len(X) // MEDIAN_ROWS)], "sqeuclidean")
+def _median_width(X: Floats, weights: Floats | None) -> float:
+    sample = slice(None, None, -(-len(X) // MEDIAN_ROWS))
+    squared, pairs = pdist(X[sample], "sqeuclidean"), None
+    if (weights := take(weights, sample)) is not None:
+        # The repeats of a row are at no distance from each other.
+        among_repeats = np.maximum(weights * (weights - 1) / 2, 0).sum()
+        pairs = np.r_[np.outer(weights, weights)[np.triu_indices(len(weights), 1)], among_repeats]
+        squared = np.r_[squared, 0]
     if not np.isfinite(squared).all():
         raise ValueError("X is too large for its distances to be computed. Standardise it.")
     if not squared.any():
         return 1.0
     # Where most rows are equal, only the others tell the scale.
-    return float(np.sqrt((np.median(squared) or np.median(squared[squared > 0])) / 2))
+    apart = squared > 0
+    median = weighted_median(squared, pairs) or weighted_median(squared[apart], take(pairs, apart))
+    return float(np.sqrt(median / 2))
 
 
-def _align(
-    X: Floats, labels: Array, batches: list[Ints], log_start: Floats, n_steps: int
-) -> Floats:
+def _align(problem: Problem, labels: Array, log_start: Floats, n_steps: int) -> Floats:
     """The logarithms of widths that raise the mean alignment over the batches (eq. 4)."""
+    X, _, batches, weights = problem
     parts = [
-        (X[rows], ideal_factor(labels[rows]), diagonal_surplus(len(rows), len(X)))
+        (X[rows], ideal_factor(labels[rows], weights), diagonal_surplus(len(rows), len(X)))
         for rows in batches
         if (labels[rows] != labels[rows[0]]).any()
     ]
@@ -200,7 +218,8 @@ def _align(
     def objective(log_widths: Floats) -> tuple[float, Floats]:
         widths = np.exp(log_widths)
         results = [
-            alignment_and_gradient(rows, widths, ideal, surplus) for rows, ideal, surplus in parts
+            alignment_and_gradient(rows, widths, ideal, surplus, weights)
+            for rows, ideal, surplus in parts
         ]
         value, gradient = (np.mean(column, axis=0) for column in zip(*results, strict=True))
         return value, gradient if len(log_widths) > 1 else gradient.sum(keepdims=True)
@@ -208,16 +227,17 @@ def _align(
     return ascend(objective, log_start, n_steps) if parts else log_start
 
 
-def _combine(
-    X: Floats, tasks: list[Array], batches: list[Ints], widths: Floats
-) -> tuple[Floats, Floats]:
+def _combine(problem: Problem, widths: Floats) -> tuple[Floats, Floats]:
     """The weight of each kernel, and its alignment with its own task."""
+    X, tasks, batches, row_weights = problem
     posed = [index for index, labels in enumerate(tasks) if (labels != labels[0]).any()]
     gram, overlaps = np.zeros((2, len(posed), len(posed)))
     for rows in batches:
-        ideals = [ideal_factor(tasks[index][rows]) for index in posed]
+        ideals = [ideal_factor(tasks[index][rows], row_weights) for index in posed]
         surplus = diagonal_surplus(len(rows), len(X))
-        batch_gram, batch_overlaps = centred_products(X[rows], widths[posed], ideals, surplus)
+        batch_gram, batch_overlaps = centred_products(
+            X[rows], widths[posed], ideals, surplus, row_weights
+        )
         gram += batch_gram / len(batches)
         overlaps += batch_overlaps / len(batches)
     weights, alignments = np.zeros(len(tasks)), np.zeros(len(tasks))

@@ -105,15 +105,14 @@ def resolve_kernel(
     """Turn an estimator's `kernel` and `gamma` parameters into a kernel for its training rows.
 
     A `DecomposedKernel` is cloned and learnt on `X` and `ranks`, whether or not it was fitted.
-    A `LearntKernel` is used as it is. Row `weights` count towards gamma="scale", and rows of
-    weight zero take no part in learning.
+    A `LearntKernel` is used as it is. Row `weights` count towards gamma="scale" and in learning.
     """
     if isinstance(kernel, LearntKernel):
         return kernel
     if hasattr(kernel, "freeze"):
-        rows = slice(None) if weights is None else weights > 0
-        learner = clone(kernel).set_params(classes=np.arange(ranks.max() + 1))
-        learnt: LearntKernel = learner.fit(X[rows], ranks[rows]).freeze()
+        learner = clone(kernel)
+        learner.expect_ranks(ranks.max() + 1)
+        learnt: LearntKernel = learner.fit(X, ranks, sample_weight=weights).freeze()
         return learnt
     if not isinstance(kernel, str) or kernel not in KERNEL_NAMES:
         names = ", ".join(map(repr, KERNEL_NAMES))

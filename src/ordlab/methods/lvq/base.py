@@ -11,11 +11,13 @@ from sklearn.utils import check_random_state
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_choice, check_integer, check_positive
+from ordlab.core.weights import repeated_rows, total_weight, weigh
 from ordlab.errors import DivergenceError
 from ordlab.methods.lvq.start import class_prototypes, first_omega
 from ordlab.methods.lvq.training import Rule, train_epoch
 
 CHUNK_CELLS = 2**18  # distances held at once while predicting
+MOST_VISITS = 100_000  # large weights are scaled down to an epoch of this many rows
 RUNAWAY = 1e6  # a prototype this many standard deviations out has diverged, though still finite
 
 
@@ -32,41 +34,51 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
     record_error: bool
     random_state: Any
 
-    def fit(self, X: Any, y: Any) -> Self:
-        """Learn the prototypes and the metric.
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn the prototypes and the metric. An epoch visits a row as often as its weight.
 
         Raises `ordlab.errors.DivergenceError` if the learning rates are too high for the data.
         """
-        X, ranks = self._check_training(X, y)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
         self._check_parameters()
+        self._train(*weights.present(X, ranks))
+        self._plan_calibration(X.copy(), ranks, weights, record_error=False)
+        return self
+
+    def _train(self, X: Floats, ranks: Ints, weights: Floats | None) -> None:
         rule, counts = self._rule(ranks), self._prototype_counts()
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
-        rows, centre, unit = centred_rows(X)
+        rows, centre, unit = centred_rows(X, weights)
+
+        def visits(among: Ints) -> Ints:
+            if weights is None or not len(among):
+                return among
+            return among[repeated_rows(weights[among], MOST_VISITS, random)]
 
         groups = [
-            class_prototypes(rows[ranks == rank], count, self.init, random)
+            class_prototypes(rows[visits(np.flatnonzero(ranks == rank))], count, self.init, random)
             for rank, count in enumerate(counts)
         ]
         prototypes, sizes = np.concatenate(groups), [len(group) for group in groups]
         starts = np.cumsum([0, *sizes])
         self.prototype_ranks_ = np.repeat(np.arange(len(sizes)), sizes)
-        self.prototype_labels_ = self.classes_[self.prototype_ranks_]
-        omega = first_omega(rows, ranks, self.n_components or X.shape[1])
+        self.prototype_labels_ = self.grades_[self.prototype_ranks_]
+        everything = np.arange(len(X))
+        visited = slice(None) if weights is None else visits(everything)
+        omega = first_omega(rows[visited], ranks[visited], self.n_components or X.shape[1])
 
         errors = []
-        for cooling in self._cooling(len(X)):
+        for cooling in self._cooling(len(ranks[visited])):
             rates = float(self.prototype_rate * cooling), float(self.metric_rate * cooling)
-            order = random.permutation(len(X))
+            order = random.permutation(visits(everything))
             train_epoch(
                 rows, ranks, order, prototypes, self.prototype_ranks_, starts, omega, rule, *rates
             )
             if self.record_error:
                 self._keep(prototypes, omega, centre, unit)
-                errors.append(np.abs(self._predict_ranks(X) - ranks).mean())
+                errors.append(np.average(np.abs(self._predict_ranks(X) - ranks), weights=weights))
         self._keep(prototypes, omega, centre, unit)
         self.training_mae_ = np.array(errors) if self.record_error else None
-        self._defer_calibration(X, ranks, record_error=False)
-        return self
 
     def transform(self, X: Any) -> Floats:
         """Map rows to the space in which the learnt distance is Euclidean.
@@ -105,13 +117,13 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
                 )
 
     def _prototype_counts(self) -> list[int]:
-        wanted, n_classes = self.prototypes_per_class, len(self.classes_)
+        wanted, n_classes = self.prototypes_per_class, len(self.grades_)
         is_list = isinstance(wanted, Sequence) or np.ndim(wanted) > 0
         counts = list(wanted) if is_list else [wanted] * n_classes
         if len(counts) != n_classes:
             raise ValueError(
                 f"prototypes_per_class has {len(counts)} entries for {n_classes} classes. "
-                "If these rows lack a grade, state the whole scale with classes=[...]."
+                "If these rows lack a grade, state the whole scale with order=[...]."
             )
         for count in counts:
             check_integer("prototypes_per_class", count)
@@ -146,7 +158,7 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
 
     def _step_scores(self, X: Floats) -> Floats:
         """How much nearer the nearest prototype above each step is than the nearest below it."""
-        steps = np.arange(len(self.classes_) - 1)
+        steps = np.arange(len(self.grades_) - 1)
         n_below = np.searchsorted(self.prototype_ranks_, steps, side="right")
         scores = []
         for squared in self._squared_distances(X):
@@ -157,14 +169,15 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
         return np.concatenate(scores)
 
 
-def centred_rows(X: Floats) -> tuple[Floats, Floats, float]:
+def centred_rows(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floats, float]:
     """The rows in single precision, with the centre and the one unit that were taken out.
 
     Standardised input stays as it is. For any other, the learning rates keep their meaning.
     """
-    centre = X.mean(axis=0)
+    centre = np.average(X, axis=0, weights=weights)
     rows = X - centre
-    unit = float(np.sqrt(np.vdot(rows, rows) / rows.size)) or 1.0
+    n_values = total_weight(weights, len(X)) * X.shape[1]
+    unit = float(np.sqrt(np.vdot(weigh(rows, weights), rows) / n_values)) or 1.0
     if not np.isfinite(unit):
         raise ValueError("X holds values too large to square. Standardise the columns.")
     rows /= unit

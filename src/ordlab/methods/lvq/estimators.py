@@ -50,6 +50,9 @@ class MLVQ(MatrixLVQ):
         record_error: bool = False,
         classes: Any = None,
         random_state: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.n_components = n_components
@@ -61,6 +64,9 @@ class MLVQ(MatrixLVQ):
         self.record_error = record_error
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=False)
@@ -96,6 +102,9 @@ class GMLVQ(MatrixLVQ):
         record_error: bool = False,
         classes: Any = None,
         random_state: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.n_components = n_components
@@ -107,6 +116,9 @@ class GMLVQ(MatrixLVQ):
         self.record_error = record_error
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=True)
@@ -129,7 +141,7 @@ class OrdinalLVQ(MatrixLVQ):
         return Rule(
             generalized=self._generalized,
             ordinal=True,
-            l_min=min(self.l_min_, len(self.classes_)),
+            l_min=min(self.l_min_, len(self.grades_)),
             radius=number_or_word("radius", self.radius, "mean"),
             sigma=float(self.sigma),
             sigma_prime=number_or_word("sigma_prime", self.sigma_prime, "radius"),
@@ -172,6 +184,9 @@ class OMLVQ(OrdinalLVQ):
         record_error: bool = False,
         classes: Any = None,
         random_state: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.l_min = l_min
@@ -187,6 +202,9 @@ class OMLVQ(OrdinalLVQ):
         self.record_error = record_error
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
 
 class OGMLVQ(OrdinalLVQ):
@@ -227,16 +245,24 @@ class OGMLVQ(OrdinalLVQ):
     record_error : bool, default=False
         Whether to fill `training_mae_`. The fit is the same either way.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=None
         Seeds the start and the order of the rows.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
 
     Attributes
     ----------
     prototypes_ : ndarray of shape (n_prototypes, n_features)
         In the units of `X`, sorted by grade.
     prototype_labels_, prototype_ranks_ : ndarray of shape (n_prototypes,)
-        The grade of each prototype, as a label and as a position in `classes_`.
+        The grade of each prototype, as a label and as a position in `grades_`.
     omega_ : ndarray of shape (n_components, n_features)
         The map that `transform` applies. Its rows are orthogonal, longest first.
     lambda_ : ndarray of shape (n_features, n_features)
@@ -278,6 +304,9 @@ class OGMLVQ(OrdinalLVQ):
         record_error: bool = False,
         classes: Any = None,
         random_state: Any = None,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.l_min = l_min
@@ -293,3 +322,6 @@ class OGMLVQ(OrdinalLVQ):
         self.record_error = record_error
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration

@@ -1,6 +1,7 @@
 """What the three support vector estimators share: fitting, the path over C, and the search."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
+from itertools import zip_longest
 from typing import Any, ClassVar, Self
 
 import numpy as np
@@ -12,16 +13,19 @@ from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive, check_weights
 from ordlab.core.folds import Fold
+from ordlab.core.weights import read_weights
 from ordlab.methods.kernels.interface import kernel_product, resolve_kernel
-from ordlab.methods.search import POINT_FAULTS, Outcome, Point
 from ordlab.methods.svm.machine import MOST_EXACT_ROWS, Fit, Machine
 from ordlab.methods.svm.rows import Rows
+from ordlab.methods.tuning.candidates import Point
+from ordlab.methods.tuning.trial import POINT_FAULTS, Outcome
 
 
 class SupportVectorOrdinal(ScoringClassifier):
     """Base class. A subclass says how its thresholds are coupled (see `dual.py`)."""
 
     _coupling: ClassVar[int]
+    weights_: Floats
 
     def __init__(
         self,
@@ -35,6 +39,8 @@ class SupportVectorOrdinal(ScoringClassifier):
         max_iter: int = 1000,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.C = C
         self.kernel = kernel
@@ -45,6 +51,8 @@ class SupportVectorOrdinal(ScoringClassifier):
         self.max_iter = max_iter
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.calibration = calibration
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to the rows X, or to their kernel matrix if `kernel="precomputed"`.
@@ -70,6 +78,21 @@ class SupportVectorOrdinal(ScoringClassifier):
         """The latent score of each row. Its grade is the number of `thresholds_` below it."""
         return self._project(self._check_rows(X))
 
+    # `weights_`, the name that both of these once shared, is where they are stored.
+    @property
+    def coef_(self) -> Floats:
+        """The coefficient of each column, for the linear kernel."""
+        if self.kernel_ is None or self.basis_ is not None:
+            raise AttributeError('coef_ exists only for kernel="linear". See dual_coef_.')
+        return self.weights_
+
+    @property
+    def dual_coef_(self) -> Floats:
+        """The coefficient of each row of `basis_`, or of each training row if precomputed."""
+        if self.kernel_ is not None and self.basis_ is None:
+            raise AttributeError('kernel="linear" keeps no dual_coef_. See coef_.')
+        return self.weights_
+
     def _project(self, X: Floats) -> Floats:
         if self.kernel_ is None or self.basis_ is None:
             return np.asarray(X @ self.weights_)
@@ -90,28 +113,6 @@ class SupportVectorOrdinal(ScoringClassifier):
             check_integer('n_landmarks, unless it is "auto" or None,', self.n_landmarks, least=2)
             if self._precomputed:
                 raise ValueError("n_landmarks cannot be used with a precomputed kernel.")
-
-    def _grade_weights(self, scale: list[Any], ranks: Ints, weights: Floats) -> Floats:
-        """`class_weight` as one number for each grade of the scale."""
-        given = self.class_weight
-        if given is None:
-            return np.ones(len(scale))
-        if isinstance(given, str) and given == "balanced":
-            totals = np.bincount(ranks, weights, len(scale))
-            share = totals.sum() / np.count_nonzero(totals)
-            return np.asarray(share / np.where(totals > 0, totals, share))
-        if isinstance(given, Mapping):
-            if unknown := [label for label in given if label not in scale]:
-                raise ValueError(f"class_weight names {unknown}, which the scale {scale} lacks.")
-            given = [given.get(label, 1.0) for label in scale]
-        if np.shape(given) != (len(scale),):
-            raise ValueError(
-                f'class_weight must be "balanced", a dict or a list of {len(scale)} numbers, '
-                f"got {given!r}."
-            )
-        for weight in given:
-            check_positive("Each class_weight", weight, or_zero=True)
-        return np.array(given, dtype=float)
 
     def _machine(self, data: Rows, rows: Ints, ranks: Ints, weights: Floats) -> Machine:
         """Learn the kernel on `rows`, which have these `ranks` and `weights`, and merge them."""
@@ -143,9 +144,18 @@ class SupportVectorOrdinal(ScoringClassifier):
         self.thresholds_, self.n_iter_ = fit.thresholds, fit.n_iter
 
     def cross_predict_grid(
-        self, X: Floats, ranks: Ints, points: list[Point], folds: list[Fold], n_jobs: int | None
+        self,
+        X: Floats,
+        ranks: Ints,
+        points: list[Point],
+        folds: list[Fold],
+        n_jobs: int | None,
+        weights: Sequence[Floats | None] = (),
     ) -> list[Outcome]:
-        """The search's shortcut: points that differ only in C share a matrix and a path."""
+        """The search's shortcut: points that differ only in C share a matrix and a path.
+
+        `weights` are those of each fold's training rows.
+        """
         Cs = [point.get("C", self.C) for point in points]
         paths, outcomes = _sort_into_paths(points, Cs)
         X, ranks, folds = _used_part(X, ranks, folds, self._precomputed)
@@ -153,12 +163,15 @@ class SupportVectorOrdinal(ScoringClassifier):
         if not self._precomputed and len(paths) > 1 and len(X) <= MOST_EXACT_ROWS:
             data.share_distances()
 
-        def predict(path: list[int], fold: Fold) -> Outcome:
+        def predict(path: list[int], fold: Fold, weights: Floats | None) -> Outcome:
             model = clone(self).set_params(**clone(points[path[0]], safe=False))
-            outcome: Outcome = model._predict_fold(data, ranks, fold, [Cs[index] for index in path])
+            costs = [Cs[index] for index in path]
+            outcome: Outcome = model._predict_fold(data, ranks, fold, weights, costs)
             return outcome
 
-        jobs = (delayed(predict)(path, fold) for path in paths for fold in folds)
+        jobs = (
+            delayed(predict)(path, *each) for path in paths for each in zip_longest(folds, weights)
+        )
         results = iter(Parallel(n_jobs, prefer="threads")(jobs))
         for path in paths:
             by_fold = [next(results) for _ in folds]
@@ -167,15 +180,16 @@ class SupportVectorOrdinal(ScoringClassifier):
                 outcomes[index] = errors[0] if errors else [each[position] for each in by_fold]
         return [outcomes[index] for index in range(len(points))]
 
-    def _predict_fold(self, data: Rows, ranks: Ints, fold: Fold, Cs: list[float]) -> Outcome:
+    def _predict_fold(
+        self, data: Rows, ranks: Ints, fold: Fold, weights: Floats | None, Cs: list[float]
+    ) -> Outcome:
         """The held-out rows' ranks for each of `Cs`."""
         train, held = fold
         scale, ranks = list(self.classes), ranks[train]
         try:
             self._check_parameters()
-            weights = self._grade_weights(scale, ranks, np.ones(len(train)))[ranks]
-            _check_two_grades(ranks, weights)
-            machine = self._machine(data, train, ranks, weights)
+            total = read_weights(weights, self.class_weight, ranks, scale).total
+            machine = self._machine(data, train, ranks, check_weights(total, len(train)))
             fits = self._fits(machine, Cs, len(scale))
         except POINT_FAULTS as error:
             return error
@@ -185,12 +199,10 @@ class SupportVectorOrdinal(ScoringClassifier):
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.pairwise = self._precomputed
+        # scikit-learn's yardstick is three blobs that no straight line puts in order, and for a
+        # precomputed kernel it takes the linear one.
+        tags.classifier_tags.poor_score = self.kernel in ("linear", "precomputed")
         return tags
-
-
-def _check_two_grades(ranks: Ints, weights: Floats) -> None:
-    if len(np.unique(ranks[weights > 0])) < 2:
-        raise ValueError("The weights leave only one class; at least two grades are needed.")
 
 
 def _fit_together(
@@ -199,21 +211,15 @@ def _fit_together(
     """Fit estimators that differ only in C."""
     for model in models:
         model._check_parameters()
-        inputs, ranks = model._check_training(X, y)
-    first, scale = models[0], models[0].classes_.tolist()
-    weights = check_weights(sample_weight, len(ranks))
-    grade_weights = first._grade_weights(scale, ranks, weights)
-    costs = weights * grade_weights[ranks]
-    _check_two_grades(ranks, costs)
+        inputs, ranks, weights = model._check_weighted(X, y, sample_weight)
+    first, costs = models[0], check_weights(weights.total, len(ranks))
     data = Rows(inputs, first._precomputed)
     machine = first._machine(data, np.arange(len(ranks)), ranks, costs)
-    fits = first._fits(machine, [model.C for model in models], len(scale))
+    fits = first._fits(machine, [model.C for model in models], len(first.grades_))
+    kept = inputs.copy()
     for model, fit in zip(models, fits, strict=True):
         model._keep(machine, fit)
-        # The grades' weights shape the score, but its probabilities are those of the real rows.
-        model._defer_calibration(
-            inputs, ranks, weights, class_weight=grade_weights, n_landmarks=machine.n_landmarks
-        )
+        model._plan_calibration(kept, ranks, weights, n_landmarks=machine.n_landmarks)
 
 
 def _sort_into_paths(

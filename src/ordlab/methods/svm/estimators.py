@@ -32,9 +32,15 @@ class SVORIM(SupportVectorOrdinal):
     max_iter : int, default=1000
         The most iterations (rounds of SMO and Newton steps) before a `ConvergenceWarning`.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the choice of landmarks. An exact fit draws nothing.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
 
     Attributes
     ----------
@@ -44,10 +50,13 @@ class SVORIM(SupportVectorOrdinal):
         The kernel as used, with its width or learnt parameters. None if precomputed.
     basis_ : ndarray or None
         The support vectors, or the landmarks. None for the linear and precomputed kernels.
-    weights_ : ndarray
-        The latent score is `kernel_(X, basis_) @ weights_`, or `X @ weights_` with no basis.
+    dual_coef_ : ndarray
+        The latent score is `kernel_(X, basis_) @ dual_coef_`, or `X @ dual_coef_` if the kernel is
+        precomputed. Not for the linear kernel.
+    coef_ : ndarray of shape (n_features,)
+        For the linear kernel only. The latent score is `X @ coef_`.
     n_iter_ : int
-    classes_ : ndarray of shape (K,)
+    classes_, grades_ : ndarray of shape (K,)
 
     Examples
     --------
@@ -110,6 +119,8 @@ class REDSVM(SupportVectorOrdinal):
         max_iter: int = 1000,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         super().__init__(
             C,
@@ -121,4 +132,6 @@ class REDSVM(SupportVectorOrdinal):
             max_iter=max_iter,
             classes=classes,
             random_state=random_state,
+            order=order,
+            calibration=calibration,
         )

@@ -6,18 +6,21 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ordlab.base import ScoringClassifier
-from ordlab.core.arrays import Floats
+from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceeds
+from ordlab.core.weights import as_counts, weigh
+from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.proportional_odds import on_whole_scale
 from ordlab.methods.trees.newton import LEAF_PENALTY, start_boosting
 
 
-class OrdinalBoosting(ScoringClassifier):
+class OrdinalBoosting(EncodesFrames, ScoringClassifier):
     """Boosted trees under P(y > k) = sigmoid(score - threshold_k), predicting the median grade.
 
     The loss is the logistic loss summed over all steps of the scale, so it grows with the
     distance from the true grade. Boosting is overconfident on its training rows, so
-    `predict_proba` is calibrated on held-out folds.
+    `predict_proba` is calibrated on held-out folds. A data frame may have text, Categoricals
+    and gaps.
 
     Parameters
     ----------
@@ -30,9 +33,17 @@ class OrdinalBoosting(ScoringClassifier):
     subsample : float, default=0.5
         The chance of each row to be shown to a tree.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the rows drawn and the trees' cuts.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+    calibration : {"lazy", "fit"}, default="lazy"
+        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
+        copy of the training rows. They are the same either way.
 
     Attributes
     ----------
@@ -57,6 +68,9 @@ class OrdinalBoosting(ScoringClassifier):
         subsample: float = 0.5,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+        calibration: str = "lazy",
     ) -> None:
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
@@ -64,25 +78,33 @@ class OrdinalBoosting(ScoringClassifier):
         self.subsample = subsample
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+        self.calibration = calibration
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Take damped Newton steps in the score and the thresholds."""
-        X, ranks = self._check_training(X, y)
-        (latent,) = start_boosting(self, X, 1)
+        X, ranks, weights = self._check_weighted(X, y, sample_weight)
+        self._boost(*weights.present(X, ranks))
+        self._plan_calibration(X.copy(), ranks, weights)
+        return self
+
+    def _boost(self, X: Floats, ranks: Ints, weights: Floats | None) -> None:
+        weights = as_counts(weights)
+        (latent,) = start_boosting(self, X, 1, weights)
         seen, ranks_among_seen = np.unique(ranks, return_inverse=True)
         targets = exceeds(ranks_among_seen, len(seen))
-        thresholds = -logit(targets.mean(axis=0))
+        thresholds = -logit(np.average(targets, axis=0, weights=weights))
         for _ in range(self.n_estimators):
             chances = expit(latent.score[:, None] - thresholds)
             residuals, curvatures = targets - chances, chances * (1 - chances)
             latent.step(residuals.sum(axis=1), curvatures.sum(axis=1))
+            residuals, curvatures = weigh(residuals, weights), weigh(curvatures, weights)
             shifts = residuals.sum(axis=0) / (curvatures.sum(axis=0) + LEAF_PENALTY)
             # Half a step, since the tree also moves the score as a whole.
             thresholds = np.sort(thresholds - shifts / 2)
         self.trees_ = latent.export()
-        self.thresholds_ = on_whole_scale(thresholds, seen, len(self.classes_))
-        self._defer_calibration(X, ranks)
-        return self
+        self.thresholds_ = on_whole_scale(thresholds, seen, len(self.grades_))
 
     def project(self, X: Any) -> Floats:
         """The latent score of each row, which `thresholds_` cut into grades."""

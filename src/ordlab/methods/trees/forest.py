@@ -1,23 +1,26 @@
 """A forest that estimates P(y > k)."""
 
+import math
 from typing import Any, Self
 
 from sklearn.ensemble import ExtraTreesRegressor
 
-from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_integer, check_positive
 from ordlab.core.probability import exceeds
+from ordlab.core.weights import as_counts, total_weight
+from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.trees.arrays import Trees, single_precision
 
 MOST_LEAVES = 2500
 
 
-class OrdinalForest(OrdinalClassifier):
+class OrdinalForest(EncodesFrames):
     """Extremely randomised trees on the indicators of y > k, predicting the median grade.
 
     The squared error of these indicators is the ranked probability score, so a split gains
-    more by parting distant grades than neighbouring ones.
+    more by parting distant grades than neighbouring ones. A data frame may have text,
+    Categoricals and gaps.
 
     Parameters
     ----------
@@ -31,9 +34,14 @@ class OrdinalForest(OrdinalClassifier):
     n_jobs : int, optional
         Threads to grow trees with. The result does not depend on it.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the trees.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
 
     Attributes
     ----------
@@ -56,6 +64,8 @@ class OrdinalForest(OrdinalClassifier):
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.max_features = max_features
@@ -63,22 +73,31 @@ class OrdinalForest(OrdinalClassifier):
         self.n_jobs = n_jobs
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees."""
         check_integer("n_estimators", self.n_estimators)
         check_positive("max_features", self.max_features)
         if self.min_samples_leaf is not None:
             check_integer("min_samples_leaf", self.min_samples_leaf)
-        X, ranks = self._check_training(X, y)
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        X, ranks, weights = given.present(X, ranks)
+        weights = as_counts(weights)
+        n_cases = total_weight(weights, len(X))
+        leaf = self.min_samples_leaf or math.ceil(n_cases / MOST_LEAVES)
+        limit: dict[str, float] = {"min_samples_leaf": leaf}
+        if weights is not None and leaf > 1:  # a little less, or rounding could tip it
+            limit = {"min_weight_fraction_leaf": min((leaf - 1e-6) / n_cases, 0.5)}
         forest = ExtraTreesRegressor(
             self.n_estimators,
             max_features=float(self.max_features),
-            min_samples_leaf=self.min_samples_leaf or -(-len(X) // MOST_LEAVES),
             n_jobs=self.n_jobs,
             random_state=self.random_state,
+            **limit,
         )
-        forest.fit(single_precision(X), exceeds(ranks, len(self.classes_)).squeeze())
+        forest.fit(single_precision(X), exceeds(ranks, len(self.grades_)).squeeze(), weights)
         self.trees_ = Trees.export((each.tree_, each.tree_.value[:, :, 0]) for each in forest)
         return self
 

@@ -5,18 +5,20 @@ from typing import Any, Self
 import numpy as np
 from scipy.special import softmax
 
-from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats
 from ordlab.core.probability import exceedance_of
+from ordlab.core.weights import as_counts
+from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.trees.newton import start_boosting
 
 
-class WeightedLogitBoost(OrdinalClassifier):
+class WeightedLogitBoost(EncodesFrames):
     """Cost-weighted multiclass LogitBoost, predicting the median grade.
 
     Each grade k has a boosted score F_k, and a row of grade y has the loss
     log(1 + sum_k |y - k| exp(F_k - F_y)). With all costs at one this is LogitBoost.
     It is the method that the name in Xia et al. (2007) describes, not their exact algorithm.
+    A data frame may have text, Categoricals and gaps.
 
     Parameters
     ----------
@@ -29,16 +31,21 @@ class WeightedLogitBoost(OrdinalClassifier):
     subsample : float, default=0.5
         The chance of each row to be shown to a tree.
     classes : array-like, optional
-        The whole scale, lowest grade first.
+        Like `order`, but the columns run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the rows drawn and the trees' cuts.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
 
     Attributes
     ----------
     trees_ : list of Trees
         The fitted trees of each grade that training saw, as arrays.
     seen_ranks_ : ndarray
-        The positions of those grades in `classes_`.
+        The positions of those grades in `grades_`.
 
     Examples
     --------
@@ -56,6 +63,8 @@ class WeightedLogitBoost(OrdinalClassifier):
         subsample: float = 0.5,
         classes: Any = None,
         random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
     ) -> None:
         self.n_estimators = n_estimators
         self.learning_rate = learning_rate
@@ -63,12 +72,15 @@ class WeightedLogitBoost(OrdinalClassifier):
         self.subsample = subsample
         self.classes = classes
         self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
 
-    def fit(self, X: Any, y: Any) -> Self:
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Take damped Newton steps in each grade's score."""
-        X, ranks = self._check_training(X, y)
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        X, ranks, weights = given.present(X, ranks)
         self.seen_ranks_ = np.unique(ranks)
-        grades = start_boosting(self, X, len(self.seen_ranks_))
+        grades = start_boosting(self, X, len(self.seen_ranks_), as_counts(weights))
         distances = np.abs(self.seen_ranks_[:, None] - ranks)
         log_costs = np.log(np.maximum(distances, 1))
         for _ in range(self.n_estimators):
@@ -79,6 +91,6 @@ class WeightedLogitBoost(OrdinalClassifier):
         return self
 
     def _exceedance(self, X: Floats) -> Floats:
-        scores = np.full((len(X), len(self.classes_)), -np.inf)
+        scores = np.full((len(X), len(self.grades_)), -np.inf)
         scores[:, self.seen_ranks_] = np.hstack([trees.total(X) for trees in self.trees_])
         return exceedance_of(softmax(scores, axis=1))

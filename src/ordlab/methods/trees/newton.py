@@ -21,8 +21,11 @@ class NewtonTrees:
     `settings` is the estimator, whose `learning_rate`, `max_depth` and `subsample` apply.
     """
 
-    def __init__(self, X: Array, settings: Any, random: np.random.RandomState) -> None:
+    def __init__(
+        self, X: Array, weights: Floats | None, settings: Any, random: np.random.RandomState
+    ) -> None:
         self.X = X
+        self.weights = weights
         self.settings = settings
         self.random = random
         self.score = np.zeros(len(X))
@@ -30,8 +33,7 @@ class NewtonTrees:
 
     def step(self, descent: Floats, curvature: Floats) -> None:
         """Add a tree, given each row's negative gradient and second derivative of the loss."""
-        drawn = self.random.random_sample(len(self.X)) < self.settings.subsample
-        drawn |= not drawn.any()
+        drawn = self._draw()
         curvature = np.maximum(curvature, LEAST_CURVATURE)
         # Random cuts need no sorting, and many such trees add up to a smoother score.
         learner = ExtraTreeRegressor(max_depth=self.settings.max_depth, random_state=self.random)
@@ -43,11 +45,23 @@ class NewtonTrees:
         self.score += steps[tree.apply(self.X)]
         self.grown.append((tree, steps[:, None]))
 
+    def _draw(self) -> Array:
+        """How much of each row a tree is shown. The repeats that a weight stands for draw apart."""
+        chance = self.settings.subsample
+        drawn: Array = self.random.random_sample(len(self.X)) < chance
+        if self.weights is None:
+            return drawn if drawn.any() else ~drawn
+        repeats, fractions = np.divmod(self.weights, 1)
+        drawn = self.random.binomial(repeats.astype(np.int64), chance) + fractions * drawn
+        return drawn if drawn.any() else self.weights
+
     def export(self) -> Trees:
         return Trees.export(self.grown)
 
 
-def start_boosting(settings: Any, X: Floats, n_scores: int) -> list[NewtonTrees]:
+def start_boosting(
+    settings: Any, X: Floats, n_scores: int, weights: Floats | None = None
+) -> list[NewtonTrees]:
     """Check the estimator's settings, and return `n_scores` scores of zero."""
     check_integer("n_estimators", settings.n_estimators)
     check_integer("max_depth", settings.max_depth)
@@ -57,4 +71,4 @@ def start_boosting(settings: Any, X: Floats, n_scores: int) -> list[NewtonTrees]
         if value > 1:
             raise ValueError(f"{name} must be at most 1, got {value!r}.")
     rows, random = single_precision(X), check_random_state(settings.random_state)
-    return [NewtonTrees(rows, settings, random) for _ in range(n_scores)]
+    return [NewtonTrees(rows, weights, settings, random) for _ in range(n_scores)]

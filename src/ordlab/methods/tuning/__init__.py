@@ -1,0 +1,1 @@
+"""The parts of `OrdinalSearchCV`: its candidates, their fits, and their scores."""
