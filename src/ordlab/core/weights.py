@@ -104,5 +104,5 @@ def weighted_median(values: Floats, weights: Floats | None) -> float:
         return float(np.median(values))
     rising = np.argsort(values)
     below = weights[rising].cumsum()
-    middle = [below.searchsorted(below[-1] / 2, side) for side in ("left", "right")]  # type: ignore[call-overload]
+    middle = [below.searchsorted(below[-1] / 2, side) for side in ("left", "right")]
     return float(values[rising[middle]].mean())

@@ -102,7 +102,7 @@ class Column:
         # A level that training did not see is filled in like a gap, but is not marked as one.
         texts = values.astype(object).where(values.isin(self.levels), self.fill)
         if self.ordered:
-            return pd.Index(self.levels, dtype=object).get_indexer(texts).astype(float)[:, None]
+            return np.asarray(pd.Index(self.levels, object).get_indexer(texts), float)[:, None]
         positions = pd.Index(self.indicators, dtype=object).get_indexer(texts)
         return np.asarray(positions[:, None] == np.arange(len(self.indicators)), dtype=float)
 
