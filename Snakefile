@@ -1,4 +1,5 @@
-# ordlab: `snakemake --cores 8 [quick | paper | audit | extended]`. See config/README.md.
+# ordlab: `snakemake --cores 8 [quick | paper | audit | extended]`, or the path of one figure or
+# table. The rule files tell the experiment in order; config/README.md explains the settings.
 
 from snakemake.utils import min_version
 
@@ -9,6 +10,7 @@ include: "workflow/rules/common.smk"
 include: "workflow/rules/data.smk"
 include: "workflow/rules/kernels.smk"
 include: "workflow/rules/train.smk"
+include: "workflow/rules/evaluate.smk"
 include: "workflow/rules/report.smk"
 include: "workflow/rules/references.smk"
 
@@ -29,6 +31,10 @@ for study_name in plan.studies:
             study_name
         input:
             report_files(study_name),
+
+
+onstart:
+    load_libraries_once()
 
 
 onsuccess:

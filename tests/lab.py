@@ -38,6 +38,10 @@ CONFIG = {
 }
 
 
+def read_folder(folder, n_splits):
+    return store.read_blocks(folder.glob("*.npz"), range(n_splits))
+
+
 def trial(**changes):
     return {"studies": {"small": {"experiments": {"trial": changes}}}}
 
@@ -89,7 +93,7 @@ class Lab:
         return {
             (folder.name, split): record["probabilities"].tolist()
             for folder in (self.folder / "results" / "fits").iterdir()
-            for split, record in enumerate(store.read_blocks(folder, range(3)))
+            for split, record in enumerate(read_folder(folder, 3))
         }
 
     def assert_same_results(self, other):

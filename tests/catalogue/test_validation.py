@@ -42,7 +42,7 @@ def test_a_mistake_names_its_key(changes, message):
 def test_studies_share_the_fits_that_they_have_in_common():
     studies = Plan(load_config({})).studies
     fits = {
-        name: {artefact.name for artefact, _ in study.needs if artefact.stage == "fits"}
+        name: {artefact.name for artefact in study.scores.inputs["fits"]}
         for name, study in studies.items()
     }
     assert len(fits["paper"]) == 10 * 4 + 8 * 3

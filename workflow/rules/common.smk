@@ -1,21 +1,23 @@
 # The plan, and the functions through which the rules read it.
 #
-# An artefact's name ends in a hash of all that decides its content (see ordlab.pipeline.plan), so one that
-# exists is never out of date. That is why inputs are `ancient`: file times say nothing here.
+# An artefact's name ends in a hash of all that decides its content (see ordlab.pipeline.plan). The
+# rules say which kinds of artefact a job reads, and the plan knows their names.
 
-import json
 import os
+import re
 import shlex
 import sys
 from pathlib import Path
 
 from snakemake.exceptions import WorkflowError
 
-from ordlab.catalogue.entries import source_of
-from ordlab.errors import InputError
-from ordlab.pipeline.plan import folder, resources as needs
 from ordlab.catalogue.validation import load_config
-from ordlab.pipeline.plan.index import Plan
+from ordlab.errors import InputError
+from ordlab.pipeline import launch_server
+from ordlab.pipeline.cache.evidence import ENVIRONMENT_VARIABLE
+from ordlab.pipeline.plan import folder, resources as needs, start
+from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
+from ordlab.report.folder import is_foreign
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "ordlab.yaml")
@@ -23,20 +25,23 @@ USES_CONDA = any(
     method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
 )
 
-RUN = "{params.python} -m ordlab.pipeline.steps {params.spec:q}"
-TO_LOG = "> {log:q} 2>&1"
-STEP = f"{RUN} {{output:q}} --threads={{threads}} {TO_LOG}"
-STEP_WITH_SOURCE = f"{RUN} {{output:q}} --source={{params.source:q}} {TO_LOG}"
+
+def tell(message):
+    if workflow.is_main_process:
+        logger.warning(message, extra={"for_the_user": True})
+
 
 try:
+    start.use_workflow_in(ROOT, tell)
     config = load_config(config)
-    if workflow.is_main_process and not workflow.dryrun:
-        turn = folder.wait_for_turn()
-    plan = Plan(config)
+    if workflow.is_main_process:
+        turn = None if workflow.dryrun else folder.wait_for_turn(tell)
+        folder.note_the_time()
+    plan = start.make_plan(config, workflow.is_main_process, workflow.dryrun)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
-outdated = {name for name, study in plan.studies.items() if not study.stamp.exists()}
+outdated = {name for name, study in plan.studies.items() if not study.is_current()}
 
 
 wildcard_constraints:
@@ -44,48 +49,107 @@ wildcard_constraints:
     block=r"\d+-\d+",
 
 
-def sources(wildcards):
-    return [ancient(path) for path in plan.inputs(wildcards.name, wildcards.get("block"))]
+# Inputs
 
 
-def study_sources(wildcards):
-    return plan.study_inputs(wildcards.name)
+def cached(role):
+    """The artefacts that a job reads in one role. Their names say all, so their age is ignored."""
+
+    def files(wildcards):
+        block = wildcards.get("block")
+        paths = plan.inputs(wildcards.name, role, block)
+        if plan.is_finished(wildcards.name, block):
+            # Or Snakemake would redo it, should a missing input be built for another job's sake.
+            paths = [path for path in paths if Path(path).exists()]
+        return [ancient(path) for path in paths]
+
+    return files
 
 
-def report_sources(study_name):
-    """Asked for by a file's name, a report under another key must still look too old."""
-    renewal = [folder.LOCK] if study_name in outdated and folder.LOCK.exists() else []
-    return lambda wildcards: [*plan.study_inputs(plan.studies[study_name].report.name), *renewal]
+def latest(role):
+    """As `cached`, for a job that is redone when a failed fit has been tried again."""
+    return lambda wildcards: plan.inputs(wildcards.name, role)
+
+
+def if_it_failed(wildcards):
+    """A block that holds a failure is tried again by every run."""
+    output = plan.output(wildcards.name, wildcards.block)
+    return folder.renewal(output.exists() and not plan.is_finished(wildcards.name, wildcards.block))
 
 
 def report_files(study_name):
-    """Snakemake restores only what is asked for, so the stamp alone would not do."""
+    """The stamp stands for the whole report. The other two go into `snakemake --report`."""
     study = plan.studies[study_name]
     return [study.stamp, study.directory / "index.html", study.directory / "summary.csv"]
 
 
-def report_folder(wildcards, input):
-    return str(Path(input[0]).parent)
+def part_of_page(study_name, role):
+    return plan.inputs(plan.studies[study_name].page.name, role)
 
 
-def spec(wildcards):
+# One figure or table, asked for by its path
+
+
+def report_file_pattern(suffixes):
+    folders = {study.directory.as_posix() for study in plan.studies.values()}
+    starts = "|".join("" if path == "." else re.escape(f"{path}/") for path in sorted(folders))
+    return rf"(?:{starts})(?!(?:.*/)?(?:summary|splits)\.csv$).+\.(?:{'|'.join(suffixes)})"
+
+
+def study_and_file(wildcards):
+    path = Path(wildcards.file)
+    holders = [study for study in plan.studies.values() if path.is_relative_to(study.directory)]
+    study = max(holders, key=lambda study: len(study.directory.parts))
+    return study, path.relative_to(study.directory).as_posix()
+
+
+def scores_shown(wildcards):
+    study, file = study_and_file(wildcards)
+    if is_foreign(study.directory, file):
+        raise WorkflowError(f"{wildcards.file} is in the way, and no report wrote it. Move it.")
+    artefact = study.one_file(file)
+    plan.add([artefact])
+    return artefact.inputs["scores"][0].path
+
+
+def if_file_is_outdated(wildcards):
+    study, file = study_and_file(wildcards)
+    return folder.renewal(not study.has_current(file))
+
+
+def file_spec(wildcards, input):
+    study, file = study_and_file(wildcards)
+    return study.one_file(file).spec_text
+
+
+def file_stamp(wildcards, input):
+    study, file = study_and_file(wildcards)
+    return str(study.stamp_of(file))
+
+
+# Params. Snakemake reruns nothing for one whose function takes `input`: these may change freely.
+
+
+def spec(wildcards, input):
     return plan[wildcards.name].spec_text
 
 
-# Snakemake does not track params that take `input`, and these three may change freely.
-def python(wildcards, input):
+def source(wildcards, input):
+    """A user's table is no input of its rule, since Snakemake reads `{a}` in a path as syntax."""
+    return plan[wildcards.name].source
+
+
+def step(wildcards, input):
+    python = shlex.quote(sys.executable)
     if USES_CONDA:
-        return f'PYTHONPATH={shlex.quote(folder.import_path())} "$CONDA_PREFIX/bin/python"'
-    return shlex.quote(sys.executable)
+        python = (
+            f"PYTHONPATH={shlex.quote(folder.import_path())} "
+            f'{ENVIRONMENT_VARIABLE}="$CONDA_PREFIX" "$CONDA_PREFIX/bin/python"'
+        )
+    return f"{python} -m ordlab.pipeline.steps"
 
 
-def download_source(wildcards, input):
-    dataset = plan[wildcards.name].label
-    return json.dumps({"dataset": dataset, **source_of(config, dataset)})
-
-
-def table_path(wildcards, input):
-    return plan[wildcards.name].file or "published"
+# Resources
 
 
 def threads_needed(wildcards):
@@ -100,8 +164,16 @@ def minutes_needed(wildcards, attempt):
     return needs.minutes(plan[wildcards.name].rows, wildcards.block, attempt)
 
 
+# The start and the end of a run
+
+
+def load_libraries_once():
+    if not (USES_CONDA or workflow.non_local_exec):
+        launch_server.start()
+
+
 def say_what_was_rendered():
     for name in sorted(outdated):
-        if plan.studies[name].stamp.exists():
+        if plan.studies[name].is_current():
             print(f"\nReport: {plan.studies[name].directory / 'index.html'}", file=sys.stderr)
             print(config["studies"][name].get("note", ""), file=sys.stderr)

@@ -3,8 +3,6 @@
 
 rule download:
     """Fetch a data file from the mirror, a wheel or its URL, and check it."""
-    input:
-        sources,
     output:
         "results/raw/{name}.npz",
     log:
@@ -13,17 +11,18 @@ rule download:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
-        source=download_source,
+        source=source,
     shell:
-        STEP_WITH_SOURCE
+        "{params.step} download --source={params.source:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule discretise:
-    """Read a table and put its target on a scale of grades."""
+    """Read a published file, and put its target on a scale of grades."""
     input:
-        sources,
+        raw=cached("raw"),
     output:
         "results/data/{name}.npz",
     log:
@@ -32,17 +31,35 @@ rule discretise:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
-        source=table_path,
     shell:
-        STEP_WITH_SOURCE
+        "{params.step} discretise --raw {input.raw:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
+
+
+rule read_table:
+    """Read a table of your own, in place of the two rules above."""
+    output:
+        "results/own-data/{name}.npz",
+    log:
+        "results/logs/read_table/{name}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step,
+        spec=spec,
+        source=source,
+    shell:
+        "{params.step} read_table --source={params.source:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule split:
     """Draw the splits, which are the same for every method."""
     input:
-        sources,
+        data=cached("data"),
     output:
         "results/splits/{name}/{block}.npz",
     log:
@@ -51,24 +68,24 @@ rule split:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} split --data {input.data:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule mirror:
     """Fill $ORDLAB_DATA_MIRROR (or results/mirror) with every published data file."""
     input:
-        [artefact.path for artefact in plan.downloads.values()],
+        raw=[artefact.path for artefact in plan.downloads.values()],
     log:
         "results/logs/mirror.log",
     localrule: True
     conda:
         ENVIRONMENT
     params:
-        python=python,
-        spec=lambda wildcards, input: json.dumps({"step": "mirror", "raw": list(input)}),
+        step=step,
         folder=os.environ.get("ORDLAB_DATA_MIRROR") or "results/mirror",
     shell:
-        "{params.python} -m ordlab.pipeline.steps {params.spec:q} {params.folder:q} > {log:q} 2>&1"
+        "{params.step} mirror --raw {input.raw:q} --output={params.folder:q} > {log:q} 2>&1"

@@ -2,9 +2,11 @@
 
 
 rule learn_kernels:
-    """Learn the widths of each decomposition by centred alignment."""
+    """Learn the widths of each decomposition's kernel by centred alignment."""
     input:
-        sources,
+        data=cached("data"),
+        splits=cached("splits"),
+        retry=if_it_failed,
     output:
         "results/widths/{name}/{block}.npz",
     log:
@@ -16,16 +18,20 @@ rule learn_kernels:
         mem_mb=memory_needed,
         runtime=minutes_needed,
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} learn_kernels --data {input.data:q} --splits {input.splits:q}"
+        " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"
 
 
 rule combine_kernels:
     """Solve the QP for the weights of the decompositions' kernels."""
     input:
-        sources,
+        data=cached("data"),
+        splits=cached("splits"),
+        widths=cached("widths"),
+        retry=if_it_failed,
     output:
         "results/kernels/{name}/{block}.npz",
     log:
@@ -37,16 +43,18 @@ rule combine_kernels:
         mem_mb=memory_needed,
         runtime=minutes_needed,
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} combine_kernels --data {input.data:q} --splits {input.splits:q}"
+        " --widths {input.widths:q}"
+        " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"
 
 
 rule complexity:
     """Measure how hard each decomposition is (the kernel paper's Table 5)."""
     input:
-        sources,
+        data=cached("data"),
     output:
         "results/complexity/{name}.npz",
     log:
@@ -55,16 +63,15 @@ rule complexity:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} complexity --data {input.data:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule illustrate:
     """Compute the toy examples (the kernel paper's Figures 1 and 2)."""
-    input:
-        sources,
     output:
         "results/illustrations/{name}.npz",
     log:
@@ -73,7 +80,7 @@ rule illustrate:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} illustrate" " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"

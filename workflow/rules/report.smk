@@ -1,28 +1,10 @@
-# From stored predictions to a report. Nothing here trains.
-
-
-rule evaluate:
-    """Score every stored prediction."""
-    input:
-        study_sources,
-    output:
-        "results/scores/{name}.npz",
-    log:
-        "results/logs/evaluate/{name}.log",
-    localrule: True
-    conda:
-        ENVIRONMENT
-    params:
-        python=python,
-        spec=spec,
-    shell:
-        STEP
+# From scores to a report, or to one of its files.
 
 
 rule tables:
-    """Render summary.csv and the tables."""
+    """Write summary.csv and the tables."""
     input:
-        study_sources,
+        scores=latest("scores"),
     output:
         "results/tables/{name}.npz",
     log:
@@ -31,16 +13,17 @@ rule tables:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} tables --scores {input.scores:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule figures:
-    """Render the figures."""
+    """Draw the figures."""
     input:
-        study_sources,
+        scores=latest("scores"),
     output:
         "results/figures/{name}.npz",
     log:
@@ -49,10 +32,11 @@ rule figures:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} figures --scores {input.scores:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 for study_name, study in plan.studies.items():
@@ -61,7 +45,10 @@ for study_name, study in plan.studies.items():
         name:
             f"page_{study_name}"
         input:
-            report_sources(study_name),
+            scores=part_of_page(study_name, "scores"),
+            tables=part_of_page(study_name, "tables"),
+            figures=part_of_page(study_name, "figures"),
+            renewal=folder.renewal(study_name in outdated),
         output:
             report(
                 study.directory / "index.html",
@@ -73,14 +60,63 @@ for study_name, study in plan.studies.items():
                 caption="../captions/summary.rst",
                 category=study_name,
             ),
+            study.directory / "splits.csv",
             stamp=study.stamp,
         log:
-            f"results/logs/page/{study.report.name}.log",
+            f"results/logs/page/{study.page.name}.log",
         localrule: True
         conda:
             ENVIRONMENT
         params:
-            python=python,
-            spec=lambda wildcards, text=study.report.spec_text: text,
+            step=step,
+            spec=lambda wildcards, input, text=study.page.spec_text: text,
         shell:
-            "{params.python} -m ordlab.pipeline.steps {params.spec:q} {output.stamp:q} > {log:q} 2>&1"
+            "{params.step} page --scores {input.scores:q} --tables {input.tables:q}"
+            " --figures {input.figures:q}"
+            " --spec {params.spec:q} --output={output.stamp:q} > {log:q} 2>&1"
+
+
+rule one_figure:
+    """Draw one figure, such as reports/paper/lvq/figure-6.png, from the fits that it shows."""
+    input:
+        scores=scores_shown,
+        renewal=if_file_is_outdated,
+    output:
+        "{file}",
+    log:
+        "results/logs/one_figure/{file}.log",
+    wildcard_constraints:
+        file=report_file_pattern(FIGURE_SUFFIXES),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step,
+        spec=file_spec,
+        stamp=file_stamp,
+    shell:
+        "{params.step} one_file --scores {input.scores:q}"
+        " --spec {params.spec:q} --output={params.stamp:q} > {log:q} 2>&1"
+
+
+rule one_table:
+    """Write one table, such as reports/paper/kernel/table-3.tex, from the fits that it shows."""
+    input:
+        scores=scores_shown,
+        renewal=if_file_is_outdated,
+    output:
+        "{file}",
+    log:
+        "results/logs/one_table/{file}.log",
+    wildcard_constraints:
+        file=report_file_pattern(TABLE_SUFFIXES),
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step,
+        spec=file_spec,
+        stamp=file_stamp,
+    shell:
+        "{params.step} one_file --scores {input.scores:q}"
+        " --spec {params.spec:q} --output={params.stamp:q} > {log:q} 2>&1"

@@ -3,8 +3,6 @@
 
 rule compile:
     """Compile a family's loops once, ahead of the jobs that use them."""
-    input:
-        sources,
     output:
         "results/compiled/{name}.npz",
     log:
@@ -13,16 +11,20 @@ rule compile:
     conda:
         ENVIRONMENT
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} compile" " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule train:
     """Choose parameters inside the training rows, fit, and predict the test rows."""
     input:
-        sources,
+        data=cached("data"),
+        splits=cached("splits"),
+        kernels=cached("kernels"),
+        compiled=cached("compiled"),
+        retry=if_it_failed,
     output:
         "results/fits/{name}/{block}.npz",
     log:
@@ -34,16 +36,21 @@ rule train:
         mem_mb=memory_needed,
         runtime=minutes_needed,
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} train --data {input.data:q} --splits {input.splits:q}"
+        " --kernels {input.kernels:q}"
+        " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"
 
 
 rule refit:
     """Refit the chosen points (the LVQ paper's Tables 5 and 6, Figures 6 and 7)."""
     input:
-        sources,
+        data=cached("data"),
+        splits=cached("splits"),
+        fits=cached("fits"),
+        retry=if_it_failed,
     output:
         "results/refits/{name}/{block}.npz",
     log:
@@ -55,7 +62,9 @@ rule refit:
         mem_mb=memory_needed,
         runtime=minutes_needed,
     params:
-        python=python,
+        step=step,
         spec=spec,
     shell:
-        STEP
+        "{params.step} refit --data {input.data:q} --splits {input.splits:q}"
+        " --fits {input.fits:q}"
+        " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"

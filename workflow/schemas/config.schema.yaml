@@ -4,6 +4,7 @@ type: object
 additionalProperties: false
 properties:
   study: {type: string}
+  rerun: {type: string}
   seed: {type: integer, minimum: 0}
   block_size: {$ref: "#/$defs/count"}
   references:

@@ -1,5 +1,6 @@
 """The catalogues of data sets, methods and studies that ship with the workflow."""
 
+import os
 from pathlib import Path
 from typing import Any
 
@@ -7,9 +8,14 @@ import yaml
 
 Config = dict[str, Any]
 
+# A running Snakefile names its folder here, for itself and its jobs.
+WORKFLOW_VARIABLE = "ORDLAB_WORKFLOW"
+
 
 def workflow_root() -> Path:
-    """The folder with the Snakefile: packed inside an installed wheel, else the checkout."""
+    """The folder of the Snakefile that is running, else of the one in the wheel or checkout."""
+    if running := os.environ.get(WORKFLOW_VARIABLE):
+        return Path(running)
     package = Path(__file__).resolve().parents[1]
     return package / "bundle" if (package / "bundle").is_dir() else package.parents[1]
 

@@ -56,6 +56,8 @@ def _resolve(config: Config, name: str, extending: list[str]) -> Config:
 def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
     """Each place where the config names one of its own entries."""
     yield "study", config["study"], config["studies"]
+    if "rerun" in config:
+        yield "rerun", config["rerun"], config["methods"]
     for name, study in config["references"].items():
         yield f"references.{name}", study, config["studies"]
     for name, entry in config["datasets"].items():

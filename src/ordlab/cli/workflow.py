@@ -1,13 +1,11 @@
 """Running Snakemake behind a progress bar."""
 
 import os
-import re
 import signal
 import subprocess
 import sys
 from collections.abc import Iterable
 from pathlib import Path
-from typing import TextIO
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -15,11 +13,9 @@ from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedCo
 from ordlab.catalogue.entries import workflow_root
 from ordlab.errors import InputError
 from ordlab.pipeline.cache.layout import RESULTS
+from snakemake_logger_plugin_ordlab import events_in
 
 LOG = RESULTS / "logs" / "compare.log"
-
-_STEPS_DONE = re.compile(r"(\d+) of (\d+) steps")
-_STEPS_PLANNED = re.compile(r"total +(\d+)$")
 
 
 def find_profile(name: str) -> Path:
@@ -42,6 +38,7 @@ def run_workflow(
         f"--snakefile={workflow_root() / 'Snakefile'}",
         f"--configfile={config_file.name}",
         f"--cores={cores}",
+        "--logger=ordlab",
         *([f"--profile={profile}"] if profile else []),
     ]
     # A script in the report's folder must not stand in for a library of the same name.
@@ -51,50 +48,45 @@ def run_workflow(
     log_file = folder / LOG
     log_file.parent.mkdir(parents=True, exist_ok=True)
     with (
-        log_file.open("w", encoding="utf-8", buffering=1) as log,
+        log_file.open("wb") as log,
         subprocess.Popen(
-            command,
-            cwd=folder,
-            env=environment,
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-            text=True,
-            errors="replace",
+            command, cwd=folder, env=environment, stdout=subprocess.PIPE, stderr=log
         ) as process,
     ):
         previous = signal.signal(signal.SIGTERM, lambda *_: process.terminate())
         try:
-            _follow(process.stdout or (), log)
+            causes = _follow(process.stdout or (), folder)
         except KeyboardInterrupt:
             process.terminate()
-            log.write(process.communicate()[0])
+            process.communicate()
             raise
         finally:
             signal.signal(signal.SIGTERM, previous)
     if process.returncode:
-        cause = _cause(log_file.read_text(encoding="utf-8"))
+        cause = "\n".join(dict.fromkeys(causes)) or _last_error(log_file)
         raise InputError(f"The workflow stopped. {cause}\nIts log is {log_file}.")
 
 
-def _follow(lines: Iterable[str], log: TextIO) -> None:
+def _follow(lines: Iterable[bytes], folder: Path) -> list[str]:
+    """Show the events that Snakemake sends, and return the causes of any failure."""
+    in_jobs, in_snakemake = [], []
     columns = ("Comparing", BarColumn(), MofNCompleteColumn(), "steps", TimeElapsedColumn())
     with Progress(*columns, console=Console(stderr=True)) as progress:
-        bar = progress.add_task("", total=None)
-        for line in lines:
-            log.write(line)
-            if done := _STEPS_DONE.match(line):
-                progress.update(bar, completed=int(done[1]), total=int(done[2]))
-            elif planned := _STEPS_PLANNED.match(line.strip()):
-                progress.update(bar, total=int(planned[1]))
-            elif line.startswith("Nothing to be done"):
-                progress.update(bar, visible=False)
-            elif line.startswith("Waiting for another run"):
-                progress.console.print(line.strip(), markup=False, highlight=False)
+        bar = progress.add_task("", total=None, visible=False)
+        for event in events_in(lines):
+            if "total" in event:
+                progress.update(bar, completed=event["done"], total=event["total"], visible=True)
+            elif "message" in event:
+                progress.console.print(event["message"], markup=False, highlight=False)
+            elif "log" in event:
+                in_jobs.append(_last_error(folder / event["log"]))
+            else:
+                in_snakemake.append(event["error"])
+    return [cause for cause in in_jobs if cause] or in_snakemake
 
 
-def _cause(log: str) -> str:
-    """What the jobs or Snakemake gave as the reason, or else the end of the log."""
-    for pattern in (r"^error: (.+)", r"^\w+(?:Error|Exception)\b.*:\n(.+)", r"^(\w+Error: .+)"):
-        if reasons := re.findall(pattern, log, re.MULTILINE):
-            return "\n".join(dict.fromkeys(reasons))
-    return "\n".join(log.splitlines()[-5:])
+def _last_error(log: Path) -> str:
+    """What a step gave as its reason, or else the last line of its traceback."""
+    text = log.read_text(encoding="utf-8", errors="replace") if log.is_file() else ""
+    _, found, reason = text.rpartition("\nerror: ")
+    return reason.strip() if found else text.strip().rpartition("\n")[2]

@@ -1,12 +1,15 @@
 """From a study to files: its tables, its figures and the page that shows them."""
 
+import tempfile
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 import yaml
 
+from ordlab.errors import InputError
 from ordlab.report import formats
-from ordlab.report.contents import contents
+from ordlab.report.contents import contents, sections
 from ordlab.report.folder import write_files
 from ordlab.report.page import page_text, save_figures, save_tables
 from ordlab.report.results import Results
@@ -29,6 +32,20 @@ def write_tables(study: Study, folder: Path) -> None:
 def write_figures(study: Study, folder: Path) -> None:
     """Write each figure as PNG and PDF."""
     save_figures(contents(Results(study)), folder)
+
+
+def one_file(study: Study, name: str) -> bytes:
+    """One figure or table, by its path within a report, as the whole report would have it."""
+    results, path = Results(study), name.rpartition(".")[0]
+    every = contents(results) if path == "overview" else sections(results)
+    chosen = [replace(each, items=[i for i in each.items if i.path == path]) for each in every]
+    with tempfile.TemporaryDirectory() as scratch:
+        folder = Path(scratch)
+        save_tables(chosen, folder, results.note.replace("`", ""))
+        save_figures(chosen, folder)
+        if not (folder / name).is_file():
+            raise InputError(f"The study {study.name} has no {name}.")
+        return (folder / name).read_bytes()
 
 
 def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:

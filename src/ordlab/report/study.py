@@ -21,7 +21,7 @@ class Fit:
 
     split: int  # from 0
     predictions: Ints | None = None  # ranks of the test rows
-    probabilities: Floats | None = None  # (test rows, grades)
+    probabilities: Floats | None = None  # (test rows, grades); scored, but not kept for reports
     params: dict[str, Any] = field(default_factory=dict)  # as the search chose them
     seconds: float = 0.0  # processor time of the search, the fit and the predictions
     error: str | None = None
@@ -56,6 +56,10 @@ class Study:
     metric and value. Its metrics are mze, accuracy (0 to 1), mae, mmae, qwk, spearman, kendall
     and, where there are probabilities, rps. A failed split has NaN for each, and so has a
     correlation with constant predictions.
+
+    `provenance` has the `seed`, the `config` of all experiments, the catalogue's entries of the
+    `methods`, when it `finished`, and the `machines` that made the fits, each with its
+    `versions`, its `processor` and its `results` (pairs of data set and method).
     """
 
     name: str
@@ -64,5 +68,5 @@ class Study:
     tasks: list[Task]
     scores: pd.DataFrame
     labels: dict[str, str]  # the methods' names as shown, in the catalogue's order
-    provenance: dict[str, Any]  # seed, config, versions (package: version), processor, finished
+    provenance: dict[str, Any]
     illustrations: dict[str, Array] | None = None

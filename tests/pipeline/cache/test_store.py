@@ -61,4 +61,5 @@ def test_blocks_fill_only_the_gaps(tmp_path_factory, finished, block_size):
     assert all(len(block) <= block_size for block in new)
     for block in new:
         finish(block)
-    assert [record["split"] for record in store.read_blocks(folder, range(12))] == list(range(12))
+    files = [block_path(folder, block) for block in cover(folder, range(12), block_size)]
+    assert [record["split"] for record in store.read_blocks(files, range(12))] == list(range(12))

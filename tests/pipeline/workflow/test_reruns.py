@@ -29,7 +29,7 @@ def edit_source(lab):
 
 def test_nothing_is_rerun_for_a_move_a_touch_or_a_comment(lab, edit_source):
     (lab.folder / "toy.csv").touch()
-    edit_source("lvq/estimators.py", '\n# A comment.\n"""And a docstring."""\n')
+    edit_source("methods/lvq/estimators.py", '\n# A comment.\n"""And a docstring."""\n')
     assert lab.pending() == {}
 
 
@@ -56,9 +56,11 @@ def test_a_changed_config(lab, changes, jobs):
 @pytest.mark.parametrize(
     ("file", "jobs"),
     [
-        ("lvq/estimators.py", SCORES + Counter(train=1)),
-        ("svm/estimators.py", SCORES + Counter(train=1)),
+        ("methods/lvq/estimators.py", SCORES + Counter(train=1)),
+        ("methods/svm/estimators.py", SCORES + Counter(train=1)),
         ("data/encode.py", TRAINING),
+        ("methods/kernel_learning/learner.py", TRAINING - Counter(train=1)),
+        ("methods/lvq/__init__.py", SCORES + Counter(train=1)),
         ("metrics.py", SCORES),
         ("report/render.py", REPORT),
     ],
@@ -71,14 +73,14 @@ def test_changed_code(lab, edit_source, file, jobs):
 
 
 def test_another_artefact_format_rebuilds_everything(lab, edit_source):
-    edit_source("cache/layout.py", "\nFORMAT += 1\n")
-    assert lab.pending() == TRAINING + Counter(discretise=1, split=1, compile=2)
+    edit_source("pipeline/cache/layout.py", "\nFORMAT += 1\n")
+    assert lab.pending() == TRAINING + Counter(read_table=1, split=1, compile=2)
 
 
 def test_changed_data(lab):
     with (lab.folder / "toy.csv").open("a") as table:
         table.write("0,0,0,0,1\n")
-    assert lab.pending() == TRAINING + Counter(discretise=1, split=1)
+    assert lab.pending() == TRAINING + Counter(read_table=1, split=1)
 
 
 def test_a_change_in_what_a_users_estimator_imports(lab):
@@ -94,7 +96,7 @@ def test_a_change_in_what_a_users_estimator_imports(lab):
 def test_more_splits_reuse_the_finished_ones_and_going_back_is_not_stale(lab, finished):
     lab.configure(trial(methods=["lvq"], splits=5))
     lab.run()
-    blocks = sorted(path.name for path in lab.folder.glob("results/fits/toy-lvq-*/*"))
+    blocks = sorted(path.name for path in lab.folder.glob("results/fits/toy-lvq-*/*.npz"))
     assert blocks == ["0-2.npz", "3-4.npz"]
     assert lab.summary.read_text() != finished.summary.read_text()
 

@@ -5,18 +5,17 @@ import shutil
 import numpy as np
 import pandas as pd
 import pytest
-from lab import REPOSITORY, trial
+from lab import REPOSITORY, read_folder, trial
 from sklearn.impute import SimpleImputer
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
 from ordlab import MSOKL
-from ordlab.pipeline.cache import store
 
 
 def records(lab, stage, label):
     (folder,) = (lab.folder / "results" / stage).glob(f"{label}-*")
-    return store.read_blocks(folder, range(3))
+    return read_folder(folder, 3)
 
 
 def test_the_summary_is_what_the_library_gives_on_the_same_splits(finished):
@@ -25,7 +24,8 @@ def test_the_summary_is_what_the_library_gives_on_the_same_splits(finished):
     errors = []
     for draw in records(finished, "splits", "toy"):
         test = draw["is_test"]
-        model = make_pipeline(SimpleImputer(), StandardScaler(), MSOKL(random_state=draw["seed"]))
+        filling = SimpleImputer(add_indicator=True)
+        model = make_pipeline(filling, StandardScaler(), MSOKL(random_state=draw["seed"]))
         errors.append(np.abs(model.fit(X[~test], y[~test]).predict(X[test]) - y[test]).mean())
     row = pd.read_csv(finished.summary).query("method == 'msokl' and metric == 'mae'").iloc[0]
     assert row["splits"] == 3
@@ -56,7 +56,7 @@ def test_changing_test_rows_changes_no_fitted_model(finished, empty_lab):
     empty_lab.run("--until=train")
     for method in ("lvq", "msokl"):
         folders = empty_lab.folder.glob(f"results/fits/toy-{method}-*")
-        one, other = (store.read_blocks(folder, range(1))[0] for folder in folders)
+        one, other = (read_folder(folder, 1)[0] for folder in folders)
         assert one["params"] == other["params"]
         np.testing.assert_array_equal(one["probabilities"][0], other["probabilities"][0])
         assert (one["probabilities"][1:] != other["probabilities"][1:]).any()

@@ -18,8 +18,11 @@ def write_dataset(path: Path, data: Dataset) -> None:
     store.write(path, vars(data) | pairs | {"inputs": columns})
 
 
-def read_dataset(path: Path | str) -> Dataset:
-    stored = store.read(Path(path))
+def read_dataset(path: Path) -> Dataset:
+    return dataset_of(store.read(path))
+
+
+def dataset_of(stored: store.Record) -> Dataset:
     inputs = pd.DataFrame({column["name"]: _restored(column) for column in stored["inputs"]})
     by_column = {name: dict(stored.get(name, [])) for name in BY_COLUMN}
     return Dataset(**stored | by_column | {"inputs": inputs})

@@ -7,10 +7,12 @@ import sys
 from collections.abc import Iterable, Iterator
 from functools import cache
 from importlib import metadata, util
+from importlib.machinery import ModuleSpec, PathFinder, all_suffixes
 from pathlib import Path
 from typing import Any
 
 import ordlab
+from ordlab.core.files import sha256
 from ordlab.errors import InputError
 from ordlab.moved import present_path
 
@@ -19,6 +21,11 @@ def digest(value: Any) -> str:
     return hashlib.sha256(json.dumps(value, sort_keys=True).encode()).hexdigest()[:12]
 
 
+def is_ours(name: str) -> bool:
+    return name.partition(".")[0] == "ordlab"
+
+
+@cache
 def home_of(import_path: str) -> str:
     """The module that defines a class, looking through ordlab's lazy names."""
     module, _, name = import_path.rpartition(".")
@@ -33,7 +40,7 @@ def _lazy_names() -> dict[str, str]:
 
 
 def code_digest(modules: Iterable[str]) -> str:
-    return digest({module: _parse(module)[0] for module in modules})
+    return digest({module: _analyse(module)[0] for module in modules})
 
 
 def with_imports(modules: Iterable[str], without: Iterable[str] = ()) -> list[str]:
@@ -44,23 +51,65 @@ def with_imports(modules: Iterable[str], without: Iterable[str] = ()) -> list[st
         module = waiting.pop()
         if module not in found and module not in without:
             found.add(module)
-            waiting.extend(_parse(module)[1])
+            waiting.extend(_analyse(module)[1])
     return sorted(found)
 
 
 @cache
-def _parse(module: str) -> tuple[str, list[str]]:
-    """A module's digest and imports. For an installed library, its version stands in."""
+def file_digest(path: Path) -> str:
+    """Of a module's file. Only source that people edit is worth parsing."""
+    if path.suffix == ".py" and not _is_installed(path):
+        return digest(_outline(_parse(path)))
+    return sha256(path)
+
+
+@cache
+def locate(module: str) -> Path | None:
+    """The file of a module, found without importing it."""
+    top, *rest = module.split(".")
+    spec = _find(top)
+    if spec is None or spec.origin in ("built-in", "frozen"):
+        return None
+    if spec.submodule_search_locations is None:
+        return None if rest or not spec.origin else Path(spec.origin)
+    for folder in spec.submodule_search_locations:
+        path = Path(folder, *rest)
+        for stem in (path / "__init__", *([path] if rest else [])):
+            files = (stem.with_name(stem.name + suffix) for suffix in all_suffixes())
+            if found := next(filter(Path.is_file, files), None):
+                return found
+    return None
+
+
+@cache
+def _find(top: str) -> ModuleSpec | None:
+    try:
+        spec = util.find_spec(top)
+    except ValueError:  # a module that was made at run time, as __main__ is
+        return None
+    # Jobs start with `python -m`, so they also look in the working folder.
+    return spec or (None if sys.flags.safe_path else PathFinder.find_spec(top, [str(Path.cwd())]))
+
+
+@cache
+def _analyse(module: str) -> tuple[str, list[str]]:
+    """A module's digest, and what importing it loads: its imports and the packages above it."""
     path = _source(module)
     if path is None:
-        return _installed_version(module), []
+        return _installed_digest(module), []
+    tree = _parse(path)
+    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
+    parents = {module.rsplit(".", levels)[0] for levels in range(1, module.count(".") + 1)}
+    # ordlab's own __init__ holds only its version and its lazy names.
+    names = {*_imported(tree, package), *parents} - {"ordlab"}
+    return digest(_outline(tree)), sorted(filter(_source, names))
+
+
+def _parse(path: Path) -> ast.Module:
     try:
-        tree = ast.parse(path.read_bytes(), str(path))
+        return ast.parse(path.read_bytes(), str(path))
     except SyntaxError as error:
         raise InputError(f"{path}, line {error.lineno}: {error.msg}") from None
-    package = module if path.name == "__init__.py" else module.rpartition(".")[0]
-    imports = {name for name in _imported(tree, package) if name != "ordlab" and _source(name)}
-    return digest(_outline(tree)), sorted(imports)
 
 
 def _imported(tree: ast.AST, package: str) -> Iterator[str]:
@@ -90,29 +139,35 @@ def _is_docstring(node: Any) -> bool:
     return isinstance(node, ast.Expr) and isinstance(node.value, ast.Constant)
 
 
-@cache
 def _source(module: str) -> Path | None:
-    """The file of a module of ordlab or of the user's own, found without importing it."""
-    top, *rest = module.split(".")
-    spec = util.find_spec(top) if top != "__main__" else None
-    if spec is None or spec.origin in ("built-in", "frozen"):
+    """The source of a module of ordlab or of the user's own."""
+    path = None if module.partition(".")[0] in sys.stdlib_module_names else locate(module)
+    if path is None or path.suffix != ".py":
         return None
-    path = Path(next(iter(spec.submodule_search_locations or [str(spec.origin)])))
-    is_library = {"site-packages", "dist-packages"} & set(
-        path.parts
-    ) or top in sys.stdlib_module_names
-    if is_library and top != "ordlab":
-        return None
-    if path.is_file():
-        return path if path.suffix == ".py" and not rest else None
-    path = path.joinpath(*rest)
-    candidates = (path / "__init__.py", path.with_suffix(".py"))
-    return next((file for file in candidates if file.is_file()), None)
+    return path if is_ours(module) or not _is_installed(path) else None
 
 
-def _installed_version(module: str) -> str:
+def _is_installed(path: Path) -> bool:
+    return not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
+
+
+def _installed_digest(module: str) -> str:
+    """The checksums that the installer recorded, since a package can change under one version."""
     top = module.partition(".")[0]
-    if top == "ordlab" or util.find_spec(top) is None:
+    if top == "ordlab" or _find(top) is None:
         raise InputError(f"There is no module {module!r}. Install it, or add it to PYTHONPATH.")
-    distributions = metadata.packages_distributions().get(top, [])
-    return " ".join(sorted({metadata.version(name) for name in distributions}))
+    found = [metadata.distribution(name) for name in distributions_of(module)]
+    files = {
+        (str(file), file.hash.value)
+        for distribution in found
+        for file in distribution.files or []
+        if file.hash and file.parts[0].partition(".")[0] == top
+    }
+    return digest([sorted({distribution.version for distribution in found}), sorted(files)])
+
+
+def distributions_of(module: str) -> list[str]:
+    return _distributions().get(module.partition(".")[0], [])
+
+
+_distributions = cache(metadata.packages_distributions)

@@ -3,13 +3,14 @@
 import json
 import zipfile
 import zlib
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from ordlab.core.files import atomic
-from ordlab.pipeline.cache.layout import FORMAT, block_path, cover
+from ordlab.pipeline.cache.layout import FORMAT, block_range
 
 Record = dict[str, Any]
 
@@ -54,9 +55,9 @@ def write_block(path: Path, records: list[Record]) -> None:
     write(path, {"splits": records})
 
 
-def read_blocks(folder: Path | str, splits: range) -> list[Record]:
-    """The record of each of `splits`, from whichever blocks hold them."""
+def read_blocks(files: Iterable[Path], splits: range) -> list[Record]:
+    """The record of each of `splits`, from whichever of the blocks holds it."""
     records: dict[int, Record] = {}
-    for block in cover(Path(folder), splits, len(splits)):
-        records.update(zip(block, read(block_path(Path(folder), block))["splits"], strict=True))
+    for path in files:
+        records.update(zip(block_range(path.name), read(path)["splits"], strict=True))
     return [records[split] for split in splits]

@@ -13,19 +13,29 @@ from ordlab.pipeline.cache.layout import FORMAT, RESULTS
 
 @dataclass
 class Artefact:
-    """`spec` names the artefacts that this one is made from, so their keys are part of its own."""
+    """Its name ends in a hash of its settings and of the names of its inputs.
+
+    `inputs` gives each role, which is the name of an input of its rule, the artefacts that fill
+    it. Of one that is kept in blocks, a job needs the splits of its own block, or else as many as
+    `n_splits` says.
+    """
 
     stage: str  # its folder under results/
     label: str
     spec: dict[str, Any]
-    inputs: list["Artefact"] = field(default_factory=list)
+    inputs: dict[str, list["Artefact"]] = field(default_factory=dict)
     in_blocks: bool = False
-    rows: int = 0  # that its job trains on; sizes the job and is no part of the key
-    file: str | None = None  # the user's table, whose checksum is in the spec in its place
+    # The rest is no part of the name.
+    n_splits: int = 0  # that the study asks for
+    rows: int = 0  # that its job trains on, which sizes the job
+    source: str = ""  # where its data is found; the spec has the checksum
 
     @cached_property
     def name(self) -> str:
-        return f"{self.label}-{digest([FORMAT, self.spec])}"
+        # Compiled loops only save time, so they decide nothing.
+        roles = self.inputs.keys() - {"compiled"}
+        inputs = {role: [artefact.name for artefact in self.inputs[role]] for role in roles}
+        return f"{self.label}-{digest([FORMAT, self.spec, *([inputs] if inputs else [])])}"
 
     @property
     def path(self) -> Path:

@@ -1,36 +1,48 @@
 """Looking after the results folder while a run uses it."""
 
 import errno
-import fcntl
 import os
-import sys
+from collections.abc import Callable
 from pathlib import Path
-from typing import IO
+
+from filelock import BaseFileLock, FileLock, Timeout
 
 from ordlab.pipeline.cache.fingerprint import digest
 from ordlab.pipeline.cache.layout import RESULTS
 
 LOCK = RESULTS / ".lock"
 
+# Touched as each run begins. Snakemake takes an output that has it as an input to be too old.
+NOW = RESULTS / ".now"
 
-def wait_for_turn() -> IO[str]:
-    """Wait until no other run uses this folder. The turn lasts while the file stays open.
+
+def wait_for_turn(say: Callable[[str], None]) -> BaseFileLock:
+    """Wait until no other run uses this folder. The turn lasts as long as the lock is kept.
 
     Unlike Snakemake's own lock, this one ends with its process, however that dies.
     """
     RESULTS.mkdir(exist_ok=True)
-    lock = LOCK.open("a")
+    lock = FileLock(LOCK, thread_local=False)
     try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        print(f"Waiting for another run in {Path.cwd()} to end.", file=sys.stderr, flush=True)
-        fcntl.flock(lock, fcntl.LOCK_EX)
-    except OSError as error:
-        if error.errno not in (errno.ENOSYS, errno.ENOLCK, errno.EOPNOTSUPP):
+        lock.acquire(blocking=False)
+    except Timeout:
+        say(f"Waiting for another run in {Path.cwd()} to end.")
+        lock.acquire()
+    except (NotImplementedError, OSError) as error:
+        if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
             raise
-        print("This file system has no locks: start one run at a time here.", file=sys.stderr)
-    LOCK.touch()
+        say("This file system has no locks: start one run at a time here.")
     return lock
+
+
+def note_the_time() -> None:
+    if RESULTS.is_dir() and os.access(RESULTS, os.W_OK):
+        NOW.touch()
+
+
+def renewal(needed: bool) -> list[str]:
+    """The input that makes Snakemake redo a job whose output exists."""
+    return [str(NOW)] if needed and NOW.exists() else []
 
 
 def import_path() -> str:

@@ -1,28 +1,41 @@
 """The artefacts of one data set within one experiment."""
 
-from dataclasses import dataclass
-from functools import cached_property
+import json
+from collections.abc import Collection
+from dataclasses import dataclass, replace
+from functools import cache, cached_property
+from itertools import count
 from pathlib import Path
 from typing import Any
 
 import ordlab
-from ordlab.catalogue.entries import Config, recipe_for, source_of, split_rule
+from ordlab.catalogue.entries import Config, dataset_entry, recipe_for, source_of, split_rule
 from ordlab.core.files import sha256
 from ordlab.errors import InputError
-from ordlab.pipeline.cache.fingerprint import code_digest, home_of, with_imports
+from ordlab.pipeline.cache import evidence
+from ordlab.pipeline.cache.fingerprint import home_of, is_ours, with_imports
 from ordlab.pipeline.plan.artefact import Artefact, step_spec
 
 # Keys of a data set's entry that say where it lives or how it is shown, not what it holds.
-_OUTWARD_KEYS = {"label", "credit", "path", "url", "wheel", "member"}
+_OUTWARD_KEYS = {"label", "credit", "path", "url", "file", "wheel", "member"}
 
 # Few tables spend less on a row, so this errs towards asking a cluster for too much.
 _BYTES_PER_ROW = 30
 
+# Modules that only use a learnt kernel. Editing one learns no kernel again.
+_KERNEL_USERS = ("ordlab.methods.svm.", "ordlab.methods.lvq.")
 
-def raw_artefact(config: Config, dataset: str) -> Artefact:
+
+def raw_artefact(config: Config, dataset: str, reading: str | None = None) -> Artefact:
+    source = _published_source(config, dataset, reading)
     # The checksum alone decides the content: a new address or new code fetches nothing.
-    spec = {"step": "download", "sha256": config["datasets"][dataset]["sha256"]}
-    return Artefact("raw", dataset, spec)
+    spec = {"step": "download", "sha256": source["sha256"]}
+    return Artefact("raw", dataset, spec, source=json.dumps({"dataset": dataset, **source}))
+
+
+def _published_source(config: Config, dataset: str, reading: str | None) -> Config:
+    entry = dataset_entry(config, dataset, reading)
+    return source_of(config | {"datasets": {dataset: entry}}, dataset)
 
 
 @dataclass
@@ -31,10 +44,15 @@ class TaskPlan:
     experiment_name: str
     experiment: Config
     dataset: str
+    discarded: Collection[Path] = ()
 
     @property
     def entry(self) -> Config:
-        return dict(self.config["datasets"][self.dataset])
+        return dataset_entry(self.config, self.dataset, self.experiment.get("reading"))
+
+    @property
+    def is_own_table(self) -> bool:
+        return "path" in self.entry
 
     @property
     def protocol(self) -> Config:
@@ -48,8 +66,9 @@ class TaskPlan:
 
     @cached_property
     def source(self) -> Config:
-        if "path" not in self.entry:
-            return source_of(self.config, self.dataset) | {"credit": self.entry["credit"]}
+        if not self.is_own_table:
+            source = _published_source(self.config, self.dataset, self.experiment.get("reading"))
+            return source | {"credit": self.entry["credit"]}
         path = Path(self.entry["path"])
         if not path.is_file():
             raise InputError(f"Config, at datasets.{self.dataset}.path: no file {str(path)!r}.")
@@ -66,7 +85,7 @@ class TaskPlan:
     def data(self) -> Artefact:
         entry = {key: value for key, value in self.entry.items() if key not in _OUTWARD_KEYS}
         binning = self.experiment.get("binning")
-        if binning and ("bins" not in entry or "path" in self.entry):
+        if binning and ("bins" not in entry or self.is_own_table):
             raise InputError(
                 f"Config, at experiment {self.experiment_name}: binning applies to published "
                 f"data sets with a continuous target, which {self.dataset!r} is not."
@@ -75,46 +94,41 @@ class TaskPlan:
             entry |= {"binning": binning["rule"], "bins": binning["bins"]}
         suffixes = "".join(Path(self.source["file"]).suffixes)
         settings = {"entry": entry, "sha256": self.source["sha256"], "suffixes": suffixes}
-        if "path" in self.entry:
+        if self.is_own_table:
             spec = step_spec("read_table", **settings)
-            return Artefact("data", self.dataset, spec, file=self.entry["path"])
-        raw = raw_artefact(self.config, self.dataset)
-        spec = step_spec("discretise", raw=str(raw.path), **settings)
-        return Artefact("data", self.dataset, spec, [raw])
+            return Artefact("own-data", self.dataset, spec, source=self.entry["path"])
+        raw = raw_artefact(self.config, self.dataset, self.experiment.get("reading"))
+        return Artefact("data", self.dataset, step_spec("discretise", **settings), {"raw": [raw]})
 
     @cached_property
     def splits(self) -> Artefact:
         spec = step_spec(
             "split",
-            data=str(self.data.path),
             dataset=self.dataset,
             seed=self.config["seed"],
             rule=split_rule(self.protocol, self.dataset),
         )
-        return Artefact("splits", self.dataset, spec, [self.data], in_blocks=True)
+        return Artefact("splits", self.dataset, spec, {"data": [self.data]}, True, self.n_splits)
 
     def recipe(self, method: str) -> Config:
         entry = self.config["methods"][method]
         # The tier of a user's table is settled in the job, which knows its rows.
-        recipe = entry if "path" in self.entry else recipe_for(entry, self.train_rows)
-        return {key: recipe[key] for key in recipe.keys() - {"label", "kernel_from"}}
+        recipe = entry if self.is_own_table else recipe_for(entry, self.train_rows)
+        return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "kernel_from"}}
 
     def fits(self, method: str) -> Artefact:
         recipe = self.recipe(method)
         explain = self.protocol.get("explain", False)
-        upstream = {"kernels": self._kernels(method)} if recipe.get("learns_kernel") else {}
-        fits = self._per_split(
+        kernels = [self._kernels(method)] if recipe.get("learns_kernel") else []
+        return self._per_split(
             "fits",
             method,
             "train",
-            upstream,
-            also=[home_of(recipe["estimator"])],
+            {"kernels": kernels, "compiled": _compiled(home_of(recipe["estimator"]))},
+            recipe,
             without=[] if explain else ["ordlab.analysis.explain"],
-            recipe=recipe,
             explain=explain,
         )
-        fits.inputs += self._compiled(recipe)
-        return fits
 
     def refits(self, method: str) -> list[Artefact]:
         """Refits of the chosen points, for the LVQ paper's Tables 5 and 6 and Figures 6 and 7."""
@@ -123,15 +137,13 @@ class TaskPlan:
             "l_min": self.dataset in sweep["datasets"] and method in sweep["methods"],
             "curve": method in self.experiment.get("learning_curves", {}).get(self.dataset, []),
         }
-        recipe = self.recipe(method)
         return [
             self._per_split(
                 "refits",
                 f"{method}-{probe}",
                 "refit",
-                {"fits": self.fits(method)},
-                also=[home_of(recipe["estimator"])],
-                recipe=recipe,
+                {"fits": [self.fits(method)]},
+                self.recipe(method),
                 probe=probe,
             )
             for probe in wanted
@@ -142,37 +154,49 @@ class TaskPlan:
     def complexity(self) -> Artefact | None:
         if self.dataset not in self.experiment.get("complexity", []):
             return None
-        spec = step_spec("complexity", data=str(self.data.path))
-        return Artefact("complexity", self.dataset, spec, [self.data])
+        return Artefact("complexity", self.dataset, step_spec("complexity"), {"data": [self.data]})
 
     def _kernels(self, method: str) -> Artefact:
         owner = self.config["methods"][method].get("kernel_from", method)
-        recipe = self.recipe(owner)
+        whole = self.recipe(owner)
         # The estimator only makes the kernel, so its solver and its grid are no part of the key.
-        settings = {
-            "recipe": {
-                key: recipe[key] for key in recipe.keys() - {"grid", "folds", "search_rows"}
-            },
-            "maker": code_digest([home_of(recipe["estimator"])]),
-            "also": ["ordlab.methods.kernels.decomposed"],
-        }
-        widths = self._per_split("widths", owner, "learn_kernels", {}, **settings)
-        widths.inputs += self._compiled(recipe)
-        return self._per_split("kernels", owner, "combine_kernels", {"widths": widths}, **settings)
-
-    def _compiled(self, recipe: Config) -> list[Artefact]:
-        module = home_of(recipe["estimator"])
-        family = [name for name in ordlab.__all__ if home_of(f"ordlab.{name}") == module]
-        if "ordlab.core.jit" not in with_imports([module]) or not family:
-            return []
-        spec = step_spec("compile", also=[module], estimators=family)
-        return [Artefact("compiled", module.removeprefix("ordlab."), spec)]
+        recipe = {key: whole[key] for key in whole.keys() - {"grid", "folds", "search_rows"}}
+        maker = home_of(recipe["estimator"])
+        users = [name for name in with_imports([maker]) if name.startswith(_KERNEL_USERS)]
+        without = users if is_ours(maker) else []
+        widths = self._per_split("widths", owner, "learn_kernels", {}, recipe, without=without)
+        return self._per_split(
+            "kernels", owner, "combine_kernels", {"widths": [widths]}, recipe, without=without
+        )
 
     def _per_split(
-        self, stage: str, label: str, step: str, upstream: dict[str, Artefact], **settings: Any
+        self,
+        stage: str,
+        label: str,
+        step: str,
+        upstream: dict[str, list[Artefact]],
+        recipe: Config,
+        **settings: Any,
     ) -> Artefact:
-        inputs = {"data": self.data, "splits": self.splits, **upstream}
-        paths: Config = {role: str(artefact.path) for role, artefact in inputs.items()}
-        spec = step_spec(step, **paths, **settings)
+        """Its first edition that nothing on disk shows to be out of date."""
+        also = [home_of(recipe["estimator"])]
+        spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
+        inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"
-        return Artefact(stage, name, spec, [*inputs.values()], True, self.train_rows)
+        first = Artefact(stage, name, spec, inputs, True, self.n_splits, self.train_rows)
+        editions = (replace(first, spec=spec | {"edition": edition}) for edition in count(1))
+        return next(
+            artefact
+            for artefact in editions
+            if artefact.path not in self.discarded and not evidence.is_outdated(artefact.path)
+        )
+
+
+@cache
+def _compiled(module: str) -> list[Artefact]:
+    """The job that compiles the loops of the estimators in `module`, if they have any."""
+    family = [name for name in ordlab.__all__ if home_of(f"ordlab.{name}") == module]
+    if not family or "ordlab.core.jit" not in with_imports([module]):
+        return []
+    spec = step_spec("compile", also=[module], estimators=family)
+    return [Artefact("compiled", module.removeprefix("ordlab."), spec)]

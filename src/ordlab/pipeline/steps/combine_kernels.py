@@ -6,7 +6,7 @@ from ordlab.pipeline.steps.per_split import Split, for_each_split
 
 
 def run(job: Job) -> None:
-    for_each_split(job, _combine, job.spec["widths"])
+    for_each_split(job, _combine, "widths")
 
 
 def _combine(split: Split) -> Record:

@@ -1,30 +1,52 @@
-"""Score the stored predictions of a study."""
+"""Score the stored predictions of a study, and keep them with all else that its report shows."""
 
-import platform
+from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from importlib import metadata
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-import ordlab
 from ordlab import metrics
 from ordlab.core.arrays import Ints
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_task
 from ordlab.pipeline.steps.job import Job
+from ordlab.pipeline.steps.machine import this_machine
 from ordlab.report.study import Fit, Task
 
 METRICS = ("mze", "accuracy", "mae", "mmae", "qwk", "spearman", "kendall")
-LIBRARIES = ("numpy", "scipy", "scikit-learn", "numba", "cvxpy", "pandas", "matplotlib")
 
 
 def run(job: Job) -> None:
     manifest = job.spec["manifest"]
-    scores = [row for entry in manifest["tasks"] for row in _score_task(load_task(entry))]
-    store.write(job.output, {"manifest": manifest, "scores": scores, "machine": _machine()})
+    artefacts = _read_inputs(job)
+    tasks = (load_task(entry, artefacts) for entry in manifest["tasks"])
+    scores = [row for task in tasks for row in _score_task(task)]
+    for folder in {path.parent.name for path in job.inputs["fits"]}:
+        for record in artefacts[folder]:
+            record.pop("probabilities", None)  # they are large, and no report shows them
+    study = {"manifest": manifest, "artefacts": artefacts, "scores": scores}
+    finished = datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC")
+    store.write(job.output, study | {"finished": finished, "machine": this_machine()})
+
+
+def _read_inputs(job: Job) -> dict[str, Any]:
+    """By an artefact's name, its record, or for one in blocks the record of each split."""
+    whole = [path for role in ("data", "complexity", "illustrations") for path in job.inputs[role]]
+    blocks: dict[str, list[Path]] = defaultdict(list)
+    for role in ("splits", "fits", "refits"):
+        for path in job.inputs[role]:
+            blocks[path.parent.name].append(path)
+    n_splits: dict[str, int] = defaultdict(int)
+    for task in job.spec["manifest"]["tasks"]:
+        for name in (task["splits"], *(name for _, name in task["fits"] + task["refits"])):
+            n_splits[name] = max(n_splits[name], task["n_splits"])
+    artefacts: dict[str, Any] = {path.stem: store.read(path) for path in whole}
+    return artefacts | {
+        name: store.read_blocks(blocks[name], range(count)) for name, count in n_splits.items()
+    }
 
 
 def _score_task(task: Task) -> Iterator[list[Any]]:
@@ -44,16 +66,4 @@ def _score(fit: Fit, truth: Ints, scale: Ints, with_rps: bool) -> dict[str, floa
     return {
         name: np.nan if fit.error else getattr(metrics, name)(truth, forecast, labels=scale)
         for name, forecast in forecasts.items()
-    }
-
-
-def _machine() -> dict[str, Any]:
-    versions = {"ordlab": ordlab.__version__, "python": platform.python_version()}
-    cpuinfo = Path("/proc/cpuinfo")
-    lines = cpuinfo.read_text().splitlines() if cpuinfo.exists() else []
-    model = next((line.partition(": ")[2] for line in lines if line.startswith("model name")), "")
-    return {
-        "versions": versions | {name: metadata.version(name) for name in LIBRARIES},
-        "processor": f"{model or platform.processor()} ({platform.machine()})",
-        "finished": datetime.now(UTC).strftime("%Y-%m-%d %H:%M UTC"),
     }

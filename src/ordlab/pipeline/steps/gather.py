@@ -1,66 +1,84 @@
-"""Gathering a study from its artefacts."""
+"""A study as a report sees it, from the artefact of its scores."""
 
-from pathlib import Path
+import json
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ordlab.data.encode import Encoder
-from ordlab.pipeline.cache import store
-from ordlab.pipeline.cache.datasets import read_dataset
+from ordlab.pipeline.cache.datasets import dataset_of
+from ordlab.pipeline.cache.store import Record
 from ordlab.report.study import Fit, Study, Task
 
 SCORE_COLUMNS = ["experiment", "dataset", "method", "variant", "split", "metric", "value"]
 
 
-def load_study(scores: Path | str) -> Study:
-    """The study of an artefact under results/scores/. Its paths start at the working folder."""
-    stored = store.read(Path(scores))
-    manifest = stored["manifest"]
-    illustrations = manifest["illustrations"]
+def load_study(stored: Record) -> Study:
+    manifest, artefacts = stored["manifest"], stored["artefacts"]
+    methods = dict(manifest["methods"])
     return Study(
         name=manifest["name"],
         title=manifest["title"],
         note=manifest["note"],
-        tasks=[load_task(entry) for entry in manifest["tasks"]],
+        tasks=[load_task(entry, artefacts) for entry in manifest["tasks"]],
         scores=pd.DataFrame(stored["scores"], columns=SCORE_COLUMNS),
-        labels=dict(manifest["labels"]),
-        provenance={"seed": manifest["seed"], "config": manifest["experiments"]}
-        | stored["machine"],
-        illustrations=store.read(Path(illustrations)) if illustrations else None,
+        labels={name: entry.get("label", name) for name, entry in methods.items()},
+        provenance={
+            "seed": manifest["seed"],
+            "config": dict(manifest["experiments"]),
+            "methods": methods,
+            "finished": stored["finished"],
+            "machines": _machines(manifest, artefacts) or [stored["machine"] | {"results": []}],
+        },
+        illustrations=artefacts.get(manifest["illustrations"]),
     )
 
 
-def load_task(entry: dict[str, Any]) -> Task:
-    data = read_dataset(entry["data"])
-    splits = range(entry["n_splits"])
-    masks = [draw["is_test"] for draw in store.read_blocks(entry["splits"], splits)]
-    records = {method: store.read_blocks(folder, splits) for method, folder in entry["fits"]}
+def load_task(entry: dict[str, Any], artefacts: dict[str, Any]) -> Task:
+    def records(name: str) -> list[Record]:
+        return list(artefacts[name][: entry["n_splits"]])
+
+    data = dataset_of(artefacts[entry["data"]])
+    fits = {method: records(name) for method, name in entry["fits"]}
     complexity = entry["complexity"]
     return Task(
         **{key: entry[key] for key in ("experiment", "protocol", "dataset", "label", "source")},
         data=data,
-        dimension=len(Encoder.learn(data.inputs).mean),
-        splits=[(np.flatnonzero(~is_test), np.flatnonzero(is_test)) for is_test in masks],
-        fits={method: list(map(_fit, splits, runs)) for method, runs in records.items()},
+        dimension=len(Encoder.learn(data.inputs, mark_gaps=entry["is_own_table"]).mean),
+        splits=[
+            (np.flatnonzero(draw["is_train"]), np.flatnonzero(draw["is_test"]))
+            for draw in records(entry["splits"])
+        ],
+        fits={method: [_fit(*run) for run in enumerate(runs)] for method, runs in fits.items()},
         recipes={
             method: next((run["recipe"] for run in runs if "recipe" in run), {})
-            for method, runs in records.items()
+            for method, runs in fits.items()
         },
-        refits=_refits(entry["refits"], splits),
-        complexity=store.read(Path(complexity))["measures"] if complexity else None,
+        refits=_refits([(method, records(name)) for method, name in entry["refits"]]),
+        complexity=artefacts[complexity]["measures"] if complexity else None,
     )
 
 
-def _fit(split: int, record: store.Record) -> Fit:
-    return Fit(split, **{key: value for key, value in record.items() if key != "recipe"})
+def _fit(split: int, record: Record) -> Fit:
+    return Fit(split, **{key: record[key] for key in record.keys() - {"recipe", "machines"}})
 
 
-def _refits(entries: list[Any], splits: range) -> dict[str, dict[str, list[Fit]]]:
+def _refits(runs: list[tuple[str, list[Record]]]) -> dict[str, dict[str, list[Fit]]]:
     refits: dict[str, dict[str, list[Fit]]] = {}
-    for method, folder in entries:
-        for split, record in enumerate(store.read_blocks(folder, splits)):
+    for method, records in runs:
+        for split, record in enumerate(records):
             for variant, run in record.get("variants", {}).items():
                 refits.setdefault(method, {}).setdefault(variant, []).append(_fit(split, run))
     return refits
+
+
+def _machines(manifest: Record, artefacts: dict[str, Any]) -> list[Record]:
+    """Each processor and set of versions that had a part in a fit, and the results it made."""
+    made: dict[str, dict[tuple[str, str], None]] = {}
+    for task in manifest["tasks"]:
+        for method, name in task["fits"] + task["refits"]:
+            for record in artefacts[name][: task["n_splits"]]:
+                for machine in record["machines"]:
+                    made.setdefault(json.dumps(machine), {})[task["label"], method] = None
+    return [json.loads(machine) | {"results": list(results)} for machine, results in made.items()]

@@ -2,7 +2,8 @@
 
 import time
 import traceback
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import nullcontext
 from dataclasses import dataclass
 
 import pandas as pd
@@ -10,18 +11,22 @@ import pandas as pd
 from ordlab.catalogue.entries import Config, recipe_for
 from ordlab.catalogue.recipes import build_search
 from ordlab.core.arrays import Floats, Ints
+from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 from ordlab.methods.search import OrdinalSearchCV
-from ordlab.pipeline.cache import store
+from ordlab.pipeline.cache import evidence, store
 from ordlab.pipeline.cache.datasets import read_dataset
+from ordlab.pipeline.cache.fingerprint import is_ours
 from ordlab.pipeline.cache.store import Record
 from ordlab.pipeline.steps.job import Job
+from ordlab.pipeline.steps.machine import this_machine
 
 
 @dataclass(frozen=True)
 class Split:
     """The encoder has seen the training rows alone, and the search is not yet fitted."""
 
+    data: Dataset  # all rows, to describe and never to learn from
     X: Floats
     ranks: Ints
     groups: Ints | None
@@ -35,20 +40,32 @@ class Split:
 
 
 def for_each_split(job: Job, work: Callable[[Split], Record], earlier: str | None = None) -> None:
-    """Write `work`'s record for each split. A failure is recorded, and the other splits go on."""
-    data = read_dataset(job.spec["data"])
-    draws = store.read_blocks(job.spec["splits"], job.splits)
-    befores = store.read_blocks(earlier, job.splits) if earlier else [{}] * len(draws)
-    records = []
+    """Write `work`'s record for each split, given that of the input named `earlier`.
+
+    A failure is recorded, and the other splits go on. The next run tries the block again.
+    """
+    estimator = job.spec["recipe"]["estimator"]
+    with nullcontext() if is_ours(estimator) else evidence.noting_modules(job.output):
+        records = list(_records(job, work, earlier))
+    evidence.note_failures(job.output, any("error" in record for record in records))
+    store.write_block(job.output, records)
+
+
+def _records(job: Job, work: Callable[[Split], Record], earlier: str | None) -> Iterator[Record]:
+    data = read_dataset(job.file("data"))
+    draws = job.read_blocks("splits")
+    befores = job.read_blocks(earlier) if earlier else [{}] * len(draws)
+    machine = this_machine(job.spec["recipe"]["estimator"])
     for draw, before in zip(draws, befores, strict=True):
-        is_test = draw["is_test"]
-        inputs = data.inputs[~is_test]
-        encoder = Encoder.learn(inputs)
+        is_train, is_test = draw["is_train"], draw["is_test"]
+        inputs = data.inputs[is_train]
+        encoder = Encoder.learn(inputs, mark_gaps=job.spec["mark_gaps"])
         recipe = recipe_for(job.spec["recipe"], len(inputs))
         split = Split(
+            data=data,
             X=encoder.encode(inputs),
-            ranks=data.ranks[~is_test],
-            groups=None if data.groups is None else data.groups[~is_test],
+            ranks=data.ranks[is_train],
+            groups=None if data.groups is None else data.groups[is_train],
             test_inputs=data.inputs[is_test],
             test_ranks=data.ranks[is_test],
             encoder=encoder,
@@ -57,8 +74,8 @@ def for_each_split(job: Job, work: Callable[[Split], Record], earlier: str | Non
             seed=draw["seed"],
             earlier=before,
         )
-        records.append(before if "error" in before else _attempt(work, split))
-    store.write_block(job.output, records)
+        record = before if "error" in before else _attempt(work, split)
+        yield record | {"machines": [*before.get("machines", []), machine]}
 
 
 def _attempt(work: Callable[[Split], Record], split: Split) -> Record:

@@ -11,7 +11,7 @@ from ordlab.pipeline.steps.per_split import Split, for_each_split
 
 
 def run(job: Job) -> None:
-    for_each_split(job, _curve if job.spec["probe"] == "curve" else _neighbours, job.spec["fits"])
+    for_each_split(job, _curve if job.spec["probe"] == "curve" else _neighbours, "fits")
 
 
 def _curve(split: Split) -> Record:

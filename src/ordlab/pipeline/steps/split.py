@@ -1,7 +1,5 @@
 """Draw the train/test splits that every method will see."""
 
-from pathlib import Path
-
 from ordlab.data.split import draw_test_mask, split_seed
 from ordlab.errors import InputError
 from ordlab.pipeline.cache import store
@@ -10,7 +8,7 @@ from ordlab.pipeline.steps.job import Job
 
 def run(job: Job) -> None:
     spec = job.spec
-    data = store.read(Path(spec["data"]))
+    data = job.read("data")
     given = data["test_masks"]
     if given is not None and job.splits.stop > len(given):
         raise InputError(
@@ -22,7 +20,8 @@ def run(job: Job) -> None:
         seed = split_seed(spec["seed"], spec["dataset"], split)
         if given is None:
             is_test = draw_test_mask(data["ranks"], data["groups"], spec["rule"], seed)
-        else:
-            is_test = given[split].astype(bool)
-        records.append({"seed": seed, "is_test": is_test})
+            is_train = ~is_test
+        else:  # a given split may leave rows out
+            is_train, is_test = given[split] == 0, given[split] == 1
+        records.append({"seed": seed, "is_train": is_train, "is_test": is_test})
     store.write_block(job.output, records)

@@ -9,7 +9,8 @@ from ordlab.pipeline.steps.per_split import Split, for_each_split
 
 
 def run(job: Job) -> None:
-    for_each_split(job, partial(_train, explained=job.spec["explain"]), job.spec.get("kernels"))
+    earlier = "kernels" if job.spec["recipe"].get("learns_kernel") else None
+    for_each_split(job, partial(_train, explained=job.spec["explain"]), earlier)
 
 
 def _train(split: Split, explained: bool) -> Record:
@@ -26,7 +27,7 @@ def _train(split: Split, explained: bool) -> Record:
         from ordlab.analysis.explain import explain  # only then is it part of the artefact's key
 
         details["explanation"] = explain(
-            search, split.encoder, split.test_inputs, split.test_ranks, split.seed
+            search, split.encoder, split.test_inputs, split.test_ranks, split.seed, table=split.data
         )
     X_test = split.encoder.encode(split.test_inputs)
     return {

@@ -11,7 +11,7 @@ def run(job: Job) -> None:
     references = [path.parent for path in sorted(Path(job.source).glob(f"*/{SPLITS_FILE}"))]
     if not references:
         raise InputError(f"There is no reference report under {job.source}.")
-    cells = compare(job.output, references)
+    cells = compare(job.file("report").parent, references)
     if cells.empty:
         raise InputError("The reference reports hold none of this study's results.")
     print(

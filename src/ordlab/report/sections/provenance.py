@@ -1,7 +1,7 @@
 """Where the numbers come from: versions, data, searches and time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from math import prod
 from typing import Any
 
@@ -13,7 +13,7 @@ from ordlab.report.wording import listing
 
 def provenance(results: Results) -> Section:
     study = results.study
-    tables = [_run(study), _data(study), _searches(results), _skipped(results)]
+    tables = [_run(study), _machines(results), _data(study), _searches(results), _skipped(results)]
     return Section("Provenance", items=list(tables))
 
 
@@ -49,12 +49,49 @@ def _run(study: Study) -> Table:
         "Study": study.name,
         "Seed": f"{facts['seed']}; each split is seeded from it, the data set and its own number",
         "Finished": facts["finished"],
-        "Processor": facts["processor"],
+        "Processor": _each(machine["processor"] for machine in facts["machines"]),
         "Processor time of all fits": f"{seconds / 60:,.1f} minutes",
-        "Versions": ", ".join(f"{name} {version}" for name, version in facts["versions"].items()),
+        "Versions": ", ".join(f"{name} {_each(each)}" for name, each in _versions(study).items()),
     }
     rows: list[Row] = [{"Item": name, "Value": str(value)} for name, value in entries.items()]
     return Table("provenance/run", "This run", "Its config is at the end of the page.", rows)
+
+
+def _each(values: Iterable[str]) -> str:
+    distinct = sorted(set(values))
+    return distinct[0] if len(distinct) == 1 else f"{listing(distinct)} (mixed)"
+
+
+def _versions(study: Study) -> dict[str, set[str]]:
+    """By package, the versions that made the study's fits."""
+    versions = defaultdict(set)
+    for machine in study.provenance["machines"]:
+        for name, version in machine["versions"].items():
+            versions[name].add(version)
+    return versions
+
+
+def _machines(results: Results) -> Table:
+    """Empty unless the cached fits come from more than one processor or version."""
+    machines = results.study.provenance["machines"]
+    mixed = [name for name, each in _versions(results.study).items() if len(each) > 1]
+    processors = {machine["processor"] for machine in machines}
+    rows: list[Row] = [
+        {
+            "Data set": dataset,
+            "Method": results.label(method),
+            **({"Processor": machine["processor"]} if len(processors) > 1 else {}),
+            **{name: machine["versions"].get(name, "") for name in mixed},
+        }
+        for machine in machines
+        for dataset, method in machine["results"]
+        if mixed or len(processors) > 1
+    ]
+    caption = (
+        "These results were not all made alike. One that is listed twice has parts from both. "
+        "Delete results/ to make them all afresh."
+    )
+    return Table("provenance/versions", "Mixed versions or processors", caption, rows)
 
 
 def _data(study: Study) -> Table:

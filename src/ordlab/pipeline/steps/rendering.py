@@ -1,6 +1,7 @@
-"""Render a study's tables or its figures, as one artefact that holds their files."""
+"""Keeping a study's tables, or its figures, as one artefact that holds their files."""
 
 import tempfile
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -8,14 +9,13 @@ import numpy as np
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.render import write_figures, write_tables
+from ordlab.report.study import Study
 
 
-def run(job: Job) -> None:
-    write = write_tables if job.spec["part"] == "tables" else write_figures
+def render(job: Job, write: Callable[[Study, Path], None]) -> None:
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        write(load_study(job.spec["scores"]), folder)
+        write(load_study(job.read("scores")), folder)
         files = {
             path.relative_to(folder).as_posix(): np.fromfile(path, dtype=np.uint8)
             for path in sorted(folder.rglob("*"))

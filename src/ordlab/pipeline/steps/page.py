@@ -3,7 +3,6 @@
 import tempfile
 from pathlib import Path
 
-from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
 from ordlab.report.folder import replace_report, write_files
@@ -12,11 +11,9 @@ from ordlab.report.verify import SPLITS_FILE, scores_by_split
 
 
 def run(job: Job) -> None:
-    study = load_study(job.spec["scores"])
-    files: dict[str, bytes] = {}
-    for part in ("tables", "figures"):
-        stored = store.read(Path(job.spec[part]))
-        files |= {name: content.tobytes() for name, content in stored.items()}
+    study = load_study(job.read("scores"))
+    stored = job.read("tables") | job.read("figures")
+    files = {name: content.tobytes() for name, content in stored.items()}
     with tempfile.TemporaryDirectory() as scratch:
         write_files(Path(scratch), files)
         files["index.html"] = write_page(study, Path(scratch), Path(scratch)).encode()

@@ -1,0 +1,44 @@
+"""Starting jobs from a process that has the libraries loaded already.
+
+Most jobs take less time than importing scikit-learn does. So a local run on Linux starts one
+process that imports the libraries, and each job's command asks it to fork and do the work. The
+command stays in charge: it lends the fork its log, ends with the fork's status, and takes the fork
+with it if it is killed. Without such a process, as on a cluster, the command does the work itself.
+"""
+
+import json
+import os
+import socket
+import sys
+
+# A threaded BLAS sums in an order that depends on its threads, and so would the results.
+ONE_THREAD = dict.fromkeys(
+    ("OMP_NUM_THREADS", "OPENBLAS_NUM_THREADS", "MKL_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"), "1"
+)
+
+SOCKET_VARIABLE = "ORDLAB_LAUNCHER"
+
+
+def hand_over(arguments: list[str]) -> int | None:
+    """Have the job run by a fork, and return its exit status. None if there is nobody to ask."""
+    address = os.environ.get(SOCKET_VARIABLE)
+    if not address or _runs_foreign_code(arguments):
+        return None
+    with socket.socket(socket.AF_UNIX) as connection:
+        try:
+            connection.connect(address)
+        except OSError:
+            return None
+        request = {"arguments": arguments, "folder": os.getcwd(), "environment": dict(os.environ)}  # noqa: PTH109
+        socket.send_fds(connection, [b"\n"], [sys.stdout.fileno(), sys.stderr.fileno()])
+        connection.sendall(json.dumps(request).encode() + b"\n")
+        if status := connection.recv(1):
+            return status[0]
+    print("error: the job was killed, perhaps for lack of memory.", file=sys.stderr)
+    return 1
+
+
+def _runs_foreign_code(arguments: list[str]) -> bool:
+    """Other people's libraries may not survive a fork, or may want to be imported first."""
+    spec = json.loads(arguments[arguments.index("--spec") + 1]) if "--spec" in arguments else {}
+    return not spec.get("recipe", {}).get("estimator", "ordlab.").startswith("ordlab.")

@@ -1,0 +1,22 @@
+"""Replace a reference report with a study's."""
+
+import shutil
+import tempfile
+from pathlib import Path
+
+from ordlab.pipeline.steps.job import Job
+from ordlab.report.folder import listed
+
+
+def run(job: Job) -> None:
+    """The old reference stays until the new one is whole."""
+    stamp, reference = job.file("report"), job.output
+    reference.parent.mkdir(parents=True, exist_ok=True)
+    with tempfile.TemporaryDirectory(prefix=".partial-", dir=reference.parent) as scratch:
+        new = Path(scratch, "new")
+        for name in listed(stamp):
+            (new / name).parent.mkdir(parents=True, exist_ok=True)
+            shutil.copyfile(stamp.parent / name, new / name)
+        if reference.exists():
+            reference.rename(Path(scratch, "old"))
+        new.rename(reference)
