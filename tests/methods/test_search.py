@@ -3,12 +3,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from sklearn.base import BaseEstimator, RegressorMixin
+from sklearn.ensemble import VotingClassifier
 from sklearn.linear_model import Ridge
-from sklearn.model_selection import cross_val_predict
+from sklearn.metrics import make_scorer, recall_score
+from sklearn.model_selection import GridSearchCV, GroupKFold, KFold, cross_val_predict
 from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.preprocessing import StandardScaler
 from support import NOT_THE_MODE, graded_data, sklearn_checks
 
-from ordlab import SVORIM, OrdinalSearchCV
+from ordlab import SVORIM, DecomposedKernel, OrdinalSearchCV, ProportionalOdds, metrics
 from ordlab.core.folds import make_folds
 from ordlab.errors import DivergenceError
 
@@ -93,3 +97,103 @@ def test_groups_stay_in_one_fold():
     folds = make_folds(RANKS, 5, groups=groups)
     assert len(folds) == 5
     assert all(set(groups[train]).isdisjoint(groups[held]) for train, held in folds)
+
+
+WORDS = np.array(["none", "low", "medium", "high"])
+ALPHAS = {"alpha": [0.1, 30, 1000]}
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("weights", [None, 0.5 + np.arange(len(X)) % 3], ids=["plain", "weighted"])
+@pytest.mark.parametrize(
+    "scoring",
+    [
+        *("neg_log_loss", "roc_auc_ovr", "accuracy", "f1_macro"),
+        *(metrics.qwk_scorer, metrics.rps_scorer, metrics.mmae_scorer.with_labels(WORDS)),
+        make_scorer(recall_score, labels=["high"], average="macro"),
+    ],
+    ids=str,
+)
+def test_scorers_and_splitters_give_what_grid_search_gives(scoring, weights):
+    options = {"scoring": scoring, "cv": GroupKFold(3)}
+    given = {"groups": np.arange(len(X)) // 7} | (
+        {} if weights is None else {"sample_weight": weights}
+    )
+    ours, theirs = (
+        kind(ProportionalOdds(order=WORDS), ALPHAS, **options).fit(X, WORDS[RANKS], **given)
+        for kind in (OrdinalSearchCV, GridSearchCV)
+    )
+    for key in ("mean_test_score", "rank_test_score"):
+        np.testing.assert_allclose(ours.cv_results_[key], theirs.cv_results_[key])
+    assert (ours.best_index_, ours.best_params_) == (theirs.best_index_, theirs.best_params_)
+    assert ours.best_score_ == pytest.approx(theirs.best_score_)
+    np.testing.assert_allclose(ours.predict_proba(X), theirs.predict_proba(X))
+
+
+@pytest.mark.parametrize(("name", "sign"), [("mae", -1), ("max_mae", -1), ("qwk", 1), ("rps", -1)])
+def test_a_metrics_name_scores_all_held_out_rows_together(name, sign):
+    search = OrdinalSearchCV(SVORIM(), {"C": [0.1, 3]}, cv=KFold(7), scoring=name).fit(X, RANKS)
+    method = "predict_proba" if name == "rps" else "predict"
+    held = cross_val_predict(SVORIM(**search.best_params_), X, RANKS, cv=KFold(7), method=method)
+    assert search.best_score_ == pytest.approx(sign * getattr(metrics, name)(RANKS, held))
+    assert search.best_score_ == max(search.cv_results_["mean_test_score"])
+
+
+def test_max_rows_thins_a_splitters_folds():
+    search = OrdinalSearchCV(Fragile(), {"limit": [41, 1000]}, cv=KFold(3), max_rows=40)
+    assert np.isfinite(search.fit(X, RANKS).cv_results_["mae"]).all()
+
+
+def test_parameters_of_fit_are_cut_to_the_fold():
+    weights, grid = 0.5 + np.arange(len(X)) % 3, {"ridge__alpha": [1, 1000]}
+    search = OrdinalSearchCV(make_pipeline(Ridge()), grid)
+    assert search.fit(X, RANKS, ridge__sample_weight=weights).cv_results_["error"] == [None, None]
+
+
+def piped(last):
+    return Pipeline([("scale", StandardScaler()), ("model", last)])
+
+
+@pytest.mark.filterwarnings("ignore:The columns are in the order")
+@pytest.mark.parametrize("key", ["order", "classes"])
+@pytest.mark.parametrize(
+    "build",
+    [
+        lambda scale: OrdinalSearchCV(SVORIM(**scale)),
+        lambda scale: OrdinalSearchCV(piped(SVORIM(**scale))),
+        lambda scale: OrdinalSearchCV(piped(SVORIM(**scale)), **scale),
+        lambda scale: OrdinalSearchCV(piped(SVORIM(classes=range(4))), **scale),
+        lambda scale: OrdinalSearchCV(piped(Ridge()), {"model": [SVORIM(**scale)]}),
+        lambda scale: OrdinalSearchCV(OrdinalSearchCV(SVORIM(**scale), {"C": [1, 2]})),
+        lambda scale: OrdinalSearchCV(SVORIM(kernel=DecomposedKernel(max_iter=1, **scale))),
+        lambda scale: OrdinalSearchCV(VotingClassifier([("ours", SVORIM(**scale))])),
+    ],
+)
+def test_a_scale_stated_anywhere_is_the_searchs_scale(build, key):
+    search = build({key: WORDS}).fit(X, WORDS[RANKS])
+    expected = build({key: range(4)}).fit(X, RANKS)
+    np.testing.assert_array_equal(search.predict(X), WORDS[expected.predict(X)])
+    assert search.classes_.tolist() == (sorted(WORDS) if key == "order" else WORDS.tolist())
+
+
+def test_the_estimators_in_a_grid_are_left_as_they_are():
+    model = SVORIM(order=WORDS)
+    OrdinalSearchCV(piped(Ridge()), {"model": [model]}).fit(X, WORDS[RANKS])
+    assert model.order is WORDS
+    assert not hasattr(model, "classes_")
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"order": WORDS[::-1]}, "two scales"),
+        ({"scoring": "best"}, "scoring must be"),
+        ({"scoring": metrics.mae}, "scoring must be"),
+        ({"cv": "five"}, "cv, unless"),
+        ({"cv": []}, "no split"),
+    ],
+)
+def test_bad_parameters_are_named(options, message):
+    search = OrdinalSearchCV(ProportionalOdds(order=WORDS), ALPHAS, **options)
+    with pytest.raises(ValueError, match=message):
+        search.fit(X, WORDS[RANKS])

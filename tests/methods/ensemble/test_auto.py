@@ -24,8 +24,13 @@ def rings(n_rows, seed):
 def test_weights_follow_the_shape_of_the_problem():
     linear = AutoOrdinal("quick").fit(*graded_data(250))
     curved = AutoOrdinal("quick").fit(*rings(250, 0))
-    assert sum(curved.weights_.values()) == pytest.approx(1)
-    assert curved.weights_["proportional_odds"] < 0.02 < 0.2 < linear.weights_["proportional_odds"]
+    assert sum(curved.member_weights_.values()) == pytest.approx(1)
+    assert (
+        curved.member_weights_["proportional_odds"]
+        < 0.02
+        < 0.2
+        < linear.member_weights_["proportional_odds"]
+    )
     for rival in (ProportionalOdds(), OrdinalForest(50)):
         assert error(curved, *rings(1000, 1)) < error(rival.fit(*rings(250, 0)), *rings(1000, 1))
 
