@@ -46,6 +46,11 @@ def test_tutorial(tmp_path, monkeypatch, capsys):
     assert set(predictions["prediction"]) == {"slow", "moderate", "fast", "very fast"}
 
 
+def test_python_example_of_odds_ratios():
+    exec(*blocks("odds.md", "python"), names := {})
+    assert names["found"].ratios["level"].tolist() == ["drug"]
+
+
 def test_python_examples_of_model_files(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     exec("".join(blocks("model-files.md", "python")), names := {})

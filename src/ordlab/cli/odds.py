@@ -76,11 +76,9 @@ def _aligned(table: Table) -> list[str]:
     texts = [[cell if isinstance(cell, str) else cell.text for cell in row] for row in table.cells]
     grid = [table.names, *([shorten(text, 48) for text in row] for row in texts)]
     widths = [max(map(len, column)) for column in zip(*grid, strict=True)]
-    sides = [str.rjust if is_numeric else str.ljust for is_numeric in table.numeric]
-    return [
-        "  ".join(side(*cell) for side, *cell in zip(sides, row, widths, strict=True)).rstrip()
-        for row in grid
-    ]
+    sides = [">" if is_numeric else "<" for is_numeric in table.numeric]
+    layout = "  ".join(f"{{:{side}{width}}}" for side, width in zip(sides, widths, strict=True))
+    return [layout.format(*row).rstrip() for row in grid]
 
 
 def _data_files(result: OddsRatios) -> dict[str, str]:

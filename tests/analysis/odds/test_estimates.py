@@ -166,6 +166,13 @@ def test_an_extreme_row_that_fits_changes_nothing():
     assert_same(analysed(pd.concat([frame, extreme])), analysed(frame), rtol=1e-5)
 
 
+def test_an_extreme_row_that_does_not_fit_is_named():
+    extreme = pd.DataFrame([{"age": 9999, "arm": "a", "noise": 0, "grade": 2}])
+    assert (
+        "'age' (9,999, where" in warned(analysed(pd.concat([trial(), extreme])))["extreme values"]
+    )
+
+
 def test_rows_with_gaps_are_left_out_and_said_so():
     frame = trial()
     gaps = (frame["grade"] == 4) & (frame.index % 2 == 0)

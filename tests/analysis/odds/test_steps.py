@@ -69,6 +69,12 @@ def test_steps_without_a_ratio_are_left_out_of_the_test():
     assert found.ratios_by_step.query("note == 'separation'")["level"].tolist() == ["c"]
 
 
+def test_a_level_with_a_few_cases_is_not_tested():
+    frame = trial()
+    frame["rare"] = frame.groupby("grade").cumcount().lt(4) & frame["grade"].isin([1, 4])
+    assert analysed(frame).assumption["verdict"].tolist()[-1] == "not tested"
+
+
 @pytest.mark.parametrize("n_clinics", [2, 4])
 def test_too_few_groups_give_no_test(n_clinics):
     found = analysed(trial(n_clinics=n_clinics), group="clinic")

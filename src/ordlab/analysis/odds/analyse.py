@@ -11,7 +11,7 @@ from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.odds import likelihood
 from ordlab.analysis.odds.assumption import column_tests, ratios_by_step
 from ordlab.analysis.odds.cautions import odds_cautions
-from ordlab.analysis.odds.design import Design, by_column, is_categorical
+from ordlab.analysis.odds.design import Design, by_column
 from ordlab.analysis.odds.effects import effects
 from ordlab.analysis.odds.estimates import Estimates
 from ordlab.analysis.odds.result import Analysis, OddsRatios
@@ -23,6 +23,7 @@ from ordlab.errors import InputError
 
 # Per unit, a column that spreads more widely than this has a ratio that reads 1.00.
 WIDE_SPREAD = 100
+LARGEST_RATIO = 1000
 
 
 def analyse(data: Dataset, reference: Mapping[Any, Any], per: Mapping[Any, Any]) -> Analysis:
@@ -31,7 +32,7 @@ def analyse(data: Dataset, reference: Mapping[Any, Any], per: Mapping[Any, Any])
     sampling = design.sampling
     fit = likelihood.fit(design.X, design.ranks, sampling.weights)
     estimates = Estimates(design, fit)
-    steps = Steps.fit(design.X, design.ranks, design.cases, sampling)
+    steps = Steps.fit(design)
     assumption = column_tests(design, steps)
     tests = [(column, *estimates.test(terms)) for column, terms in design.positions.items()]
     totals = np.bincount(design.ranks, sampling.weights)
@@ -58,7 +59,7 @@ def analyse(data: Dataset, reference: Mapping[Any, Any], per: Mapping[Any, Any])
         notes=data.notes,
     )
     rescaled = {
-        column: step for column, step in _readable_steps(design).items() if column not in per
+        column: step for column, step in _readable_steps(estimates).items() if column not in per
     }
     references = {term.column: term.reference for term in design.all_terms if term.reference}
     return Analysis(
@@ -78,13 +79,16 @@ def _check_steps(per: dict[str, Any]) -> dict[str, float]:
     return {column: float(step) for column, step in per.items()}
 
 
-def _readable_steps(design: Design) -> dict[str, float]:
-    return {
-        term.column: 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
-        for term in design.terms
-        if not is_categorical(values := design.inputs[term.column])
-        and (term.spread >= WIDE_SPREAD or term.spread < 0.05 or np.ptp(values) < 1)
-    }
+def _readable_steps(estimates: Estimates) -> dict[str, float]:
+    """For numbers in which a step of 1 is lost, or is more than the data or the ratio can take."""
+    design, steps = estimates.design, {}
+    for term, coefficient in zip(design.terms, estimates.coefficients, strict=True):
+        if term.level is not None:
+            continue
+        is_steep = term.spread < 1 and abs(coefficient) / term.spread > np.log(LARGEST_RATIO)
+        if term.spread >= WIDE_SPREAD or is_steep or np.ptp(design.inputs[term.column]) < 1:
+            steps[term.column] = 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
+    return steps
 
 
 def _method(data: Dataset, design: Design) -> list[str]:

@@ -21,6 +21,8 @@ CASES_PER_RATIO = 10
 FEWEST_CASES_OF_LEVEL = 10
 FEW_CLUSTERS = 30
 FEW_EFFECTIVE_CLUSTERS = 10
+FAR = 20  # typical distances from the median
+FEW_OF_ALL = 0.1
 MOST_NAMED = 6
 
 
@@ -31,6 +33,7 @@ def odds_cautions(data: Dataset, estimates: Estimates, assumption: pd.DataFrame)
         *_collinearity(design),
         *_near_collinearity(estimates),
         *_gaps(data, design),
+        *_extreme_values(estimates),
         *_few_clusters(estimates, grouped=data.groups is not None),
         *_few_cases(design),
         *_rare_levels(design),
@@ -130,8 +133,8 @@ def _near_collinearity(estimates: Estimates) -> Iterator[Caution]:
     if imprecise := _terms_where(design, estimates.imprecise):
         yield Caution(
             "imprecise",
-            f"The odds ratio of {_named(term.name for term in imprecise)} is not stated: its "
-            "interval would span a factor of a million or more.",
+            f"The odds ratio of {_named(term.name for term in imprecise)} is not stated: it "
+            "would be vast or next to 0, or its interval would span a factor of a million.",
             "That comes of columns that nearly repeat each other, or nearly separate the grades. "
             "Use fewer --columns.",
         )
@@ -174,6 +177,28 @@ def _gaps(data: Dataset, design: Design) -> Iterator[Caution]:
         yield Caution("gaps", f"{statement}.", f"{risk} {gap_advice(data.inputs)}")
 
 
+def _extreme_values(estimates: Estimates) -> Iterator[Caution]:
+    """Numbers whose ratio is all but decided by a handful of rows, far from the others."""
+    design, found = estimates.design, []
+    for at in np.flatnonzero(estimates.determined):
+        is_far = np.abs(design.X[:, at]) > FAR
+        shares = estimates.fit.information_by_row(at)
+        if (
+            shares @ is_far > shares.sum() / 2
+            and design.cases @ is_far < FEW_OF_ALL * design.cases.sum()
+        ):
+            term = design.terms[at]
+            value = design.inputs[term.column].iloc[np.argmax(shares * is_far)]
+            found.append(f"{term.name} ({value:,.6g}, where the median is {term.centre:,.6g})")
+    if found:
+        yield Caution(
+            "extreme values",
+            f"A few extreme values decide the ratio of {_named(found)}.",
+            "It then says little about the other rows. Name codes in --missing, mend slips, or "
+            "take the logarithm of a column that is this skewed.",
+        )
+
+
 def _few_clusters(estimates: Estimates, grouped: bool) -> Iterator[Caution]:
     design, units = estimates.design, "groups" if grouped else "rows"
     n_clusters = design.sampling.n_clusters
@@ -190,7 +215,8 @@ def _few_clusters(estimates: Estimates, grouped: bool) -> Iterator[Caution]:
             "few groups",
             f"There is no interval for {_named(term.name for term in terms)}: nearly all that is "
             f"known of it comes from one or two {units}.",
-            "Merge rare levels, or --drop the column.",
+            "That comes of rare levels, a rare --reference, extreme values, or a value that only "
+            f"a few {units} have.",
         )
     few = ~withheld & (estimates.effective_clusters < FEW_EFFECTIVE_CLUSTERS)
     if n_clusters >= FEW_CLUSTERS and (terms := _terms_where(design, few)):

@@ -90,6 +90,14 @@ class Design:
         values = self.inputs[column]
         return np.asarray(values.notna() if level is None else values == level)
 
+    def sides(self, term: Term) -> list[Array]:
+        """The two sets of rows that a term compares, or all rows if it has more than two values."""
+        if term.level is not None:
+            return [self.rows_of(term.column, level) for level in (term.reference, term.level)]
+        values = self.inputs[term.column].to_numpy()
+        ends = [values == values.min(), values == values.max()]
+        return ends if (ends[0] | ends[1]).all() else [self.rows_of(term.column, None)]
+
     def cases_of(self, column: str, level: str | None) -> float:
         return float(self.cases @ self.rows_of(column, level))
 
@@ -176,6 +184,9 @@ def _values(term: Term, column: pd.Series) -> Floats:
 
 def _check_size(data: Dataset, n_terms: int, n_thresholds: int, cases: Floats) -> None:
     remedy = "Name the columns that you need in --columns."
+    for name, n_levels in data.inputs.select_dtypes("category").nunique().items():
+        if n_levels > n_terms / 2:
+            remedy += f" {quote(name)} alone has {counted(n_levels, 'level')}."
     if n_terms > MOST_TERMS or len(cases) * (n_terms + n_thresholds) > MOST_CELLS:
         raise InputError(
             f"{counted(n_terms, 'odds ratio')} from {counted(len(cases), 'row')} is beyond the "

@@ -16,12 +16,13 @@ from ordlab.core.arrays import Array, Floats, Ints
 CONSTANT = "does not vary in the rows used"
 COLLINEAR = "collinear"
 SEPARATED = "separation"
-IMPRECISE = "too uncertain to state"
-FEW_CLUSTERS = "no interval: rests on too few groups or rows"
+IMPRECISE = "nearly separated or collinear"
+FEW_CLUSTERS = "too few groups or rows"
 OVERFLOW = "too large a step: give --per"
 
-# For a typical difference in the column. Beyond this, the interval spans a factor of a million.
-WIDEST_ERROR = 3.5
+# For a typical difference in the column. Beyond either, the model is all but undetermined.
+WIDEST_ERROR = 3.5  # the interval spans a factor of a million
+LARGEST_COEFFICIENT = np.log(10_000)
 FEWEST_EFFECTIVE_CLUSTERS = 2.9  # three, but for unevenness
 LARGEST_EXPONENT = 700
 
@@ -62,7 +63,9 @@ class Estimates:
     def imprecise(self) -> Array:
         """Judged by the model's error as well: near separation the sandwich can shrink."""
         by_model = np.sqrt(np.diag(self.fit.inverse_information))[: len(self.determined)]
-        return np.asarray(self.determined & (np.fmax(by_model, self.errors) > WIDEST_ERROR))
+        is_wide = np.fmax(by_model, self.errors) > WIDEST_ERROR
+        is_huge = np.abs(self.coefficients) > LARGEST_COEFFICIENT
+        return np.asarray(self.determined & (is_wide | is_huge))
 
     def ratios(self, per: Mapping[str, float]) -> pd.DataFrame:
         """A row for each term, the omitted ones too."""

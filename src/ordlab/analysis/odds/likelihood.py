@@ -22,7 +22,7 @@ from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.errors import InputError
 
 MOST_ITERATIONS = 300
-MOST_HALVINGS = 60
+DAMPINGS = (0.0, *10.0 ** np.arange(-15, 10))
 LEAST_GAIN = 1e-12  # in log-likelihood, with weights that average 1
 ROUNDING = 1e-13
 LEAST_OVERLAP = 1e-5  # with the null space, for a parameter to count as undetermined
@@ -96,11 +96,11 @@ class Margins:
 
     def _slopes(self, parameters: Floats) -> tuple[Floats, Floats]:
         widths = self.gaps @ parameters
-        return expit(-self.matrix @ parameters), np.exp(-widths) / -np.expm1(-widths)
+        return expit(-(self.matrix @ parameters)), np.exp(-widths) / -np.expm1(-widths)
 
     def _curvatures(self, parameters: Floats) -> tuple[Floats, Floats]:
         pulls, pushes = self._slopes(parameters)
-        return pulls * (1 - pulls), pushes * (1 + pushes)
+        return pulls * expit(self.matrix @ parameters), pushes * (1 + pushes)
 
 
 @dataclass(frozen=True)
@@ -169,17 +169,25 @@ def fit(X: Floats, ranks: Ints, weights: Floats) -> Fit:
 
 
 def _maximise(margins: Margins, parameters: Floats) -> Floats:
-    """Newton's method. The log-likelihood is concave, so halving a step always mends it."""
-    value = margins.log_likelihood(parameters)
+    """Newton's method, with Levenberg's damping where a full step would lose.
+
+    A row far on the wrong side of a threshold pulls hard and has no curvature, so there Newton's
+    direction is useless at any length. Damping adds the curvature that rows have on a threshold.
+    """
+    steepest = (margins.matrix.T * margins.weights[margins.rows]) @ margins.matrix / 4
+    value, least_gain = margins.log_likelihood(parameters), LEAST_GAIN * margins.weights.mean()
     for _ in range(MOST_ITERATIONS):
-        gradient = margins.gradient(parameters)
-        step = _inverse(margins.information(parameters)) @ gradient
-        if gradient @ step <= LEAST_GAIN * margins.weights.mean():
+        gradient, information = margins.gradient(parameters), margins.information(parameters)
+        step, cautious = (_inverse(information + share * steepest) @ gradient for share in (0, 1))
+        if max(gradient @ step, gradient @ cautious) <= least_gain:
             return np.asarray(parameters + step)
-        for length in 0.5 ** np.arange(MOST_HALVINGS):
-            reached = margins.log_likelihood(parameters + length * step)
-            if reached >= value - ROUNDING * abs(value):
-                parameters, value = parameters + length * step, reached
+        for damping in DAMPINGS:
+            step = _inverse(information + damping * steepest) @ gradient
+            if damping < 1 and gradient @ step < gradient @ cautious:
+                continue  # a direction without curvature was lost to rounding
+            reached = margins.log_likelihood(parameters + step)
+            if reached - value >= gradient @ step / 10 - ROUNDING * abs(value):
+                parameters, value = parameters + step, reached
                 break
     raise InputError(
         "The proportional odds model does not converge on this table. Look for extreme values or "

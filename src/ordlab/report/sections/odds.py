@@ -6,6 +6,7 @@ from typing import Any
 
 from ordlab.analysis.odds.assumption import DOUBTFUL, FAILS, NOT_REJECTED, UNTESTED
 from ordlab.analysis.odds.result import Analysis
+from ordlab.data.tables.cells import quote
 from ordlab.report.items import Figure, Finding, Item, Row, Section, Table
 from ordlab.report.plots import odds as plots
 from ordlab.report.plots.odds import Line
@@ -68,7 +69,8 @@ def _links(analysis: Analysis) -> list[Finding]:
     clear = tests["column"][tests["adjusted"] < LEVEL].tolist()
     weak = tests["column"][tests["p"].lt(LEVEL) & tests["adjusted"].ge(LEVEL)].tolist()
     unclear = tests["column"][tests["p"] >= LEVEL].tolist()
-    scale = f"{result.target} runs from {result.grades[0]} to {result.grades[-1]}."
+    lowest, *_, highest = map(quote, result.grades)
+    scale = f"The grades of {result.target} run from {lowest} up to {highest}."
     findings = [Finding(scale, "model", " ".join(result.method))]
     findings += [_link(analysis, lines[column]) for column in clear[:MOST_FINDINGS]]
     if more := clear[MOST_FINDINGS:]:
@@ -89,8 +91,8 @@ def _link(analysis: Analysis, lines: list[Any]) -> Finding:
         f"{line.odds_ratio:{tables.ratio_style(line)}}",
     )
     statement = (
-        f"{name}: the odds of a higher grade are {ratio} times as high for {line.level} as for "
-        f"{line.reference}."
+        f"{name}: the odds of a higher grade are {ratio} times as high for "
+        f"{_quoted(line.level)} as for {_quoted(line.reference)}."
         if line.level
         else f"{name}: each {line.per:,.15g} more multiplies the odds of a higher grade by {ratio}."
     )
@@ -100,12 +102,17 @@ def _link(analysis: Analysis, lines: list[Any]) -> Finding:
         top = effects.xs(line.column).iloc[:, -1]
         start, end = (line.reference, line.level) if line.level else top.index[[0, -1]]
         evidence += (
-            f" From {tables.value_text(start)} to {tables.value_text(end)}, the probability of "
-            f"grade {top.name} goes from {_percent(top.loc[start])} to {_percent(top.loc[end])}."
+            f" From {_quoted(start)} to {_quoted(end)}, the probability of "
+            f"grade {_quoted(top.name)} goes from {_percent(top.loc[start])} to "
+            f"{_percent(top.loc[end])}."
         )
     if line.column in _columns_with(analysis, FAILS):
         evidence += " This is an average: the ratio differs between the steps of the scale."
     return Finding(statement, "higher" if line.coefficient > 0 else "lower", evidence)
+
+
+def _quoted(value: str | float) -> str:
+    return quote(value) if isinstance(value, str) else tables.value_text(value)
 
 
 def _percent(share: float) -> str:
@@ -201,7 +208,7 @@ def assumption_findings(analysis: Analysis) -> list[Finding]:
         UNTESTED: (
             "Proportional odds could not be tested for {}.",
             "not tested",
-            "Too few cases or groups lie on one side of the steps, or a column separates them.",
+            "Some grades or levels have too few cases, or there are too few groups.",
         ),
     }
     return [

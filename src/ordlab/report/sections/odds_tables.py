@@ -152,8 +152,8 @@ def assumption_table(analysis: Analysis) -> Table:
     ]
     caption = (
         'A small p says that the ratio differs between steps. "Fails" allows for the number of '
-        'columns tested, and "doubtful" is p < 0.05 without that. A column is "not tested" if '
-        "fewer than two steps have enough cases to give it a ratio."
+        'columns tested, and "doubtful" is p < 0.05 without that. Steps at which a term has too '
+        'few cases are not compared, and a column with nothing left is "not tested".'
     )
     return Table("assumption", "Brant's test of each column", caption, rows)
 
