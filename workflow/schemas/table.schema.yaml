@@ -26,6 +26,7 @@ properties:
   weight: *name
   weight_kind: {enum: [counts, sampling]}
   time: *name
+  dates: {enum: [day-first, month-first]}
   metric: {enum: [mae, mmae, qwk, mze]}
   costs:
     description: A file, or for each true grade the cost of each predicted one.

@@ -62,6 +62,7 @@ def _compare_flags(parser: ArgumentParser) -> None:
     splits("--splits", metavar="N", type=whole(1, 1000), help="75/25 splits, or periods of --time")
     splits("--split-column", metavar="COL", help="your own splits: train/test, or names of folds")
     add("--time", metavar="COL", help="train on earlier rows, and test on later ones")
+    add("--dates", choices=("day-first", "month-first"), help="how --time reads 01/02/2024")
     add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
     add("--profile", help="a Snakemake profile: a folder, or slurm, or generic")
     _force_flag(parser)

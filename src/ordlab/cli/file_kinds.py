@@ -3,14 +3,20 @@
 import csv
 import re
 import zipfile
+from contextlib import suppress
 from pathlib import Path
+
+from ordlab.data.tables.formats.opening import format_of
+from ordlab.data.tables.formats.text import open_bytes
+from ordlab.data.tables.formats.workbook import count_sheets
+from ordlab.errors import InputError
 
 EMPTY = "empty file"
 OTHER = "file of another kind"
 
 START = 2**16
 
-TABLE_SUFFIXES = (".csv", ".tsv")
+TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 DATA_SUFFIXES = ("", ".txt", ".tab", ".dat", ".data")
 
 # What each file of a report holds near its start, unless somebody has put another in its place.
@@ -27,11 +33,13 @@ def kind_of(path: Path) -> str:
     start = _start(path)
     if not start.strip():
         return EMPTY
-    if start.startswith(b"PK\x03\x04"):
-        return _kind_of_archive(path)
-    if start.startswith(b"PAR1") or _is_text_table(start, path.suffix.lower()):
-        return "table"
-    return OTHER
+    match format_of(start):
+        case "workbook":
+            return _kind_of_archive(path)
+        case "text":
+            suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+            return "table" if _is_text_table(start, suffix) else OTHER
+    return "table"
 
 
 def is_as_written(path: Path) -> bool:
@@ -42,20 +50,21 @@ def is_as_written(path: Path) -> bool:
 
 
 def _start(path: Path) -> bytes:
-    with path.open("rb") as file:
-        return file.read(START)
+    try:
+        with open_bytes(path) as file:
+            return file.read(START)
+    except InputError:  # a damaged gzip file
+        return b"\0"
 
 
 def _kind_of_archive(path: Path) -> str:
+    with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
+        if "model.json" in archive.namelist():
+            return "model"
     try:
-        with zipfile.ZipFile(path) as archive:
-            names = archive.namelist()
-    except zipfile.BadZipFile:
+        return "table" if count_sheets(path) == 1 else "workbook of several sheets"
+    except InputError:
         return OTHER
-    if "model.json" in names:
-        return "model"
-    n_sheets = sum(bool(re.fullmatch(r"xl/worksheets/[^/]+\.xml", name)) for name in names)
-    return {0: OTHER, 1: "table"}.get(n_sheets, "workbook of several sheets")
 
 
 def _is_text_table(start: bytes, suffix: str) -> bool:
@@ -63,7 +72,7 @@ def _is_text_table(start: bytes, suffix: str) -> bool:
     text = start.decode("utf-16" if is_wide else "latin-1", "replace")
     if "\0" in text or text.startswith("%PDF"):
         return False
-    if suffix in TABLE_SUFFIXES or re.match(r'.*[,\t]prediction[,\t]"?probability_', text):
+    if suffix in TABLE_SUFFIXES or re.match(r".*[,\t]prediction[,\t].*probability_", text):
         return True
     lines = text.splitlines()[:20]
     return suffix in DATA_SUFFIXES and len(lines) > 1 and any(_is_even(lines, s) for s in ",;\t|")

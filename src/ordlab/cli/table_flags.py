@@ -8,7 +8,7 @@ from typing import Any, Literal
 from ordlab.cli.values import names, whole
 
 TABLE_KEYS = (
-    *("target", "order", "bins", "group", "split_column", "weight", "weight_kind", "time"),
+    *("target", "order", "bins", "group", "split_column", "weight", "weight_kind", "time", "dates"),
     *(
         "columns",
         "drop",

@@ -23,13 +23,14 @@ from ordlab.errors import InputError
 from ordlab.model.upgrade import upgrade_model
 
 KIND = "ordlab model"
-FORMAT = 1
+FORMAT = 2
 DOCUMENT = "model.json"
 
 # Files name a class without its module, so that it may move.
 CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Calibration": "ordlab.base",
     "Column": "ordlab.data.encode",
+    "ColumnRecord": "ordlab.data.tables.record",
     "Covariance": "ordlab.methods.ensemble.covariance",
     "Encoder": "ordlab.data.encode",
     "FeatureMap": "ordlab.methods.kernels.nystroem",
@@ -42,6 +43,7 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "OrdinalProcess": "ordlab.methods.ensemble.process",
     "Ranges": "ordlab.analysis.ranges",
     "Rule": "ordlab.analysis.decisions",
+    "Schema": "ordlab.data.tables.record",
     "Trees": "ordlab.methods.trees.arrays",
     "Usual": "ordlab.analysis.reasons",
     "Warp": "ordlab.methods.ensemble.warp",
@@ -91,10 +93,11 @@ def _document(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     document = json.loads(archive.read(DOCUMENT)) if DOCUMENT in archive.namelist() else None
     if not isinstance(document, dict) or document.get("kind") != KIND:
         raise InputError(f"{path} is not an ordlab model file.")
-    if document["format"] != FORMAT:
+    if document["format"] not in range(1, FORMAT + 1):
         raise InputError(
             f"{path} has format {document['format']!r}, but ordlab {ordlab.__version__} reads "
-            f"format {FORMAT}. Upgrade ordlab: version {document.get('written_by')} wrote the file."
+            f"up to format {FORMAT}. Upgrade ordlab: "
+            f"version {document.get('written_by')} wrote the file."
         )
     return document
 

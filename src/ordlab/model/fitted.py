@@ -14,7 +14,7 @@ from ordlab.analysis.reasons import Usual, describe, effects
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.encode import Encoder
 from ordlab.data.tables.align import FARTHEST, Aligner
-from ordlab.data.tables.load import Schema
+from ordlab.data.tables.record import Schema
 from ordlab.data.tables.table import Table
 from ordlab.errors import InputError
 from ordlab.model.upgrade import upgrade_model
@@ -66,7 +66,7 @@ class Model:
     @property
     def columns(self) -> list[str]:
         """The columns that new rows must have."""
-        return [column.name for column in self.encoder.columns]
+        return [record.name for record in self.schema.columns]
 
     @property
     def loss(self) -> Loss:

@@ -1,6 +1,7 @@
 """Single cells: their spelling, what counts as missing, and how messages quote them."""
 
 import difflib
+import math
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -18,14 +19,19 @@ MISSING = frozenset({"", "?", "na", "n/a", "n.a.", "<na>", "nan", "null", *SPREA
 # As a grade or a category each of these can mean something. Among numbers it cannot.
 MISSING_NUMBER = frozenset({"none", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"})
 
+# Stands in for a formula whose result the workbook does not hold.
+UNCALCULATED = "#NOT CALCULATED"
+
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\ufeff]")
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 
 
 def to_cell(value: Any) -> Cell:
     """A value from a workbook or a data frame. Dates and truth values become text."""
-    if isinstance(value, str):
+    if isinstance(value, str) or type(value) is int:
         return value
+    if type(value) is float:
+        return "" if math.isnan(value) else value
     if pd.isna(value) is True:
         return ""
     if isinstance(value, bool) or not isinstance(value, Real):
@@ -37,6 +43,8 @@ def tidy(cell: Cell) -> str:
     """The text of a cell, without stray spaces and invisible characters."""
     if not isinstance(cell, str):
         return str(cell).removesuffix(".0")
+    if cell.isascii() and cell.isprintable():
+        return " ".join(cell.split())
     return " ".join(unicodedata.normalize("NFC", _INVISIBLE.sub("", cell)).split())
 
 

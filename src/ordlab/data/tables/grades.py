@@ -2,14 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.data.tables import limits
-from ordlab.data.tables.cells import Cell, key, listing, match, quote, suggestion, tidy
-from ordlab.data.tables.columns import categorise
-from ordlab.data.tables.numbers import DecimalMarks, parse, read_numbers
+from ordlab.data.tables import categories, limits, quantities
+from ordlab.data.tables.cells import MISSING, Cell, key, listing, quote, suggestion, tidy
+from ordlab.data.tables.convert import numbers_of, positions_among_levels, stated_gaps
+from ordlab.data.tables.numbers import DecimalMarks
+from ordlab.data.tables.reader import Options
+from ordlab.data.tables.record import ColumnRecord
+from ordlab.data.tables.roles import typed_out
+from ordlab.data.tables.scales import known_order
 from ordlab.data.tables.table import RawColumn
 from ordlab.errors import InputError
 
@@ -18,48 +23,92 @@ MOST_NUMERIC_GRADES = 21
 
 _PLAIN = re.compile(r"[-+\N{MINUS SIGN}]?[\d.,' ]*\d(e[-+]?\d+)?")
 
-# The rank of each row, which is -1 without a grade, and the names of the grades.
-Graded = tuple[Ints, list[str]]
+
+def target_record(
+    column: RawColumn,
+    record: ColumnRecord,
+    options: Options,
+    marks: DecimalMarks,
+    weights: Floats | None,
+) -> ColumnRecord:
+    """`record` with the grades as its levels."""
+    heading, n_bins = column.heading, options.get("bins")
+    if "order" in options and n_bins:
+        raise InputError("Give either --order or --bins, not both.")
+    if "order" in options:
+        return _by_order(column, record, options["order"])
+    if not n_bins and heading.is_ordered and heading.levels:
+        gaps = set(record.missing)
+        return _by_order(column, record, [at for at in heading.levels if key(at) not in gaps])
+    if not n_bins and heading.value_labels and len(column.distinct) <= MOST_NUMERIC_GRADES + 5:
+        return _by_order(column, record, categories.labelled_scale(column, record))
+    return _by_value(column, record, n_bins, marks, weights)
 
 
-def grade_by_order(column: RawColumn, order: Sequence[Cell], missing: frozenset[str]) -> Graded:
-    grades = [tidy(grade) for grade in order]
-    limits.check_limit(len(grades), limits.GRADES, "grades", "Merge some, or use --bins.")
-    if len(set(grades)) < len(grades) or "" in grades:
-        raise InputError(f"--order must name each grade once, but it is {listing(grades)}.")
-    ranks = np.array(match(column.distinct, grades))
-    scale = np.array([_bare_number(grade, ".") for grade in grades])
-    for index in np.flatnonzero(ranks < 0):  # 2.5 may be written 2,5 or 2.50
-        readings = [_bare_number(column.distinct[index], mark) for mark in ".,"]
-        (fitting,) = np.nonzero((scale == readings[0]) | (scale == readings[1]))
-        ranks[index] = fitting[0] if len(fitting) == 1 else -1
-    unknown = (ranks < 0) & ~column.among(missing)
-    if unknown.any():
-        strangers = list(dict.fromkeys(tidy(column.distinct[at]) for at in np.flatnonzero(unknown)))
-        others = f" Nor is {listing(strangers[1:])}." if strangers[1:] else ""
-        raise InputError(
-            f"{column.first(unknown)} is not in --order ({listing(grades)})."
-            f"{suggestion(strangers[0], grades)}{others} Mend it, add it to --order, or name it "
-            "in --missing to leave such rows out."
-        )
-    return ranks[column.codes], grades
+def ranks_of(record: ColumnRecord, column: RawColumn, mark: str | None, scale: str) -> Ints:
+    """The rank of each row, or -1 without a grade. `scale` says where the grades come from."""
+    if record.kind == "numbers":
+        numbers = numbers_of(record, column, mark)
+        is_gap = np.isnan(numbers.values) & ~numbers.is_text
+        ranks = _ranks_of_values(record, numbers.values)
+        if numbers.is_text.any():  # the name of a bin will do
+            ranks[numbers.is_text] = positions_among_levels(record, column)[numbers.is_text]
+    else:
+        ranks = positions_among_levels(record, column)
+        is_gap = column.among(MISSING) | stated_gaps(record, column)
+    check_are_known(column, (ranks < 0) & ~is_gap, record.levels, scale)
+    return ranks[column.codes]
 
 
-def grade_by_value(
-    column: RawColumn, n_bins: int | None, marks: DecimalMarks, missing: frozenset[str]
-) -> Graded:
-    numbers = read_numbers(column, marks.of(column), missing)
+def check_are_known(column: RawColumn, unknown: Array, levels: list[str], scale: str) -> None:
+    if not unknown.any():
+        return
+    labelled = column.labelled
+    strangers = list(dict.fromkeys(tidy(labelled[at]) for at in np.flatnonzero(unknown)))
+    others = f" Nor is {listing(strangers[1:])}." if strangers[1:] else ""
+    add = f", add it to {scale}," if scale.startswith("--") else ","
+    raise InputError(
+        f"{column.first(unknown)} is not in {scale} ({listing(levels)})."
+        f"{suggestion(strangers[0], levels)}{others} Mend it{add} or name it in --missing."
+    )
+
+
+def check_order(order: Sequence[Cell], option: str) -> None:
+    levels = [tidy(level) for level in order]
+    if len(set(levels)) < len(levels) or "" in levels:
+        noun = "grade" if option == "--order" else "value"
+        raise InputError(f"{option} must name each {noun} once, but it is {listing(levels)}.")
+
+
+def _by_order(column: RawColumn, record: ColumnRecord, order: Sequence[Cell]) -> ColumnRecord:
+    limits.check_limit(len(order), limits.GRADES, "grades", "Merge some, or use --bins.")
+    check_order(order, "--order")
+    return categories.ordered(record, column, order)
+
+
+def _by_value(
+    column: RawColumn,
+    record: ColumnRecord,
+    n_bins: int | None,
+    marks: DecimalMarks,
+    weights: Floats | None,
+) -> ColumnRecord:
+    numbers = numbers_of(record, column, marks.of(column))
     is_text = numbers.is_text
     if n_bins is None and len(column.distinct) <= limits.GRADES:
         # As a measurement "None" is missing and "2-" is negative, but as grades they are words.
-        is_plain = np.array([bool(_PLAIN.fullmatch(key(cell))) for cell in column.distinct])
-        is_text = is_text | ~(is_plain | column.among(missing))
+        is_plain = np.array([bool(_PLAIN.fullmatch(word)) for word in column.keys])
+        is_text = is_text | ~(is_plain | column.among(MISSING | set(record.missing)))
     if is_text.any():
-        raise InputError(_text_advice(column, is_text, n_bins, missing))
+        raise InputError(_text_advice(column, record, is_text, n_bins))
     values = numbers.values[column.codes]
     graded = ~np.isnan(values)
-    distinct, positions, counts = np.unique(values[graded], return_inverse=True, return_counts=True)
-    if n_bins is None and len(distinct) > min(MOST_NUMERIC_GRADES, max(len(positions) / 2, 5)):
+    if not graded.any():
+        return record
+    distinct, positions = np.unique(values[graded], return_inverse=True)
+    counts = np.bincount(positions, None if weights is None else weights[graded])
+    n_cases = max(len(positions), counts.sum())
+    if n_bins is None and len(distinct) > min(MOST_NUMERIC_GRADES, max(n_cases / 2, 5)):
         raise InputError(
             f"Column {quote(column.name)} has {len(distinct):,} different numbers, from "
             f"{tidy(distinct[0])} to {tidy(distinct[-1])}, so it looks continuous. Cut it into "
@@ -67,39 +116,48 @@ def grade_by_value(
         )
     limits.check_limit(n_bins or 0, limits.GRADES, "grades", "Give fewer --bins.")
     starts = _bin_starts(counts, n_bins or len(distinct))
-    ranks = np.full(len(values), -1)
-    ranks[graded] = np.searchsorted(starts, positions, side="right") - 1
-    ends = np.append(starts, len(distinct))[1:] - 1
-    return ranks, _range_names(distinct[starts], distinct[ends])
+    lows, highs = distinct[starts], distinct[np.append(starts[1:], len(distinct)) - 1]
+    record = quantities.described(record, column, numbers, marks)
+    cuts = cuts_between(lows, highs) if n_bins else []
+    return replace(record, levels=_range_names(lows, highs), is_ordered=True, cuts=cuts)
 
 
-def _bare_number(cell: Cell, mark: str) -> float:
-    value, unit = parse(cell, mark)
-    return np.nan if unit else value
+def cuts_between(lows: Floats, highs: Floats) -> list[float]:
+    """A value above a cut is in the next bin."""
+    middles = (highs[:-1] + lows[1:]) / 2
+    return list(np.where(middles < lows[1:], middles, highs[:-1]).tolist())
+
+
+def _ranks_of_values(record: ColumnRecord, values: Floats) -> Ints:
+    if record.cuts:
+        return np.where(np.isnan(values), -1, np.searchsorted(record.cuts, values))
+    rank_of = {float(grade): rank for rank, grade in enumerate(record.levels)}
+    return np.array([rank_of.get(value, -1) for value in values.tolist()], dtype=np.int64)
 
 
 def _text_advice(
-    column: RawColumn, is_text: Array, n_bins: int | None, missing: frozenset[str]
+    column: RawColumn, record: ColumnRecord, is_text: Array, n_bins: int | None
 ) -> str:
     stray = f"{column.first(is_text)} is not a number"
     if n_bins is not None:
         return f"{stray}, so --bins cannot cut it. Name it in --missing, or use --order for text."
-    found = categorise(column, missing)[0].categories
+    found = categories.levels_of(categories.spellings_in(column, record))
     what = f"grades in column {quote(column.name)}"
+    advice = (
+        f"The values found are {listing(found, limits.GRADES)}. List them in --order, lowest first."
+    )
+    known = known_order(found)
+    likely = [level for level in (known[0] if known else column.heading.levels) if level in found]
+    if len(likely) == len(found) and not any("," in level for level in likely):
+        advice += f" Is it {typed_out('order', ','.join(likely))}?"
     if column.counts[is_text].sum() >= len(column.codes) / 2:
         limits.check_limit(len(found), limits.GRADES, what, "Is it the right --target?")
-        return f"The {what} are text, which has no order. {_order_advice(found)}"
-    advice = f" Or is it a grade? {_order_advice(found)}" if len(found) <= limits.GRADES else ""
+        return f"The {what} are text, which has no order. {advice}"
+    advice = f" Or is it a grade? {advice}" if len(found) <= limits.GRADES else ""
     return f"{stray}. Mend it, or name it in --missing.{advice}"
 
 
-def _order_advice(found: Sequence[str]) -> str:
-    return (
-        f"The values found are {listing(found, limits.GRADES)}. List them in --order, lowest first."
-    )
-
-
-def _bin_starts(counts: Ints, n_bins: int) -> Ints:
+def _bin_starts(counts: Array, n_bins: int) -> Ints:
     """The first distinct value of each bin. Each takes its share of the rows still left."""
     if n_bins >= len(counts):
         return np.arange(len(counts))

@@ -5,7 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ordlab.data.tables.cells import missing_keys, tidy
+from ordlab.data.tables.cells import MISSING, tidy
+from ordlab.data.tables.grid import is_empty
 from ordlab.data.tables.numbers import DecimalMarks, read_numbers
 from ordlab.data.tables.reader import read_table
 from ordlab.errors import InputError
@@ -13,15 +14,20 @@ from ordlab.errors import InputError
 
 def read_labelled_grid(path: Path, names: list[str]) -> pd.DataFrame:
     """The numbers under the header and beside the first column. `names` are the expected ones."""
-    table, _ = read_table(path, {}, names)
-    columns = [table.column(at) for at in range(1, len(table.names))]
+    table, _ = read_table(path, {"header_rows": 1}, names)
+    first, *others = (
+        table.column(at)
+        for at, name in enumerate(table.names)
+        if name or not is_empty(table.cells[:, at].tolist())
+    )
+    columns = [column.calculated() for column in others if column.name]
     marks = DecimalMarks(None, table.decimal)
     marks.observe(columns)
-    values = []
-    for column in columns:
-        numbers = read_numbers(column, marks.of(column), missing_keys())
+    values = np.empty((len(table), len(columns)))
+    for at, column in enumerate(columns):
+        numbers = read_numbers(column, marks.of(column), MISSING)
         if numbers.is_text.any():
             raise InputError(f"{path.name}: {column.first(numbers.is_text)} is not a number.")
-        values.append(numbers.values[column.codes])
-    index = [tidy(cell) for cell in table.cells[:, 0]]
-    return pd.DataFrame(np.transpose(values), index=index, columns=table.names[1:])
+        values[:, at] = numbers.values[column.codes]
+    index = pd.Index([tidy(first.distinct[code]) for code in first.codes], name=first.name)
+    return pd.DataFrame(values, index=index, columns=[column.heading.name for column in columns])

@@ -19,6 +19,15 @@ def check_limit(count: int, limit: int, what: str, remedy: str) -> None:
         raise InputError(f"There are more than {limit:,} {what}, which is the limit. {remedy}")
 
 
+def check_width(n_columns: int) -> None:
+    check_limit(n_columns, COLUMNS, "columns", "Keep those that matter.")
+
+
 def check_size(n_rows: int, n_columns: int = 1) -> None:
     check_limit(n_rows, ROWS, "rows", "Train on a sample of them.")
     check_limit(n_rows * n_columns, CELLS, "cells", "Train on fewer rows or columns.")
+
+
+def check_sheet(n_cells: int) -> None:
+    """A workbook is not streamed, so this holds for `predict` too."""
+    check_limit(n_cells, CELLS, "cells in the sheet", "Use fewer rows or columns, or a CSV file.")

@@ -1,76 +1,155 @@
-"""Reading a new file as a model's training table was read."""
+"""Reading a new table as a model's training table was read."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import replace
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
+from ordlab.data.tables import kinds
 from ordlab.data.tables.align import Aligner
-from ordlab.data.tables.cells import counted, missing_keys
-from ordlab.data.tables.grades import grade_by_order
-from ordlab.data.tables.load import Schema
-from ordlab.data.tables.numbers import DecimalMarks
+from ordlab.data.tables.cells import MISSING, counted, quote
+from ordlab.data.tables.design import read_groups
+from ordlab.data.tables.grades import ranks_of
+from ordlab.data.tables.inputs import Inputs, bare_record
+from ordlab.data.tables.quantities import mark_for_new_rows
 from ordlab.data.tables.reader import Options, Reader, open_table, read_table, totals_line
-from ordlab.data.tables.splits import read_groups, read_weights
+from ordlab.data.tables.record import Schema
+from ordlab.data.tables.remarks import WARNING, warnings_last
+from ordlab.data.tables.roles import MissingCodes, flag
+from ordlab.data.tables.rows import scale_note, weighted_rows
 from ordlab.data.tables.table import Table
+from ordlab.errors import InputError
 
 
 class NewRows:
-    def __init__(self, reader: Reader, aligner: Aligner) -> None:
-        self._reader, self._aligner = reader, aligner
+    def __init__(self, reader: Reader, aligner: Aligner, target: str) -> None:
+        self._reader, self._aligner, self._target = reader, aligner, target
         self._totals: int | None = None
 
     def chunks(self, most_rows: int) -> Iterator[tuple[Table, pd.DataFrame]]:
-        """Each chunk's cells as they are written, and as the model's inputs."""
+        """Each chunk's cells, to be written out again, and the model's inputs."""
         for chunk in self._reader.chunks(most_rows):
             self._totals = totals_line(chunk)
-            yield chunk, self._aligner.read(chunk)
+            inputs = self._aligner.read(chunk)
+            yield self._for_output(chunk), inputs
 
     def notes(self) -> list[str]:
-        notes = self._reader.notes() + [f"Warning: {text}" for text in self._aligner.warnings()]
+        notes = self._reader.notes() + [WARNING + text for text in self._aligner.warnings()]
         if self._totals:
             notes.append(
-                f"Warning: Line {self._totals} looks like a row of totals, but got a prediction."
+                f"{WARNING}Line {self._totals} looks like a row of totals, but got a prediction."
             )
         if count := self._aligner.n_missing:
             notes.append(f"Filled in {counted(count, 'missing value')}, as in training.")
-        return notes
+        return warnings_last(notes)
+
+    def _for_output(self, chunk: Table) -> Table:
+        """With categories and grades under their value labels, as the predictions are."""
+        records, marks = self._aligner.records, self._aligner.marks_used
+        texts = frozenset(at for at, record in records.items() if record.kind == "ticks")
+        words = {at for at, record in records.items() if record.kind != "numbers"}
+        for at in words.union(chunk.header.positions(self._target)):
+            if chunk.header.headings[at].value_labels:
+                column = chunk.column(at)
+                chunk.cells[:, at] = np.array(column.labelled, dtype=object)[column.codes]
+        mark = None if len(marks) > 1 else next(iter(marks), chunk.decimal)
+        return replace(chunk, decimal=mark, text_columns=texts)
 
 
 @contextmanager
 def open_new_rows(
     path: Path, schema: Schema, encoder: Encoder, options: Options
 ) -> Iterator[NewRows]:
-    with open_table(path, options, list(encoder.slices)) as reader:
-        yield NewRows(reader, Aligner(schema, encoder, options, reader.usual_mark))
+    with open_table(path, options, [record.name for record in schema.columns], schema) as reader:
+        aligner = Aligner(schema, encoder, options, reader.usual_mark)
+        yield NewRows(reader, aligner, schema.target.name)
 
 
 def load_labelled(
-    path: Path | pd.DataFrame, schema: Schema, encoder: Encoder, options: Options
+    source: Path | pd.DataFrame, schema: Schema, encoder: Encoder, options: Options
 ) -> Dataset:
     """New rows with their true grades, on the scale of training."""
-    target = options.get("target", schema["target"])
-    table, notes = (
-        read_table(path, options, [target, *encoder.slices])
-        if isinstance(path, Path)
-        else (Table.from_frame(path), [])
-    )
-    missing = missing_keys([*schema["options"].get("missing", ()), *options.get("missing", ())])
-    column = table.column(table.only(table.find(target, "--target")))
-    ranks, grades = grade_by_order(column, schema["grades"], missing)
-    table, ranks = table.rows(ranks >= 0), ranks[ranks >= 0]
+    name = options.get("target", schema.target.name)
+    if isinstance(source, Path):
+        expected = [str(name), *(record.name for record in schema.columns)]
+        table, notes = read_table(source, options, expected, schema)
+    else:
+        table, notes = Table.from_frame(source), []
+    at, codes = table.header.find_one(name, "--target"), MissingCodes(table, options)
+    position, remarks = _scoring_columns(table, schema, options)
+    record = replace(schema.target, missing=schema.target.missing + codes.of(at))
     aligner = Aligner(schema, encoder, options, table.decimal)
+
+    rows = weighted_rows(table, at, record, position.get("weight"), aligner.marks)
+    column, mark = rows.table.column(at), None
+    if record.kind == "numbers":
+        aligner.marks.observe([column])
+        mark = mark_for_new_rows(record, column, aligner.marks)
+    ranks = ranks_of(record, column, mark, "the model's grades")
+    rows, ranks = rows.keeping(ranks >= 0, "with no grade"), ranks[ranks >= 0]
+    if not len(ranks):
+        raise InputError(f"No row has a grade in column {quote(column.name)}.")
+    table = rows.table
     inputs = aligner.read(table)
-    groups = weights = None
-    if "group" in options:
-        groups = read_groups(
-            table.column(table.only(table.find(options["group"], "--group"))), missing
-        )
-    if "weight" in options:
-        column = table.column(table.only(table.find(options["weight"], "--weight")))
-        weights = read_weights(column, DecimalMarks(options.get("decimal"), table.decimal), missing)
-    notes += [f"Warning: {text}" for text in aligner.warnings()]
-    return Dataset(inputs, ranks, grades, target, groups, None, notes, weights, lines=table.lines)
+    groups = None
+    if "group" in position:
+        groups = read_groups(table.column(position["group"]), MISSING)
+    spare = _spare_columns(table, {at, *position.values(), *aligner.records}, aligner)
+    notes += [scale_note(column.name, record.levels, ranks), *rows.notes, *remarks]
+    return Dataset(
+        inputs,
+        ranks,
+        record.levels,
+        column.name,
+        groups,
+        notes=warnings_last(notes + [WARNING + text for text in aligner.warnings()]),
+        weights=rows.weights,
+        weight_kind=options.get("weight_kind", schema.scoring.get("weight_kind", "counts")),
+        lines=table.lines,
+        labels=schema.labels,
+        dropped=spare.dropped,
+        identifiers=spare.identifiers,
+    )
+
+
+def _scoring_columns(
+    table: Table, schema: Schema, options: Options
+) -> tuple[dict[str, int], list[str]]:
+    """Where the weights and the groups are: as the options say, or else as in training."""
+    position, notes = {}, []
+    for role in ("group", "weight"):
+        if role in options:
+            position[role] = table.header.find_one(options[role], flag(role))
+        elif (name := schema.scoring.get(role)) is None:
+            continue
+        elif len(found := table.header.positions(name)) == 1 and _is_usable(table, role, found[0]):
+            position[role] = found[0]
+            notes.append(f"As in training: {flag(role)} {quote(name)}.")
+        else:
+            notes.append(
+                f"{WARNING}Training had {flag(role)} {quote(name)}, but this table has no such "
+                f"{role}s, so each row counts once and on its own. {flag(role)} names another."
+            )
+    return position, notes
+
+
+def _is_usable(table: Table, role: str, position: int) -> bool:
+    """Rows of one subject only can still be scored."""
+    return role == "weight" or len(set(table.column(position).keys) - MISSING) > 1
+
+
+def _spare_columns(table: Table, used: set[int], aligner: Aligner) -> Inputs:
+    """Of the columns that the model does not read, those that may tell subjects apart."""
+    spare, habits = Inputs(), kinds.Habits(aligner.marks, ())
+    for at, name in enumerate(table.names):
+        if name and at not in used:
+            column, reason = table.column(at), ""
+            with suppress(InputError):  # it is no input, so it may hold anything
+                reason = kinds.infer(column, bare_record(table, at, []), habits).dropped
+            spare.drop(column, reason or "asked")
+    return spare

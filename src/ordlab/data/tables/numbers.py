@@ -6,6 +6,7 @@ import unicodedata
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import islice
 
 import numpy as np
@@ -20,6 +21,7 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 # Beyond this, squares and their sums overflow.
 LARGEST = 1e100
 
+_THREE_DIGITS = re.compile(r"(?<!\d)[1-9]\d{0,2}[.,]\d{3}(?!\d)")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _LOOKALIKES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}", "--'")
 
@@ -32,6 +34,17 @@ _NUMBER = re.compile(
     (?P<exponent>[eE][-+]?\d+)? (?P<last_sign>-?)
     \ ?(?P<unit>(?:[%$€£¥₹]|°?[^\W\d_]{1,10}[23]?(?:/[^\W_]{1,6})?|°)?)""",
     re.VERBOSE,
+)
+
+# The ends of a scale of whole numbers: which end, and what it adds to the number that it names.
+_N = r"(\d{1,9})(?: ?(?:years?|yrs?|times|hours?|days?))?"
+_OPEN_ENDS = (
+    (re.compile(rf"{_N} (?:or|and|&) (?:under|less|fewer|below|younger|lower)"), -1, 0),
+    (re.compile(rf"{_N} ?(?:(?:or|and|&) (?:over|more|above|older|higher|up)|\+|plus)"), 1, 0),
+    (re.compile(rf"(?:up to|at most|<=|≤) ?{_N}"), -1, 0),
+    (re.compile(rf"(?:at least|>=|≥) ?{_N}"), 1, 0),
+    (re.compile(rf"(?:under|below|(?:less|fewer|younger) than|<) ?{_N}"), -1, -1),
+    (re.compile(rf"(?:over|above|(?:more|older) than|>) ?{_N}"), 1, 1),
 )
 
 
@@ -73,6 +86,36 @@ def _parse_dressed(text: str) -> tuple[float, str]:
     return -value if sign == "-" else value, unit
 
 
+def is_number(cell: Cell) -> bool:
+    return not (math.isnan(parse(cell, ".")[0]) and math.isnan(parse(cell, ",")[0]))
+
+
+def open_end(cell: Cell) -> tuple[float, int]:
+    """The number for a cell such as "65 or over", and 1 for an upper end or -1 for a lower."""
+    for pattern, side, step in _OPEN_ENDS:
+        if found := pattern.fullmatch(key(cell)):
+            return int(found[1]) + step, side
+    return math.nan, 0
+
+
+def doubtful(column: RawColumn) -> Array:
+    """Which of the distinct cells are one number with a decimal point, and another with a comma."""
+    flagged = np.zeros(len(column.distinct), dtype=bool)
+    for index, cell in _marked(column):
+        if _THREE_DIGITS.search(cell):
+            flagged[index] = abs(parse(cell, ".")[0] - parse(cell, ",")[0]) > 0
+    return flagged
+
+
+def doubt(column: RawColumn, flagged: Array) -> InputError:
+    cell = column.distinct[int(flagged.argmax())]
+    return InputError(
+        f"{column.first(flagged)} could be {tidy(parse(cell, '.')[0])} or "
+        f"{tidy(parse(cell, ',')[0])}. Give --decimal point for the first, or --decimal comma "
+        "for the second."
+    )
+
+
 def _marked(column: RawColumn) -> Iterable[tuple[int, str]]:
     return (
         (index, cell)
@@ -98,55 +141,77 @@ class DecimalMarks:
     """Settles each column's decimal mark: by option, by its own numbers, or by the others'."""
 
     def __init__(self, stated: str | None, usual: str | None) -> None:
-        self._stated, self._usual = MARKS[stated] if stated else None, usual
+        self.stated, self.usual = MARKS[stated] if stated else None, usual
         self.evident: dict[str, str] = {}
+        self._seen: Counter[str] = Counter()
 
     def observe(self, columns: Iterable[RawColumn]) -> None:
-        for column in () if self._stated else columns:
+        for column in () if self.stated else columns:
             if column.name not in self.evident and (mark := evident_mark(column)):
                 self.evident[column.name] = mark
+                self._seen[mark] += 1
+
+    @property
+    def agreed(self) -> str | None:
+        """The mark of all the columns that show one."""
+        return next(iter(self._seen)) if len(self._seen) == 1 else None
+
+    def is_alone(self, column: RawColumn) -> bool:
+        """Whether this is the only column that shows a decimal comma."""
+        return self.evident.get(column.name) == "," and self._seen[","] == 1
 
     def known(self, column: RawColumn) -> str | None:
-        others = set(self.evident.values())
-        agreed = others.pop() if len(others) == 1 else None
-        return self._stated or self.evident.get(column.name) or agreed
+        return self.stated or self.evident.get(column.name) or self.agreed
 
     def of(self, column: RawColumn) -> str:
         """The mark, or an error if it is unknown and a number depends on it."""
         if mark := self.known(column):
             return mark
-        for index, cell in _marked(column):
-            with_point, with_comma = parse(cell, ".")[0], parse(cell, ",")[0]
-            is_usual = self._usual == "." and "," not in cell
-            if abs(with_point - with_comma) > 0 and not is_usual:
-                raise InputError(
-                    f"{column.first(np.arange(len(column.distinct)) == index)} could be "
-                    f"{tidy(with_point)} or {tidy(with_comma)}. Give --decimal point for the "
-                    "first, or --decimal comma for the second."
-                )
+        flagged = doubtful(column)
+        if self.usual == ".":
+            flagged[flagged] = ["," in str(column.distinct[at]) for at in np.flatnonzero(flagged)]
+        if flagged.any():
+            raise doubt(column, flagged)
         return "."
 
 
 def read_numbers(
-    column: RawColumn, mark: str, missing: frozenset[str], unit: str | None = None
+    column: RawColumn,
+    mark: str,
+    missing: frozenset[str],
+    unit: str | None = None,
+    open_ends: bool = False,
 ) -> Numbers:
     """A number in another unit than `unit`, by default that of most rows, counts as text."""
-    parsed = [parse(cell, mark) for cell in column.distinct]
-    values = np.array([value for value, _ in parsed], dtype=float)
-    units = np.array([found for _, found in parsed], dtype=object)
-    codes = [parse(word, ".")[0] for word in missing]  # such as -999
-    is_missing = np.isin(values, codes)
+    if mark not in column.readings:
+        parsed = [parse(cell, mark) for cell in column.distinct]
+        column.readings[mark] = (
+            np.array([value for value, _ in parsed], dtype=float),
+            np.array([found for _, found in parsed], dtype=object),
+        )
+    values, units = column.readings[mark][0].copy(), column.readings[mark][1]
+    is_missing = np.isin(values, _missing_numbers(missing))
     for index in np.flatnonzero(np.isnan(values) | (units != "")):
         word = key(column.distinct[index])
         is_missing[index] = word in missing or word in MISSING_NUMBER
-    is_number = ~np.isnan(values) & ~is_missing
+        if open_ends and np.isnan(values[index]):
+            values[index] = open_end(column.distinct[index])[0]
+    if column.heading.value_labels:
+        is_missing |= column.among(missing)
+    is_read = ~np.isnan(values) & ~is_missing
     if unit is None:
-        unit = _usual_unit(units[is_number], column.counts[is_number])
+        unit = _usual_unit(units[is_read], column.counts[is_read])
     is_bare = units == ""
     if unit == "%":  # a typed 5 beside 7 kg is in kg, but beside 7% it could be 5% or 500%
         is_bare &= np.array([not isinstance(cell, str) for cell in column.distinct], dtype=bool)
-    is_number &= (units == unit) | is_bare
-    return Numbers(np.where(is_number, values, np.nan), ~is_number & ~is_missing, unit)
+    is_read &= (units == unit) | is_bare
+    return Numbers(np.where(is_read, values, np.nan), ~is_read & ~is_missing, unit)
+
+
+@lru_cache(maxsize=64)
+def _missing_numbers(missing: frozenset[str]) -> list[float]:
+    """Those of the missing codes that are numbers, such as -999."""
+    return [value for word in missing if not math.isnan(value := parse(word, ".")[0])]
 
 
 def _usual_unit(units: Array, counts: Array) -> str:

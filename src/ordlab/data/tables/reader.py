@@ -1,9 +1,9 @@
-"""Opening a table in any format, finding its header, and streaming the rows below it."""
+"""From a grid to chunks of rows under their names, with a note on each line passed over."""
 
 import re
-from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from itertools import chain, islice
 from pathlib import Path
 from typing import Any
@@ -11,13 +11,13 @@ from typing import Any
 import numpy as np
 
 from ordlab.data.tables import limits
-from ordlab.data.tables.arff import is_arff, read_arff
-from ordlab.data.tables.cells import Cell, counted, is_blank, tidy
-from ordlab.data.tables.decoding import inspect_text, open_text
-from ordlab.data.tables.delimited import read_delimited
-from ordlab.data.tables.source import Record, Source, head_of, is_empty, names_found, span
-from ordlab.data.tables.table import Table
-from ordlab.data.tables.workbook import open_workbook
+from ordlab.data.tables.cells import Cell, counted, listing, quote, tidy
+from ordlab.data.tables.formats.opening import open_grid
+from ordlab.data.tables.grid import Grid, Heading, Record, filled, head_of, is_empty, padded, span
+from ordlab.data.tables.header import Layout, find_layout, numbered_layout
+from ordlab.data.tables.numbers import is_number
+from ordlab.data.tables.record import Schema
+from ordlab.data.tables.table import Header, Table
 from ordlab.errors import InputError
 
 Options = dict[str, Any]
@@ -28,111 +28,145 @@ _REMARK = re.compile(r"^[*#]|: |( \S+){3}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum(me|a)?:?|gesamt:?|totaa?le?:?", re.IGNORECASE)
 
 
-def read_table(path: Path, options: Options, expected: Collection[str]) -> tuple[Table, list[str]]:
+def read_table(
+    path: Path, options: Options, expected: Collection[str], schema: Schema | None = None
+) -> tuple[Table, list[str]]:
     """The whole table, within the limits, and notes on how it was read."""
-    with open_table(path, options, expected, limited=True) as reader:
+    with open_table(path, options, expected, schema, limited=True) as reader:
         chunks, n_rows = [], 0
         for chunk in reader.chunks():
             chunks.append(chunk)
             n_rows += len(chunk)
             limits.check_size(n_rows, len(chunk.names))
-        cells = np.concatenate([chunk.cells for chunk in chunks])
-        lines = np.concatenate([chunk.lines for chunk in chunks])
-        return reader.table(cells, lines), reader.notes()
+        table = replace(
+            chunks[0],
+            cells=np.concatenate([chunk.cells for chunk in chunks]),
+            lines=np.concatenate([chunk.lines for chunk in chunks]),
+        )
+        if any(chunk.weights is not None for chunk in chunks):
+            weights = [
+                np.ones(len(at), object) if at.weights is None else at.weights for at in chunks
+            ]
+            table = replace(table, weights=np.concatenate(weights))
+        return table, reader.notes()
 
 
 @contextmanager
 def open_table(
-    path: Path, options: Options, expected: Collection[str], limited: bool = False
+    path: Path,
+    options: Options,
+    expected: Collection[str],
+    schema: Schema | None = None,
+    limited: bool = False,
 ) -> Iterator["Reader"]:
     """`expected` are names of columns, which tell the sheet, separator and header apart."""
-    with _open_source(path, options, expected, limited) as source:
-        reader = Reader(path.name, source, options, expected)
+    if options.get("no_header") and options.keys() & {"header_line", "header_rows"}:
+        raise InputError("--no-header cannot go with --header-line or --header-rows.")
+    with open_grid(path, options, () if options.get("no_header") else expected, limited) as grid:
+        reader = Reader(path.name, grid, options, expected, schema)
         if limited:
-            limits.check_size(source.n_lines - reader.header_line, len(reader.names))
+            limits.check_size(grid.n_records - reader.n_lines_above, len(reader.header.names))
         yield reader
 
 
-@contextmanager
-def _open_source(
-    path: Path, options: Options, expected: Collection[str], limited: bool
-) -> Iterator[Source]:
-    if not path.is_file():
-        raise InputError(
-            f"{path} {'is not a regular file' if path.exists() else 'does not exist'}."
-        )
-    with path.open("rb") as file:
-        is_workbook = file.read(4) == b"PK\x03\x04"
-    if is_workbook:
-        with open_workbook(path, options.get("sheet"), expected) as source:
-            yield source
-        return
-    encoding, n_lines = inspect_text(path, options.get("encoding"), limited)
-    with open_text(path, encoding) as lines:
-        arff = is_arff(lines)
-    with open_text(path, encoding) as lines:
-        separator = options.get("separator")
-        source = read_arff(lines) if arff else read_delimited(lines, separator, expected)
-        source.notes.append(encoding)
-        source.n_lines = n_lines
-        yield source
-
-
 class Reader:
-    """The rows below a header. It counts every line that it passes over or pads, for `notes`."""
+    """The rows below a header. With `schema`, a table without one has the columns of training."""
 
-    def __init__(self, name: str, source: Source, options: Options, expected: Collection[str]):
-        self._name, self._source = name, source
-        self.usual_mark = source.decimal
+    def __init__(
+        self,
+        name: str,
+        grid: Grid,
+        options: Options,
+        expected: Collection[str],
+        schema: Schema | None = None,
+    ) -> None:
+        self._name, self._grid = name, grid
+        self.usual_mark = grid.decimal
         self._skipped = set(options.get("skip_lines", ()))
-        self._may_pad = source.is_grid or options.get("pad_rows", False)
-        self._remarks: dict[str, tuple[int, int]] = {}  # how many lines, and the first
-        records = self._filled(source.records)
-        stated = options.get("header_line")
-        head = head_of(record for record in records if not self._above(record, stated))
-        if not head:
-            raise InputError(f"{name} is empty{f' from line {stated} on' if stated else ''}.")
-        self.header_line, self._header = head[0] if stated else _find_header(head, expected)
-        if stated and stated != self.header_line:
-            raise InputError(f"--header-line is {stated}, but that line holds no names.")
-        head = [record for record in head if not self._above(record, self.header_line)]
-        self._body = chain(head[1:], records)
-        width = max(span(cells) for _, cells in head) if source.is_grid else len(self._header)
-        limits.check_limit(width, limits.COLUMNS, "columns", "Keep those that matter.")
-        self.names = [tidy(cell) for cell in self._padded(self._header, width)]
+        self._may_pad = grid.separator is None or options.get("pad_rows", False)
+        self._remarks: dict[str, tuple[int, str]] = {}  # how many lines or cells, and the first
+        self._body = self._filled(grid.records)
+        if grid.headings is None:
+            self._layout = self._find_layout(options, expected, schema)
+            self.n_lines_above = max((line for line, _ in self._layout.rows), default=0)
+        else:
+            self._layout = Layout(grid.headings)
+            self.n_lines_above = len(grid.headings) + 2 if grid.separator else 0
+        if not self._layout.headings:
+            raise InputError(f"{name} has no columns.")
+        self.header = Header(self._layout.headings, self._layout.advice)
+        self._n_named = span(self.header.names)
 
     def chunks(self, most_rows: int = CHUNK_CELLS) -> Iterator[Table]:
-        rows, size = self._rows(), max(min(CHUNK_CELLS // len(self.names), most_rows), 1)
+        grid = self._grid
+        rows = self._body if grid.headings and not grid.separator else self._rows()
+        size = max(min(CHUNK_CELLS // len(self.header.names), most_rows), 1)
         batch = list(islice(rows, size))
         if not batch:
-            raise InputError(f"{self._name} has no rows below its header, line {self.header_line}.")
+            below = f" below its header, line {self.n_lines_above}" if self._layout.rows else ""
+            raise InputError(f"{self._name} has no rows{below}.")
         while batch:
             lines, cells = zip(*batch, strict=True)
-            yield self.table(np.array(cells, dtype=object), np.array(lines))
+            weights = [grid.weights.pop(line, 1) for line in lines] if grid.weights else None
+            yield Table(
+                self.header,
+                np.array(cells, dtype=object),
+                np.array(lines),
+                grid.decimal,
+                grid.line_word,
+                None if weights is None else np.array(weights, dtype=object),
+                grid.letters,
+                has_header=bool(grid.headings or self._layout.rows),
+            )
             batch = list(islice(rows, size))
 
-    def table(self, cells: Any, lines: Any) -> Table:
-        return Table(self.names, cells, lines, self._source.decimal, self._source.categorical)
-
     def notes(self) -> list[str]:
-        form = ", ".join(self._source.notes)
-        return [
-            f"Read {self._name}: {form}, header on line {self.header_line}.",
-            *(
-                f"{remark}: line {first}{f' and {count - 1:,} more' if count > 1 else ''}."
-                for remark, (count, first) in self._remarks.items()
-            ),
-        ]
+        form, lines = list(self._grid.form), [line for line, _ in self._layout.rows]
+        if len(lines) > 1:
+            form.append(f"header on lines {lines[0]} to {lines[-1]} (--header-rows overrules)")
+        elif not self._grid.headings:
+            form.append(f"header on line {lines[0]}" if lines else "no header")
+        notes = [f"Read {self._name}: {', '.join(form)}."]
+        if self._layout.has_row_names:
+            notes.append("The header is one name short: the first column is taken for row names.")
+        pairs = zip(self.header.names, self.header.headings, strict=True)
+        if repeats := [name for name, heading in pairs if name != heading.name]:
+            notes.append(f"Numbered, since a name is repeated: {listing(repeats, 5)}.")
+        for remark, (count, first) in self._remarks.items():
+            notes.append(f"{remark}: {first}{f' and {count - 1:,} more' if count > 1 else ''}.")
+        return notes + [f"Warning: {warning}" for warning in self._grid.warnings]
 
-    def _remark(self, remark: str, line: int) -> None:
-        count, first = self._remarks.get(remark, (0, line))
-        self._remarks[remark] = count + 1, first
+    def _find_layout(
+        self, options: Options, expected: Collection[str], schema: Schema | None
+    ) -> Layout:
+        stated = options.get("header_line")
+        head = head_of(record for record in self._body if not self._above(record, stated))
+        if not head:
+            raise InputError(f"{self._name} is empty{f' from line {stated} on' if stated else ''}.")
+        if stated and stated != head[0][0]:
+            raise InputError(f"--header-line is {stated}, but that line holds no names.")
+        if schema and _is_headless(head[0][1], options, schema):
+            layout = numbered_layout(head, self._grid)
+            layout.headings = list(map(Heading, schema.names_for(len(layout.headings))))
+        else:
+            layout = find_layout(head, self._grid, options, expected)
+        if layout.rows:
+            head = [record for record in head if not self._above(record, layout.rows[0][0])]
+        self._body = chain(head[len(layout.rows) :], self._body)
+        return layout
+
+    def _remark(self, remark: str, line: int, place: str = "") -> None:
+        count, first = self._remarks.get(remark, (0, ""))
+        self._remarks[remark] = (
+            count + 1,
+            first or place or f"{self._grid.line_word.lower()} {line}",
+        )
 
     def _filled(self, records: Iterator[Record]) -> Iterator[Record]:
         for line, cells in records:
             if line in self._skipped:
                 self._remark("Skipped as asked", line)
-            elif not is_empty(cells):
+            elif self._grid.headings or not is_empty(cells):
                 yield line, cells
             elif len(cells) > 1:
                 self._remark("Skipped as empty", line)
@@ -143,68 +177,84 @@ class Reader:
         return is_above
 
     def _rows(self) -> Iterator[Record]:
-        width = len(self.names)
+        width, n_named = len(self.header.names), self._n_named
+        header_rows = [padded(cells, width) for _, cells in self._layout.rows]
+        # Under names such as 1, 2, 3, an equal row is data.
+        header_rows = [row for row in header_rows if not all(map(is_number, filter(None, row)))]
         footnotes: list[Record] = []  # lone cells, which are rows after all if more rows follow
         for record in self._body:
             line, cells = record
+            if len(cells) > n_named and is_empty(cells[:n_named]):
+                self._leave_out(line, cells, n_named)
+                continue
             if self._may_be_footnote(cells) and len(footnotes) < 20:
                 footnotes.append(record)
                 continue
             if footnotes:
                 yield from map(self._fitted, footnotes)
                 footnotes.clear()
-            if cells == self._header:
+            if len(cells) != width:
+                record = self._fitted(record)
+            if record[1] in header_rows:
                 self._remark("Skipped as a repeat of the header", line)
             else:
-                yield record if len(cells) == width else self._fitted(record)
+                yield record
         for line, _ in footnotes:
             self._remark("Skipped as a footnote", line)
 
     def _may_be_footnote(self, cells: Sequence[Cell]) -> bool:
         """Whether only the first cell is filled, and the row is short or reads like a remark."""
-        if len(self.names) == 1 or any(cells[1:]) or span(cells) > 1:
+        if self._n_named == 1 or any(cells[1:]) or span(cells) > 1:
             return False
         is_cut_short = len(cells) == 1 and not self._may_pad
-        return is_cut_short or (len(self.names) > 2 and _REMARK.search(tidy(cells[0])) is not None)
+        return is_cut_short or (self._n_named > 2 and _REMARK.search(tidy(cells[0])) is not None)
 
     def _fitted(self, record: Record) -> Record:
         """A row of another length than the header, cut or padded if that loses nothing."""
         line, cells = record
-        width = len(self.names)
-        lengths = f"Line {line} has {counted(len(cells), 'cell')}, but the header has {width}."
-        if span(cells) > width and self._source.is_grid:
-            self._remark("Ignored cells to the right of the table", line)
-        elif span(cells) > width:
+        names = self.header.names
+        lengths = f"Line {line} has {counted(len(cells), 'cell')}, but the header has {len(names)}."
+        if not self._layout.rows and not self._grid.headings:
+            lengths = lengths.replace("the header", "the first row")
+        if not is_empty(cells[len(names) :]):
+            if not self._layout.is_cut:
+                raise InputError(
+                    f"{lengths} A value that holds the separator needs quotes around it. "
+                    f"Mend the line, leave it out with --skip-lines {line}, or check --separator "
+                    "and --header-line."
+                )
+            self._leave_out(line, cells, len(names))
+        elif len(cells) < self._n_named and not self._may_pad:
             raise InputError(
-                f"{lengths} A value that holds the separator needs quotes around it. "
-                f"Mend the line, leave it out with --skip-lines {line}, or check --separator "
-                "and --header-line."
-            )
-        elif len(cells) < span(self.names) and not self._may_pad:
-            raise InputError(
-                f"{lengths} If column {self.names[len(cells)]!r} and those after it are just "
+                f"{lengths} If column {quote(names[len(cells)])} and those after it are just "
                 f"blank, give --pad-rows. Or leave the line out with --skip-lines {line}."
             )
-        return line, self._padded(cells, width)
+        return line, padded(cells, len(names))
 
-    @staticmethod
-    def _padded(cells: Sequence[Cell], width: int) -> list[Cell]:
-        return [*cells[:width], *[""] * (width - len(cells))]
+    def _leave_out(self, line: int, cells: Sequence[Cell], start: int) -> None:
+        letters = self._grid.letters
+        for at in filled(cells[start:]):
+            cell = f"cell {letters[start + at]}{line}" if letters else f"line {line}"
+            place = f"{cell} ({quote(cells[start + at])})"
+            self._remark("Left out, to the right of the table", line, place)
 
 
-def _find_header(head: list[Record], expected: Collection[str]) -> Record:
-    """The widest record with most of the expected names, or else the first that is nearly full."""
-    found = names_found(head, expected)
-    if max(found):
-        return max(zip(found, head, strict=True), key=lambda pair: (pair[0], span(pair[1][1])))[1]
-    filled = [sum(not is_blank(cell) for cell in cells) for _, cells in head]
-    usual = Counter(filled).most_common(1)[0][0]
-    return next(record for record, count in zip(head, filled, strict=True) if count >= 0.8 * usual)
+def _is_headless(first: Sequence[Cell], options: Options, schema: Schema) -> bool:
+    """A model of a table without a header expects none, unless the first row is 1, 2, 3."""
+    if options.get("no_header"):
+        return True
+    is_named = {record.name for record in schema.columns} <= set(map(tidy, first))
+    is_stated = options.keys() & {"header_line", "header_rows"}
+    in_order = [name for name in map(tidy, first) if name in schema.names]
+    return not (
+        schema.has_header or is_stated or (is_named and in_order == sorted(set(in_order), key=int))
+    )
 
 
 def totals_line(table: Table) -> int | None:
     """The line of the last row, if a word that no other row has there calls it a total."""
-    position = next(at for at, cell in enumerate(table.cells[-1]) if not is_blank(cell))
-    label = table.cells[-1, position]
-    is_total = _TOTAL.fullmatch(tidy(label)) and (table.cells[:, position] == label).sum() == 1
+    if not len(table) or not (positions := filled(table.cells[-1].tolist())):
+        return None
+    labels = table.cells[:, positions[0]]
+    is_total = _TOTAL.fullmatch(tidy(labels[-1])) and (labels == labels[-1]).sum() == 1
     return int(table.lines[-1]) if is_total else None

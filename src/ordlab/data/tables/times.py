@@ -8,12 +8,22 @@ import numpy as np
 from ordlab.core.arrays import Floats
 from ordlab.data.tables.cells import Cell, key
 
-# The first letters of each month in English, German, French and Spanish.
+# In English, German, French and Spanish. Three letters or more of a name will do.
 _MONTHS = (
-    *("jan|jän|ene", "feb|fév|fev", "m[aä]r|mrz", "a[pbv]r", "ma[yi]", "jun|juin", "jul|juil"),
-    *("aug|ago|ao[uû]", "sep", "o[ck]t", "nov", "d[eéi][cz]"),
+    *("january januar jänner janvier enero", "february februar février fevrier febrero"),
+    *("march märz mrz mars marzo", "april avril abril", "may mai mayo", "june juni juin junio"),
+    *("july juli juillet julio", "august août aout agosto", "september septembre septiembre"),
+    *("october oktober octobre octubre", "november novembre noviembre"),
+    "december dezember décembre decembre diciembre",
 )
-_MONTH = rf"(?P<name>(?:{'|'.join(_MONTHS)})[^\W\d_]*)\.?"
+_MONTH_NUMBERS = {
+    name[:end]: number
+    for number, names in enumerate(_MONTHS, 1)
+    for name in names.split()
+    for end in range(3, len(name) + 1)
+    if name[:end] != "jui"
+}
+_MONTH = rf"(?P<name>{'|'.join(_MONTH_NUMBERS)})\.?"
 _WEEKDAY = r"(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?"
 _ORDINAL = r"(?:\.|st|nd|rd|th)?"
 _CLOCK = (
@@ -23,7 +33,7 @@ _CLOCK = (
 _DAYS = (
     r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
     r"(?P<first>\d\d?)(?P<gap>[-/.]) ?(?P<next>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)",
-    r"(?P<year>(?:19|20)\d\d)[-/m](?P<month>[01]\d)",
+    r"(?P<year>(?:19|20)\d\d)[-/m](?P<month>0\d|1[0-2])",
     r"(?P<month>[01]?\d)/(?P<year>(?:19|20)\d\d)",
     rf"{_WEEKDAY}(?P<day>\d\d?){_ORDINAL}[-/ ]?{_MONTH}[-/, ]*(?P<year>\d{{4}}|\d\d)",
     rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?){_ORDINAL},? (?P<year>\d{{4}})",
@@ -33,16 +43,22 @@ _PERIODS = (
     r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
     r"q(?P<quarter>[1-4])[-/ ]?(?P<year>\d{4})",
     r"(?P<year>\d{4})-?w(?P<week>\d\d?)",
+    r"(?P<year>\d{4})[-/](?:[1-9]\d|\d{4})",  # a season, such as 2023/24
 )
 _DATES = [re.compile(rf"{day}(?:[t ,]+{_CLOCK})?") for day in _DAYS]
 _MOMENTS = _DATES + [re.compile(period) for period in _PERIODS]
 _TIME_OF_DAY = re.compile(_CLOCK)
 
+_DIGIT = re.compile(r"\d")
+
 _EPOCH = datetime.date(1970, 1, 1)
 
 
 def looks_like_date(cell: Cell) -> bool:
-    return any(pattern.fullmatch(key(cell)) for pattern in (*_DATES, _TIME_OF_DAY))
+    text = key(cell)
+    return _DIGIT.search(text) is not None and any(
+        pattern.fullmatch(text) for pattern in (*_DATES, _TIME_OF_DAY)
+    )
 
 
 def read_days(cells: list[Cell]) -> tuple[Floats, Floats]:
@@ -79,9 +95,9 @@ def _date(parts: dict[str, str], day_first: bool) -> datetime.date:
     elif "quarter" in parts:
         month = 3 * int(parts["quarter"]) - 2
     elif "name" in parts:
-        month = next(at for at, start in enumerate(_MONTHS, 1) if re.match(start, parts["name"]))
+        month = _MONTH_NUMBERS[parts["name"]]
     else:
-        month = int(parts["month"])
+        month = int(parts.get("month", 1))
     return datetime.date(year, month, day)
 
 

@@ -20,5 +20,6 @@ def defuse(cell: Cell) -> Cell:
     return cell
 
 
-def write_rows(file: TextIO, rows: Iterable[Sequence[Cell]]) -> None:
-    csv.writer(file, lineterminator="\n").writerows(map(defuse, row) for row in rows)
+def write_rows(file: TextIO, rows: Iterable[Sequence[Cell]], separator: str = ",") -> None:
+    writer = csv.writer(file, delimiter=separator, lineterminator="\n")
+    writer.writerows(map(defuse, row) for row in rows)

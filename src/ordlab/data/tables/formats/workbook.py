@@ -1,0 +1,117 @@
+"""Workbooks (xlsx, xls and ods): choosing the sheet, and handing on its rows."""
+
+import datetime
+import zipfile
+from collections.abc import Collection, Iterator, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from itertools import count
+from pathlib import Path
+from typing import Any
+
+from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
+
+from ordlab.data.tables.cells import Cell, listing, match, quote, suggestion, to_cell
+from ordlab.data.tables.formats.damage import explaining_damage
+from ordlab.data.tables.formats.xlsx import column_letters, mended_sheet
+from ordlab.data.tables.grid import Grid, Record, head_of, names_found
+from ordlab.errors import InputError
+
+
+@dataclass(frozen=True)
+class _Sheet:
+    path: Path
+    cells: CalamineSheet
+    lines: Sequence[int] | None
+    letters: Sequence[str]
+
+    def records(self) -> Iterator[Record]:
+        if self.cells.start is None:
+            return
+        with _explaining_damage(self.path):
+            for line, values in zip(self.lines or count(1), self.cells.iter_rows(), strict=False):
+                if values.count("") < len(values):
+                    margin: list[Cell] = [""] * (len(self.letters) - len(values))
+                    yield (
+                        line,
+                        margin + [cell if type(cell) is str else _cell(cell) for cell in values],
+                    )
+
+
+def read_workbook(path: Path, title: Cell | None, expected: Collection[str], limited: bool) -> Grid:
+    with _explaining_damage(path):
+        with path.open("rb") as file:
+            book = CalamineWorkbook.from_filelike(file)
+        sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
+        if title is None:
+            titles = [sheet.name for sheet in sheets if sheet.visible == SheetVisibleEnum.Visible]
+        else:
+            titles = [_named(title, [sheet.name for sheet in sheets])]
+        sheet = _likeliest(path, book, titles, expected, limited)
+    return Grid(sheet.records(), [f"sheet {quote(sheet.cells.name)}"], letters=sheet.letters)
+
+
+def count_sheets(path: Path) -> int:
+    with _explaining_damage(path), path.open("rb") as file:
+        return len(CalamineWorkbook.from_filelike(file).sheet_names)
+
+
+def _explaining_damage(path: Path) -> AbstractContextManager[None]:
+    return explaining_damage(
+        f"{path.name} is no xlsx, xls or ods workbook, is damaged, or needs a password"
+    )
+
+
+def _named(title: Cell, titles: list[str]) -> str:
+    (position,) = match([title], titles)
+    if position < 0:
+        raise InputError(
+            f"There is no sheet {quote(title)}.{suggestion(title, titles)} "
+            f"--sheet takes one of {listing(titles)}."
+        )
+    return titles[position]
+
+
+def _likeliest(
+    path: Path, book: CalamineWorkbook, titles: list[str], expected: Collection[str], limited: bool
+) -> _Sheet:
+    """The one sheet with the expected columns. If none has any, the fullest."""
+    best, refusal = None, InputError("The workbook has no visible sheet. Name one with --sheet.")
+    merits: dict[str, tuple[int, int]] = {}
+    for title in titles:
+        try:
+            sheet = _load(path, book, title, limited)
+        except InputError as error:  # a sheet beyond the limits matters only if it is the table
+            refusal = error
+            continue
+        head = head_of(sheet.records())
+        size = sum(len(cells) - cells.count("") for _, cells in head)
+        merits[title] = max(names_found(head, expected), default=0), size
+        if merits[title] == max(merits.values()):
+            best = sheet
+    most = max((found for found, _ in merits.values()), default=0)
+    if best is None or (not most and len(merits) < len(titles)):
+        raise refusal
+    if most and len(tied := [title for title in merits if merits[title][0] == most]) > 1:
+        raise InputError(
+            f"The sheets {listing(tied)} could each be the table. Choose one with --sheet."
+        )
+    return best
+
+
+def _load(path: Path, book: CalamineWorkbook, title: str, limited: bool) -> _Sheet:
+    copy = mended_sheet(path, title, limited) if zipfile.is_zipfile(path) else None
+    cells = (CalamineWorkbook.from_filelike(copy.content) if copy else book).get_sheet_by_name(
+        title
+    )
+    width = cells.end[1] + 1 if cells.end else 0
+    if copy and copy.letters:
+        return _Sheet(path, cells, copy.lines, copy.letters[:width])
+    return _Sheet(path, cells, None, [column_letters(position) for position in range(width)])
+
+
+def _cell(value: Any) -> Cell:
+    if type(value) is float and abs(value) < 1e15:
+        return int(value) if value.is_integer() else value
+    is_day = isinstance(value, datetime.datetime) and value.time() == datetime.time()
+    return to_cell(value.date() if is_day else value)

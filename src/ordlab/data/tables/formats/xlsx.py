@@ -1,0 +1,159 @@
+"""Looking over a sheet of an xlsx file before the library loads it.
+
+The library holds the whole rectangle around a sheet's cells in memory, so one remark in a far
+corner would end the process. It also cannot tell a blank from a formula without a result.
+"""
+
+import io
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+from xml.etree import ElementTree
+
+from ordlab.data.tables import limits
+from ordlab.data.tables.cells import UNCALCULATED
+from ordlab.data.tables.grid import HEAD
+
+BLOCK = 2**22
+
+# A rectangle may have this many blank cells, besides three for each filled one.
+SPARE_CELLS = 1_000_000
+
+_TAG = rb"(?:\w+:)?"
+_CELL = re.compile(rb"""<%bc\s(?:[^>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^>]*(?<!/)>""" % _TAG)
+_FORMULA = re.compile(
+    rb"""(<(%b)c\b[^>]*(?<!/)>)\s*<\2f\b[^>]*(?:/>|>[^<]*</\2f>)\s*"""
+    rb"""(?:<\2v\s*/>|<\2v>([^<]*)</\2v>)?\s*</\2c>""" % _TAG
+)
+
+
+@dataclass(frozen=True)
+class Copy:
+    """A workbook with one mended sheet. If that was closed up, where its rows and columns were."""
+
+    content: io.BytesIO
+    lines: list[int] | None
+    letters: list[str] | None
+
+
+def mended_sheet(path: Path, title: str, limited: bool) -> Copy | None:
+    """Check the limits. Return a copy if the library cannot load the sheet as it is."""
+    with zipfile.ZipFile(path) as archive:
+        book = next((name for name in archive.namelist() if name.endswith("workbook.xml")), None)
+        if book is None:  # an ods file
+            return None
+        part = _part_of(archive, book, title)
+        n_cells = _count_cells(archive, part, limited)
+        letters, last_line, results = _survey(archive, part)
+        # Some programs store 0 for every formula, and ask the spreadsheet to calculate on opening.
+        are_zeros_false = results == {b"0"} and b"fullCalcOnLoad" in archive.read(book)
+        area = last_line * max(map(_column_number, letters), default=0)
+        is_scattered = area > 4 * n_cells + SPARE_CELLS
+        if not (is_scattered or are_zeros_false or b"" in results):
+            return None
+        sheet = archive.read(part)
+        sheet = _FORMULA.sub(lambda cell: _marked(cell, are_zeros_false), sheet)
+        if not is_scattered:
+            return Copy(_repacked(archive, part, sheet), None, None)
+        lines = sorted({int(cell[2]) for cell in _CELL.finditer(sheet)})
+        limits.check_sheet(len(lines) * len(letters))
+        columns = sorted(letters, key=_column_number)
+        content = _repacked(archive, part, _closed_up(sheet, lines, columns))
+        return Copy(content, lines, [letter.decode() for letter in columns])
+
+
+def column_letters(position: int) -> str:
+    """A for 0, and AA for 26."""
+    before = column_letters(position // 26 - 1) if position >= 26 else ""
+    return before + chr(ord("A") + position % 26)
+
+
+def _column_number(letters: bytes) -> int:
+    return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
+
+
+def _part_of(archive: zipfile.ZipFile, book: str, title: str) -> str:
+    sheets = ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
+    sheet = {sheet.get("name"): sheet for sheet in sheets}[title]
+    (link,) = (value for name, value in sheet.items() if name.endswith("}id"))
+    folder = book.removesuffix("workbook.xml")
+    links = ElementTree.fromstring(archive.read(f"{folder}_rels/workbook.xml.rels"))
+    target = {found.get("Id"): found.attrib["Target"] for found in links}[link]
+    part = target[1:] if target.startswith("/") else folder + target
+    return {name.lower(): name for name in archive.namelist()}[part.lower()]
+
+
+def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
+    """The sheet's XML in pieces that cut no cell in two."""
+    rest = b""
+    with archive.open(part) as file:
+        while block := file.read(BLOCK):
+            whole, end, rest = (rest + block).rpartition(b"row>")
+            if not end and len(rest) > 4 * BLOCK:  # nothing but empty rows
+                rest = rest[-BLOCK:]
+            yield whole + end
+    yield rest
+
+
+def _count_cells(archive: zipfile.ZipFile, part: str, limited: bool) -> int:
+    n_rows = n_cells = 0
+    for block in _blocks(archive, part):
+        n_rows += block.count(b"</row>") + block.count(b":row>")
+        n_cells += block.count(b"</c>") + block.count(b":c>")
+        limits.check_sheet(n_cells)
+        if limited:
+            limits.check_size(n_rows - HEAD)
+    return n_cells
+
+
+def _survey(archive: zipfile.ZipFile, part: str) -> tuple[set[bytes], int, set[bytes]]:
+    """The columns in use, the last line, and which of "", "0" and "other" the formulas give."""
+    letters: set[bytes] = set()
+    results: set[bytes] = set()
+    last_line = 0
+    for block in _blocks(archive, part):
+        if cells := _CELL.findall(block):
+            letters.update(letter for letter, _ in cells)
+            last_line = max(last_line, *map(int, {line for _, line in cells}))
+        if b"f>" in block or b"<f " in block:
+            results.update(map(_result, _FORMULA.finditer(block)))
+    return letters, last_line, results
+
+
+def _result(formula: re.Match[bytes]) -> bytes:
+    value = formula[3] or b""
+    is_text = b'"str"' in formula[1]  # which may be empty
+    return value if value in (b"", b"0") and not is_text else b"other"
+
+
+def _marked(formula: re.Match[bytes], are_zeros_false: bool) -> bytes:
+    if _result(formula) != (b"0" if are_zeros_false else b""):
+        return formula[0]
+    start = re.sub(rb"""\st=["']\w+["']""", b"", formula[1])[:-1]
+    tag, text = formula[2], UNCALCULATED.encode()
+    return b'%b t="str"><%bv>%b</%bv></%bc>' % (start, tag, text, tag, tag)
+
+
+def _closed_up(sheet: bytes, lines: list[int], columns: list[bytes]) -> bytes:
+    """The sheet without its empty rows and columns."""
+    new_line = {line: at for at, line in enumerate(lines, 1)}
+    new_letters = {letter: column_letters(at).encode() for at, letter in enumerate(columns)}
+
+    def moved(cell: re.Match[bytes]) -> bytes:
+        place = b"%b%d" % (new_letters[cell[1]], new_line[int(cell[2])])
+        return sheet[cell.start() : cell.start(1)] + place + sheet[cell.end(2) : cell.end()]
+
+    return _CELL.sub(moved, sheet)
+
+
+def _repacked(archive: zipfile.ZipFile, part: str, sheet: bytes) -> io.BytesIO:
+    content = io.BytesIO()
+    with zipfile.ZipFile(content, "w") as copy:
+        copy.writestr(part, sheet)
+        for name in archive.namelist():
+            if name != part and name.endswith((".xml", ".rels")) and "/worksheets/" not in name:
+                copy.writestr(name, archive.read(name))
+    content.seek(0)
+    return content

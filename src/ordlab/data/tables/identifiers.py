@@ -1,0 +1,68 @@
+"""Telling identifiers and dates, which say nothing about new rows, from numbers that do."""
+
+import re
+
+import numpy as np
+
+from ordlab.core.arrays import Floats
+from ordlab.data.tables.cells import Cell
+
+# Up to this many different values are never taken for identifiers by their number alone.
+FEW = 20
+
+_DATE_NAME = re.compile(r"(?<![a-z])(date|fecha)(?![a-z])|datum", re.IGNORECASE)
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|no\.?|nr\.?|#|unnamed: 0)|.*[a-z](Id|ID)"
+)
+# These may also name a quantity, so they count only over long numbers.
+_LONG_CODE_NAME = re.compile(
+    r"(.*[\W_])?((tele|cell)?phone|tel(efon)?|mobile|fax|ssn|iban|isbn|ean|barcode|serial|account"
+    r"|(zip|post(al)?)[\W_]?code|zip|plz|number|num|no|nr)\.?[\W_]?\d?",
+    re.IGNORECASE,
+)
+
+
+def names_an_identifier(name: str) -> bool:
+    return _IDENTIFIER_NAME.fullmatch(name) is not None
+
+
+def names_a_long_code(name: str) -> bool:
+    return _LONG_CODE_NAME.fullmatch(name) is not None
+
+
+def are_day_numbers(name: str, values: Floats) -> bool:
+    """Whether all are dates of this era, as a spreadsheet counts them or as in 20240131."""
+    if not _DATE_NAME.search(name) or np.isnan(values).all():
+        return False
+    low, high = np.nanmin(values), np.nanmax(values)
+    return bool(10_000 < low <= high < 70_000 or 19_000_000 < low <= high < 21_000_000)
+
+
+def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:
+    """Whole numbers that count the rows, have an identifier's name, or look like phone numbers."""
+    known = values[~np.isnan(values)]
+    distinct = np.unique(known)
+    if len(distinct) < 2 or (distinct % 1).any():
+        return False
+    is_unique = len(distinct) == len(values)
+    if names_an_identifier(name):
+        return is_unique or len(distinct) > FEW
+    if is_unique and len(values) > FEW and np.ptp(distinct) < 1.1 * len(values):
+        return True
+    return (len(distinct) > FEW or len(distinct) == len(known) > 5) and _are_long_codes(
+        name, distinct, cells
+    )
+
+
+def _are_long_codes(name: str, distinct: Floats, cells: list[Cell]) -> bool:
+    if distinct[0] < 0 or (distinct % 10 == 0).mean() > 0.5:  # amounts are often round
+        return False
+    n_digits = np.floor(np.log10(np.maximum(distinct, 1))) + 1
+    is_even = (n_digits == np.median(n_digits)).mean() >= 0.9
+    if names_a_long_code(name):
+        return bool(np.median(n_digits) >= (5 if is_even else 7))
+    texts = [cell.strip() for cell in cells[:200] if isinstance(cell, str)]
+    if sum(bool(re.fullmatch(r"[0+]\d{8,}", text)) for text in texts) > min(len(cells), 200) / 2:
+        return True
+    is_grouped = any(re.search("[,.'$€£]", text) for text in texts)
+    return bool(np.ptp(n_digits) == 0 and n_digits[0] >= 10 and not is_grouped)

@@ -1,0 +1,62 @@
+"""What was decided about each column in training. A model stores it, and applies it to new rows.
+
+These classes are part of the format of model files.
+"""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ordlab.errors import InputError
+
+NOT_TICKED, TICKED = "not ticked", "ticked"
+
+
+@dataclass(frozen=True)
+class ColumnRecord:
+    name: str
+    # A "tick" box is filled or blank. A cell of "ticks" lists any of the levels.
+    kind: Literal["numbers", "categories", "tick", "ticks"]
+    label: str = ""
+    missing: list[str] = field(default_factory=list)  # besides blank, NA and the like
+    missing_ranges: list[tuple[float, float]] = field(default_factory=list)
+
+    mark: str | None = None  # the decimal mark, if training showed it
+    had_doubtful: bool = False  # whether training had numbers, such as 8.500, that depend on it
+    magnitudes: tuple[float, float] | None = None  # powers of ten between which most values lie
+    bounds: tuple[float, float] | None = None  # of all values, rounded outwards
+    unit: str = ""
+    has_open_ends: bool = False  # "65 or over" is 65
+    is_lenient: bool = False  # text counts as missing
+
+    levels: list[str] = field(default_factory=list)
+    is_ordered: bool = False
+    aliases: dict[str, str] = field(default_factory=dict)  # the level for a code or a synonym
+    separator: str = ""  # between ticks
+    cuts: list[float] = field(default_factory=list)  # between the bins of a target
+
+
+@dataclass(frozen=True)
+class Schema:
+    columns: list[ColumnRecord]  # the inputs
+    target: ColumnRecord  # its levels are the grades
+    names: list[str] = field(default_factory=list)  # of all the table's columns, used or not
+    has_header: bool = True
+    # The options `group`, `weight` and `weight_kind`, which also hold when new rows are scored.
+    scoring: dict[str, str] = field(default_factory=dict)
+
+    @property
+    def labels(self) -> dict[str, str]:
+        records = [*self.columns, self.target]
+        return {record.name: record.label for record in records if record.label}
+
+    def names_for(self, width: int) -> list[str]:
+        """The columns of a table without a header: those of training, perhaps less the target."""
+        without_target = [name for name in self.names if name != self.target.name]
+        for names in (self.names, without_target, [record.name for record in self.columns]):
+            if len(names) == width:
+                return names
+        raise InputError(
+            f"Without a header, the table must have the {len(self.names) or len(self.columns)} "
+            f"columns of training in their order, with or without the target, but it has {width}. "
+            "If it has a header, give --header-line."
+        )
