@@ -100,7 +100,6 @@ def test_training_rows_are_warned_of_on_the_terminal_and_first_on_the_page(run):
     assert page.index("was trained on") < page.index("grades on average")
 
 
-@pytest.mark.xfail(reason="new rows do not yet keep their kind of weight")
 def test_counts_give_what_their_repeated_rows_give_and_groups_widen_intervals(model):
     new = rows(1, 100).assign(n=np.arange(100) % 5 + 2, case=range(100))
     repeated = new.loc[new.index.repeat(new["n"])]

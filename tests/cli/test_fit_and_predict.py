@@ -105,7 +105,7 @@ def test_a_row_without_any_input_is_kept_and_warned_about(table, predict):
         ("dose,Ages,town\n1,2,Paris\n", "needs: 'Age'. If 'Ages' is 'Age', rename it."),
         ("dose,Age,town\n1 g,2,Paris\n", "Line 2, column 'dose': '1 g' is not a number in mg"),
         ("dose,Age,town\n" + "1,2,Paris\n" * 9 + "1,old,Paris\n", "Line 11, column 'Age'"),
-        ("dose;Age;town\n1.500;2;Paris\n", "--decimal"),
+        ("dose;Age;town\n1,500;2;Paris\n", "--decimal"),
     ],
 )
 def test_a_refused_table_leaves_the_old_output(table, capsys, monkeypatch, content, message):

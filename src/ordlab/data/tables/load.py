@@ -67,7 +67,7 @@ def interpret(table: Table, options: Options) -> tuple[Dataset, Schema]:
         raise InputError("\n".join(["No column is left to learn from.", *notes]))
     check_size(inputs, len(table))
 
-    scoring = {
+    scoring: dict[str, str] = {
         role: table.names[position[role]] for role in ("group", "weight") if role in position
     }
     if "weight_kind" in options:

@@ -121,7 +121,8 @@ def _scoring_columns(
     table: Table, schema: Schema, options: Options
 ) -> tuple[dict[str, int], list[str]]:
     """Where the weights and the groups are: as the options say, or else as in training."""
-    position, notes = {}, []
+    position: dict[str, int] = {}
+    notes = []
     for role in ("group", "weight"):
         if role in options:
             position[role] = table.header.find_one(options[role], flag(role))

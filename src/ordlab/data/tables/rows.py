@@ -26,7 +26,7 @@ class Rows:
             return self
         table = self.table
         note = (
-            f"Left out {counted(np.count_nonzero(~kept), 'row')} {reason}, "
+            f"Left out {counted(int((~kept).sum()), 'row')} {reason}, "
             f"the first on {table.line_word.lower()} {table.lines[~kept][0]}."
         )
         weights = None if self.weights is None else self.weights[kept]

@@ -1,12 +1,12 @@
 """Warnings about numbers that may not be what they seem: codes for "no answer", and slips."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.data.tables.cells import counted, quote, tidy
+from ordlab.data.tables.cells import Cell, counted, quote, tidy
 from ordlab.data.tables.numbers import parse
 from ordlab.data.tables.remarks import WARNING, Remark
 from ordlab.data.tables.roles import typed_out
@@ -55,8 +55,8 @@ def blanked_values(column: RawColumn, values: Floats, shared: Collection[str]) -
             )
 
 
-def _no_answer(column: RawColumn, values: Floats, codes: Collection[object], why: str) -> Remark:
-    flagged = np.isin(values, list(codes))
+def _no_answer(column: RawColumn, values: Floats, codes: Sequence[Cell], why: str) -> Remark:
+    flagged = np.isin(values, np.array(codes))
     listed = ",".join(tidy(code) for code in np.unique(values[flagged]).tolist())
     return Remark(
         f"code {listed}",
