@@ -17,8 +17,8 @@ from ordlab.core.checks import check_integer, check_positive, check_weights
 class ProportionalOdds(OrdinalClassifier):
     """The cumulative logit model, P(y > k) = sigmoid(x'coef - threshold_k).
 
-    It minimises the negative log-likelihood plus `alpha` |coef|^2 / 2, and predicts the
-    median grade.
+    It minimises the negative log-likelihood plus `alpha * sum(coef**2) / 2`, and predicts
+    the median grade.
 
     Parameters
     ----------

@@ -16,7 +16,7 @@ class WeightedLogitBoost(EncodesFrames):
     """Cost-weighted multiclass LogitBoost, predicting the median grade.
 
     Each grade k has a boosted score F_k, and a row of grade y has the loss
-    log(1 + sum_k |y - k| exp(F_k - F_y)). With all costs at one this is LogitBoost.
+    `log(1 + sum_k |y - k| exp(F_k - F_y))`. With all costs at one this is LogitBoost.
     It is the method that the name in Xia et al. (2007) describes, not their exact algorithm.
     A data frame may have text, Categoricals and gaps.
 
