@@ -99,6 +99,14 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
         right = self.predict(X) == column_or_1d(y, dtype=np.float64)
         return float(np.average(right, weights=sample_weight))
 
+    def pop_held_out(self) -> Floats | None:
+        """Hand over P(rank > k) for the training rows, from folds that the method fits anyway.
+
+        A row that no fold held out is NaN. There is nothing to hand over if the method fits no
+        folds, or has forgotten them: after this call, or after a calibration.
+        """
+        return None
+
     @property
     def predicts_median(self) -> bool:
         """Whether `predict_ranks` is the median of `predict_exceedance`, or has its own rule."""
@@ -157,6 +165,9 @@ class Calibration:
     offsets: Floats | float = 0.0
     groups: Array | None = None  # of the pending rows
 
+    def apply(self, scores: Floats) -> Floats:
+        return np.asarray(expit(self.slope * scores + self.offsets))
+
 
 # One for each calibration that is being fitted. They are kept here, as a lock cannot be pickled.
 _LOCKS: WeakKeyDictionary[Calibration, threading.Lock] = WeakKeyDictionary()
@@ -178,16 +189,32 @@ class ScoringClassifier(OrdinalClassifier):
         `predict_proba` does this on its first call. Call it before that to keep the rows of each
         of `groups` in one fold.
         """
+        self._calibrate(groups)
+        return self
+
+    def pop_held_out(self) -> Floats | None:
+        scores = self._calibrate(None)
+        return None if scores is None else self._calibration.apply(scores)
+
+    def _calibrate(self, groups: Any) -> Floats | None:
+        """Fit the sigmoids if that is still to do, and then return the held-out scores."""
         check_is_fitted(self)
         calibration = self._calibration
         with _LOCKS.setdefault(calibration, threading.Lock()):
-            if (pending := calibration.pending) is not None:
-                groups = calibration.groups if groups is None else groups
-                calibration.slope, calibration.offsets = self._fit_calibration(*pending, groups)
-                calibration.pending = calibration.groups = None
-            elif groups is not None:
-                warnings.warn("groups is ignored: the model is calibrated already.", stacklevel=2)
-        return self
+            if calibration.pending is None:
+                if groups is not None:
+                    message = "groups is ignored: the model is calibrated already."
+                    warnings.warn(message, stacklevel=3)
+                return None
+            template, X, ranks, weights = calibration.pending
+            groups = calibration.groups if groups is None else groups
+            mass = np.ones(len(ranks)) if weights is None else weights
+            held_out = self._held_out_scores(template, X, ranks, weights, groups)
+            # With too few rows to hold any out, the training rows must do.
+            scores = held_out if np.isfinite(held_out).any() else self._step_scores(X)
+            calibration.slope, calibration.offsets = fit_sigmoids(scores, ranks, mass)
+            calibration.pending = calibration.groups = None
+        return held_out
 
     def calibrate_by(self, groups: Any) -> None:
         """Keep the rows of each of `groups` in one fold, whenever calibration happens."""
@@ -213,8 +240,7 @@ class ScoringClassifier(OrdinalClassifier):
         return np.asarray((self._step_scores(X) > 0).sum(axis=1))
 
     def _exceedance(self, X: Floats) -> Floats:
-        calibration = self.calibrate()._calibration
-        return np.asarray(expit(calibration.slope * self._step_scores(X) + calibration.offsets))
+        return self.calibrate()._calibration.apply(self._step_scores(X))
 
     def _defer_calibration(
         self, X: Floats, ranks: Ints, weights: Floats | None = None, **fixed: Any
@@ -245,9 +271,9 @@ class ScoringClassifier(OrdinalClassifier):
         if self.calibration == "fit":
             self.calibrate()
 
-    def _fit_calibration(
+    def _held_out_scores(
         self, template: Any, X: Floats, ranks: Ints, weights: Floats | None, groups: Any
-    ) -> tuple[float, Floats]:
+    ) -> Floats:
         check_groups(groups, len(ranks))
         mass = np.ones(len(ranks)) if weights is None else weights
         used = np.flatnonzero(mass)
@@ -262,9 +288,7 @@ class ScoringClassifier(OrdinalClassifier):
             except DivergenceError:
                 continue
             scores[held] = model._step_scores(X_held)
-        if not np.isfinite(scores).any():  # too few rows to hold any out
-            scores = self._step_scores(X)
-        return fit_sigmoids(scores, ranks, mass)
+        return scores
 
 
 def _equal_rows(X: Any) -> Ints:

@@ -37,7 +37,7 @@ def test_no_other_grading_has_a_lower_loss(metric):
     assert rule.loss.score(RANKS, predicted) == pytest.approx(abs(least))
 
 
-@pytest.mark.parametrize("metric", ["mae", "mze", "mmae", "cost"])
+@pytest.mark.parametrize("metric", ERRORS)
 def test_weights_count_as_repeated_rows(metric):
     kinds, ranks = (axis.ravel() for axis in np.indices(COUNTS.shape))
     weighted, repeated = tuned(metric, ranks, PROBABILITIES[kinds], COUNTS.ravel()), tuned(metric)
@@ -47,7 +47,7 @@ def test_weights_count_as_repeated_rows(metric):
     assert score == pytest.approx(repeated.loss.score(RANKS, KINDS % 3))
 
 
-@pytest.mark.parametrize("metric", ["mae", "mze", "mmae", "cost"])
+@pytest.mark.parametrize("metric", ERRORS)
 def test_each_rows_influence_is_the_slope_of_the_score_in_its_weight(metric):
     random, loss = np.random.default_rng(0), tuned(metric).loss
     truth, weights = random.integers(3, size=30), random.uniform(0.2, 3, 30)

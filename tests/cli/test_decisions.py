@@ -98,7 +98,7 @@ def test_costs_are_stored_and_give_the_cheapest_grade(capsys):
     assert model.predict(patients(1500, 1)).tolist() == graded["prediction"].tolist()
 
 
-@pytest.mark.parametrize("flags", ["proportionalodds --costs costs.csv"])
+@pytest.mark.parametrize("flags", ["proportionalodds --costs costs.csv", "gmlvq"])
 def test_ranges_hold_the_prediction_and_mostly_the_truth(flags):
     run(f"{FIT} --method {flags}")
     graded = predict("--coverage 90%")
@@ -190,3 +190,43 @@ def test_mistakes_get_a_message(capsys, flags, message):
     )
     assert main(shlex.split(f"{FIT} {flags}")) == 1
     assert message in capsys.readouterr().err
+
+
+def test_sampling_weights_count_whatever_their_unit():
+    """Half of the mild cases were left out of the sample, and the others weigh double."""
+    everyone = patients(4000, 2)
+    sample = everyone[(everyone["grade"] != "mild") | (everyone.index % 2 == 0)]
+    options = {"order": GRADES, "method": "proportionalodds"}
+
+    def share_mild(unit):
+        weighted = sample.assign(w=unit * (1 + (sample["grade"] == "mild")))
+        model = fit(weighted, "grade", weight="w", weight_kind="sampling", **options)
+        return model.predict_proba(everyone)["mild"].mean()
+
+    assert share_mild(1) == pytest.approx((everyone["grade"] == "mild").mean(), abs=0.01)
+    assert share_mild(5000) == pytest.approx(share_mild(1))
+
+
+def test_a_method_with_a_search_of_its_own_is_tuned_for_costs_and_stored():
+    patients(90, 0).to_csv("train.csv", index=False)
+    run(f"{FIT} --method uokl --costs costs.csv")
+    np.testing.assert_array_equal(load("model").loss.costs, COSTS)
+
+
+def test_compare_trains_scores_and_ranks_by_weights_and_costs(capsys):
+    table = patients(200, 0).assign(w=np.linspace(0.5, 9, 200), part=["train", "test"] * 100)
+    table.to_csv("train.csv", index=False)
+    flags = "--split-column part --weight w --costs costs.csv --methods proportionalodds --cores 1"
+    run(f"compare train.csv --target grade --order mild,fair,severe {flags} --out report")
+    means = pd.read_csv("report/summary.csv").set_index(["method", "metric"])["mean"]
+
+    train, test = table[::2], table[1::2]
+    truth = ranks(test["grade"])
+    constant = np.average(COSTS.loc[train["grade"]], axis=0, weights=train["w"]).argmin()
+    expected = np.average(COSTS.to_numpy()[truth, constant], weights=test["w"])
+    assert means["median", "cost"] == pytest.approx(expected, abs=1e-4)
+    expected = np.average(np.abs(truth - constant), weights=test["w"])
+    assert means["median", "mae"] == pytest.approx(expected, abs=1e-4)
+    cost = means["proportionalodds", "cost"]
+    assert f"1. proportionalodds  {cost:.3f}" in capsys.readouterr().out
+    assert f"has a mean cost of {cost:.2f} a row" in Path("report/index.html").read_text("utf-8")

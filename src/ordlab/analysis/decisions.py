@@ -69,8 +69,8 @@ class Loss:
         if self.costs is not None:
             return float(np.average(self.costs[truth, predicted], weights=weights))
         scale = np.arange(max(truth.max(), predicted.max()) + 1)
-        options = {} if weights is None else {"sample_weight": weights}
-        return float(getattr(metrics, self.metric)(truth, predicted, labels=scale, **options))
+        measure = getattr(metrics, self.metric)
+        return float(measure(truth, predicted, labels=scale, sample_weight=weights))
 
     def by_row(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> Floats:
         """The score plus each row's influence on it, so that a t-test of these tests the score.

@@ -1,15 +1,19 @@
 """Searching and fitting for the user's loss, and predicting training rows as if they were new."""
 
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 from sklearn.base import clone
 
+from ordlab import metrics
 from ordlab.analysis.decisions import HeldOut, Loss, Rule
-from ordlab.base import OrdinalClassifier, fold_inputs
+from ordlab.base import OrdinalClassifier, ScoringClassifier, fold_inputs
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.folds import make_folds
+from ordlab.core.probability import grade_probabilities
+from ordlab.core.weights import take, weight_argument
 from ordlab.errors import DivergenceError
 from ordlab.methods.search import OrdinalSearchCV
 
@@ -38,38 +42,75 @@ def train_for(
     There are none unless `hold_out` asks for them or the rule needs them.
     """
     X, ranks, groups, weights = rows
-    search.fit(X, ranks, groups, **_weighting(weights), **fit_params)
-    rule = Rule.learn(loss, ranks, len(search.classes_), weights)
-    exceedance = np.empty((0, len(search.classes_) - 1))
+    n_grades = len(search.classes)
+    rule = Rule.learn(loss, ranks, n_grades, weights)
+    if loss.metric != "mae":
+        _tune_for(rule, search)
+    fitted = search.fit(X, ranks, groups, weights, **fit_params).best_estimator_
+    if callable(getattr(fitted, "scoring", None)):
+        fitted.scoring = None  # it has done its work, and a model file holds no function
+    if groups is None and (hold_out or loss.metric != "mae"):
+        _calibrate_on_cases(fitted, X)
+    exceedance = np.empty((0, n_grades - 1))
     if hold_out or rule.needs_held_out:
-        fitted = search.best_estimator_
-        exceedance = _cross_predict(fitted, rows, search.random_state, search.n_jobs)
+        known = fitted.pop_held_out()
+        exceedance = _cross_predict(search, rows) if known is None else known
     held_out = HeldOut.of(exceedance, ranks, weights)
     return rule.tuned(held_out), held_out
 
 
-def _cross_predict(fitted: OrdinalClassifier, rows: Rows, seed: int, n_jobs: int | None) -> Floats:
-    """Held-out P(y > k), with NaN for the rows that were never held out."""
+def _tune_for(rule: Rule, search: OrdinalSearchCV) -> None:
+    """Score each point by the rule's grades, or by its own where probabilities cost more fits."""
+    loss, estimator = rule.loss, search.estimator
+
+    def of_rule(model: Any, X: Floats, ranks: Ints, sample_weight: Any = None) -> float:
+        probabilities = grade_probabilities(model.predict_exceedance(X))
+        predicted = rule.tuned(HeldOut(ranks, probabilities, sample_weight)).decide(probabilities)
+        score = np.nan_to_num(loss.score(ranks, predicted, sample_weight))  # a fold of one grade
+        return float(score if loss.higher_is_better else -score)
+
+    def cost(ranks: Ints, predicted: Ints, labels: Any, sample_weight: Any) -> float:
+        return loss.score(ranks, predicted, sample_weight)
+
+    if hasattr(estimator, "predict_proba") and not isinstance(estimator, ScoringClassifier):
+        search.scoring = of_rule
+        return
+    search.scoring = loss.metric if loss.costs is None else replace(metrics.mae_scorer, metric=cost)
+    if isinstance(estimator, OrdinalClassifier) and getattr(estimator, "scoring", "") is None:
+        estimator.scoring = search.scoring  # it has a search of its own
+
+
+def _calibrate_on_cases(fitted: OrdinalClassifier, X: Floats) -> None:
+    """Where most rows repeat, as in a table of counts, new rows will repeat them too.
+
+    Calibration would keep equal rows in one fold, and so judge the model only on kinds of row that
+    it has never seen. With few kinds, that makes every probability the grade's overall share.
+    """
+    if isinstance(fitted, ScoringClassifier) and 2 * len(np.unique(X, axis=0)) <= len(X):
+        fitted.calibrate_by(np.arange(len(X)))
+
+
+def _cross_predict(search: OrdinalSearchCV, rows: Rows) -> Floats:
+    """Held-out P(y > k) of the chosen point, with NaN for the rows that were never held out."""
     X, ranks, groups, weights = rows
-    exceedance = np.full((len(X), len(fitted.classes_) - 1), np.nan)
+    exceedance = np.full((len(X), len(search.grades_) - 1), np.nan)
 
     def predict(train: Ints, held: Ints) -> None:
-        # Every so-manyth row by grade, so that a sample keeps the grades' shares.
+        # A sample of evenly spaced rows, taken in the order of their grades, keeps their shares.
         step = -(-len(train) // MOST_TRAINING_ROWS)
         train = np.sort(train[np.argsort(ranks[train], kind="stable")[::step]])
-        X_train, X_held = fold_inputs(fitted, X, (train, held))
-        model = clone(fitted)
+        if np.ptp(ranks[train]) == 0:
+            return
+        model = clone(search.best_estimator_)
+        X_train, X_held = fold_inputs(model, X, (train, held))
         try:
-            model.fit(X_train, ranks[train], **_weighting(weights, train))
+            model.fit(X_train, ranks[train], **weight_argument(take(weights, train)))
         except DivergenceError:
             return
         exceedance[held] = model.predict_exceedance(X_held)
 
-    folds = make_folds(ranks, FOLDS, seed, groups)
+    folds = make_folds(ranks, FOLDS, search.random_state, groups)
     n_folds = 1 + np.searchsorted(np.cumsum([len(held) for _, held in folds]), ENOUGH_HELD_ROWS)
-    Parallel(n_jobs, require="sharedmem")(delayed(predict)(*fold) for fold in folds[:n_folds])
+    threads = Parallel(search.n_jobs, require="sharedmem")
+    threads(delayed(predict)(*fold) for fold in folds[:n_folds])
     return exceedance
-
-
-def _weighting(weights: Floats | None, rows: Ints | slice = slice(None)) -> dict[str, Floats]:
-    return {} if weights is None else {"sample_weight": weights[rows]}

@@ -51,7 +51,7 @@ def run(arguments: Namespace) -> None:
     for name in asked:
         check_method(name, {*default_config()["methods"], *added})
     profile = find_profile(arguments.profile) if arguments.profile else None
-    inputs = filter(None, [arguments.table, arguments.config])
+    inputs = map(Path, filter(None, [arguments.table, arguments.config, arguments.costs]))
     check_output_folder(arguments.out, STUDY, OUR_NAMES, *inputs, force=arguments.force)
     data = prepare(load_dataset(arguments.table, entry), entry)
     found = cautions(data)
@@ -122,6 +122,8 @@ def _check_own_methods(config: Config, methods: list[str], own: Config, data: Da
 
 
 def _study(table: Path, entry: Config, methods: list[str], n_splits: int) -> Config:
+    if "costs" in entry:  # the workflow runs in the report's folder
+        entry = entry | {"costs": str(Path(entry["costs"]).absolute())}
     experiment = {
         "protocol": "table",
         "datasets": ["table"],

@@ -110,7 +110,13 @@ class AutoOrdinal(EncodesFrames):
         shares = choose_weights(np.array(errors), held_weights).tolist()
         self.member_weights_ = dict(zip(members, shares, strict=True))
         self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
+        self._held_out = np.full((len(ranks), len(scale) - 1), np.nan, dtype=np.float32)
+        self._held_out[held] = targets + np.tensordot(shares, errors, 1)
         return self
+
+    def pop_held_out(self) -> Floats | None:
+        held_out = vars(self).pop("_held_out", None)
+        return None if held_out is None else held_out.astype(float)
 
     def _exceedance(self, X: Floats) -> Floats:
         total = np.zeros((len(X), len(self.grades_) - 1))

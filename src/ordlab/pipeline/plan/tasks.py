@@ -69,10 +69,14 @@ class TaskPlan:
         if not self.is_own_table:
             source = _published_source(self.config, self.dataset, self.experiment.get("reading"))
             return source | {"credit": self.entry["credit"]}
-        path = Path(self.entry["path"])
+        return {"file": Path(self.entry["path"]).name, "sha256": self._checksum("path")}
+
+    def _checksum(self, key: str) -> str:
+        """Of the user's file that the entry names under `key`."""
+        path = Path(self.entry[key])
         if not path.is_file():
-            raise InputError(f"Config, at datasets.{self.dataset}.path: no file {str(path)!r}.")
-        return {"file": path.name, "sha256": sha256(path)}
+            raise InputError(f"Config, at datasets.{self.dataset}.{key}: no file {str(path)!r}.")
+        return sha256(path)
 
     @cached_property
     def train_rows(self) -> int:
@@ -95,6 +99,8 @@ class TaskPlan:
         suffixes = "".join(Path(self.source["file"]).suffixes)
         settings = {"entry": entry, "sha256": self.source["sha256"], "suffixes": suffixes}
         if self.is_own_table:
+            if isinstance(entry.get("costs"), str):
+                settings["costs_sha256"] = self._checksum("costs")
             spec = step_spec("read_table", **settings)
             return Artefact("own-data", self.dataset, spec, source=self.entry["path"])
         raw = raw_artefact(self.config, self.dataset, self.experiment.get("reading"))

@@ -10,4 +10,5 @@ def run(job: Job) -> None:
 
 
 def _learn(split: Split) -> Record:
-    return {"widths": split.search.estimator.make_kernel().learn_widths(split.X, split.ranks)}
+    kernel = split.search.estimator.make_kernel()
+    return {"widths": kernel.learn_widths(split.X, split.ranks, split.weights)}

@@ -11,6 +11,7 @@ import pandas as pd
 from ordlab.catalogue.entries import Config, recipe_for
 from ordlab.catalogue.recipes import build_search
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.weights import take
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 from ordlab.methods.search import OrdinalSearchCV
@@ -30,8 +31,10 @@ class Split:
     X: Floats
     ranks: Ints
     groups: Ints | None
+    weights: Floats | None
     test_inputs: pd.DataFrame
     test_ranks: Ints
+    test_weights: Floats | None
     encoder: Encoder
     recipe: Config
     search: OrdinalSearchCV
@@ -58,16 +61,18 @@ def _records(job: Job, work: Callable[[Split], Record], earlier: str | None) -> 
     machine = this_machine(job.spec["recipe"]["estimator"])
     for draw, before in zip(draws, befores, strict=True):
         is_train, is_test = draw["is_train"], draw["is_test"]
-        inputs = data.inputs[is_train]
-        encoder = Encoder.learn(inputs, mark_gaps=job.spec["mark_gaps"])
+        inputs, weights = data.inputs[is_train], take(data.weights, is_train)
+        encoder = Encoder.learn(inputs, weights, mark_gaps=job.spec["mark_gaps"])
         recipe = recipe_for(job.spec["recipe"], len(inputs))
         split = Split(
             data=data,
             X=encoder.encode(inputs),
             ranks=data.ranks[is_train],
             groups=None if data.groups is None else data.groups[is_train],
+            weights=weights,
             test_inputs=data.inputs[is_test],
             test_ranks=data.ranks[is_test],
+            test_weights=take(data.weights, is_test),
             encoder=encoder,
             recipe=recipe,
             search=build_search(recipe, len(data.grades), draw["seed"], job.threads),

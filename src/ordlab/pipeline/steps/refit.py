@@ -28,7 +28,7 @@ def _refit(split: Split, **changes: Any) -> Record:
     params = split.earlier["params"] | changes
     model = clone(split.search.estimator).set_params(**params)
     try:
-        model.fit(split.X, split.ranks)
+        model.fit(split.X, split.ranks, sample_weight=split.weights)
     except DivergenceError as error:
         return {"params": params, "error": f"DivergenceError: {error}"}
     details = {"l_min": getattr(model, "l_min_", None)}

@@ -3,6 +3,8 @@
 from functools import partial
 from typing import Any
 
+from ordlab.analysis.decisions import Loss
+from ordlab.analysis.training import Rows, train_for
 from ordlab.pipeline.cache.store import Record
 from ordlab.pipeline.steps.job import Job
 from ordlab.pipeline.steps.per_split import Split, for_each_split
@@ -19,7 +21,8 @@ def _train(split: Split, explained: bool) -> Record:
     if learnt:
         kernel = search.estimator.make_kernel()
         options["learnt_kernel"] = kernel.with_learnt(learnt["widths"], learnt["weights"])
-    search.fit(split.X, split.ranks, split.groups, **options)
+    rows = Rows(split.X, split.ranks, split.groups, split.weights)
+    rule, _ = train_for(Loss(split.data.metric, split.data.costs), search, rows, **options)
     details = _details(search)
     if learnt:
         details |= {"kernel_widths": learnt["widths"], "kernel_weights": learnt["weights"]}
@@ -27,12 +30,18 @@ def _train(split: Split, explained: bool) -> Record:
         from ordlab.analysis.explain import explain  # only then is it part of the artefact's key
 
         details["explanation"] = explain(
-            search, split.encoder, split.test_inputs, split.test_ranks, split.seed, table=split.data
+            search,
+            split.encoder,
+            split.test_inputs,
+            split.test_ranks,
+            split.seed,
+            test_weights=split.test_weights,
+            table=split.data,
         )
-    X_test = split.encoder.encode(split.test_inputs)
+    forecast = rule.forecast(search, split.encoder.encode(split.test_inputs))
     return {
-        "predictions": search.predict(X_test).astype("int16"),
-        "probabilities": search.predict_proba(X_test).astype("float32"),
+        "predictions": forecast.ranks.astype("int16"),
+        "probabilities": forecast.probabilities.astype("float32"),
         "params": search.best_params_,
         "recipe": split.recipe,
         "details": details,

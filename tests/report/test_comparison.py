@@ -1,0 +1,35 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.metrics import cohen_kappa_score
+from synthetic_study import make_study, make_task
+
+from ordlab.report.comparison import Comparison
+from ordlab.report.results import Results
+from ordlab.report.sections.compare_findings import findings
+
+
+@pytest.mark.parametrize("splits", [1, 4])
+def test_the_highest_weighted_kappa_ranks_first(splits):
+    task = make_task("table", "lev", {"poor": 1.2, "good": 0.2}, splits)
+    weights = np.linspace(0.1, 1.9, len(task.data.ranks))
+    task = replace(task, data=replace(task.data, metric="qwk", weights=weights))
+    study = make_study(task)
+    kappas = study.scores[study.scores["metric"] == "mae"].assign(metric="qwk")
+    kappas["value"] = [
+        cohen_kappa_score(
+            task.data.ranks[test], fit.predictions, weights="quadratic", sample_weight=weights[test]
+        )
+        for fits in task.fits.values()
+        for fit, (_, test) in zip(fits, task.splits, strict=True)
+    ]
+    study = replace(study, scores=pd.concat([study.scores, kappas]))
+    comparison = Comparison(Results(study), task)
+
+    assert comparison.methods == ["good", "poor"]
+    assert comparison.test("good").mean == pytest.approx(kappas["value"][-splits:].mean())
+    best, baseline, rivals, _ = findings(comparison)
+    assert "the highest of 2 methods" in best.statement
+    assert (baseline.status, rivals.status) == ("yes", "yes")
