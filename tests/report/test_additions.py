@@ -54,6 +54,14 @@ def test_they_join_the_ranks_and_tests_but_not_the_papers_claims(lvq):
     assert "clinic" not in {row["Data set"] for row in lvq["verdicts"].rows}
 
 
+def test_several_added_methods_are_corrected_for_their_number():
+    tasks = [make_task("lvq", name, LVQ | {"yours": 0.9}) for name in BENCHMARKS]
+    assert finding(LVQ_TASKS[:6], "Does MINE beat").status == "yes"
+    found = finding(tasks, "Does MINE beat")
+    assert found.status == "no clear difference"
+    assert "Corrected for the 2 added methods, p = 0.062" in found.evidence
+
+
 def test_the_kernel_table_gives_bold_and_italics_anew():
     errors = {"svorim": 0.6, "uokl": 0.7, "msokl": 0.5, "mine": 0.3}
     found = items(make_study(*(make_task("kernel", name, errors) for name in ("clinic", "swd"))))

@@ -2,11 +2,13 @@
 
 from collections.abc import Collection
 
-from ordlab.report.contrasts import answer, contrast
+from ordlab.report.contrasts import UNCLEAR, answer, contrast
 from ordlab.report.items import Finding, Item
 from ordlab.report.layout import Layout
 from ordlab.report.results import Results, having
 from ordlab.report.sections.ranking import Ranking, t_tests
+from ordlab.report.statistics import LEVEL, holm
+from ordlab.report.wording import p_value
 
 
 def ranking(results: Results, layout: Layout) -> Ranking:
@@ -34,16 +36,19 @@ def against_the_papers_best(results: Results, layout: Layout) -> list[Finding]:
         return []
     ranks = dict(zip(ranked.methods, ranked.mean_ranks, strict=True))
     best = min(layout.paper_methods, key=lambda method: ranks[method])
+    contrasts = [contrast(results, layout.tasks, method, best) for method in layout.added_methods]
+    # Of many added methods, one would win by chance.
+    corrected = holm([mae.p for mae in contrasts])
     findings = []
-    for method in layout.added_methods:
-        mae = contrast(results, layout.tasks, method, best)
-        findings.append(
-            Finding(
-                f"Does {results.label(method)} beat {results.label(best)}, the best ranked of the "
-                "paper's methods in this run?",
-                answer(mae.status),
-                f"{mae.describe('Its MAE')} Its mean rank is {ranks[method]:.2f} of {len(ranks)}, "
-                f"against {ranks[best]:.2f}.",
-            )
+    for method, mae, p in zip(layout.added_methods, contrasts, corrected, strict=True):
+        status, evidence = mae.status, mae.describe("Its MAE")
+        if mae.p < LEVEL <= p:
+            status = UNCLEAR
+            evidence += f" Corrected for the {len(contrasts)} added methods, {p_value(p)}."
+        question = (
+            f"Does {results.label(method)} beat {results.label(best)}, the best ranked of the "
+            "paper's methods in this run?"
         )
+        evidence += f" Its mean rank is {ranks[method]:.2f}, against {ranks[best]:.2f}."
+        findings.append(Finding(question, answer(status), evidence))
     return findings

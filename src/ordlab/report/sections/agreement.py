@@ -89,6 +89,8 @@ def _finding(results: Results, paper: str, entries: list[Entry]) -> Finding:
         for verdict, opening in OPENINGS.items()
         if (chosen := [entry for entry in entries if entry.verdict == verdict])
     ]
+    if any(2 * len(entry.task.splits) < entry.printed.splits for entry in entries):
+        sentences.append("With the paper's number of splits the margins would be narrower.")
     sentences += _far_better(results, entries)
     source = "that it quotes from others" if quoted else "of its own runs"
     verdicts = [entry.verdict for entry in entries]
