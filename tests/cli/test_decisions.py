@@ -123,6 +123,16 @@ def test_ranges_for_new_groups_are_not_flattered_by_repeated_visits():
     assert is_inside.mean() > 0.85
 
 
+def test_ranges_cover_a_table_of_counts_at_every_coverage():
+    cells = pd.DataFrame(product(["a", "b", "c"], GRADES), columns=["site", "grade"])
+    cells["n"] = [153, 27, 9, 33, 123, 33, 9, 27, 153]
+    model = fit(cells, "grade", order=GRADES, method="proportionalodds", weight="n")
+    for coverage in np.arange(0.7, 0.99, 0.02):
+        lowest, highest = map(ranks, model.predict_range(cells, coverage).T.to_numpy())
+        is_inside = (lowest <= ranks(cells["grade"])) & (ranks(cells["grade"]) <= highest)
+        assert np.average(is_inside, weights=cells["n"]) >= coverage
+
+
 def test_a_coverage_beyond_the_rows_warns_and_gives_the_whole_scale():
     model = fit(patients(60, 0), "grade", order=GRADES, method="proportionalodds")
     with pytest.warns(UserWarning, match="takes 99 held-out rows, and training had 60"):

@@ -55,6 +55,7 @@ def test_a_workbook_a_frame_a_dict_and_an_array_agree(tmp_path):
         ("10", "-10", "is negative"),
         ("10", "dear", "Line 4, column 'mild': 'dear' is not a number"),
         ("mild,0", "mild,9", "is less than that of the right grade"),
+        ("true", "Predicted", "Turn the table round"),
     ],
 )
 def test_faults_are_named(read, old, new, message):

@@ -6,12 +6,13 @@ enough is read from held-out rows, so the coverage does not rely on the probabil
 """
 
 import math
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, replace
+from typing import Any, Self
 
 import numpy as np
 
-from ordlab.analysis.decisions import Forecast, HeldOut
+from ordlab.analysis.decisions import Forecast, HeldOut, Rule
+from ordlab.analysis.training import Rows
 from ordlab.core.arrays import Floats, Ints
 
 # A score that recurs, as it does in a table of few columns, must not lose a tie to rounding.
@@ -47,6 +48,15 @@ class Ranges:
         highest = inside.shape[1] - 1 - inside[:, ::-1].argmax(axis=1)
         return inside.argmax(axis=1), highest
 
+    def as_wide_as(self, other: Self) -> Self:
+        """Ranges that at every coverage are the wider of these and the other's."""
+        scores = np.union1d(self.scores, other.scores)
+        shares = [
+            np.r_[0, ranges.shares][np.searchsorted(ranges.scores, scores, side="right")]
+            for ranges in (self, other)
+        ]
+        return replace(self, scores=scores, shares=np.maximum(*shares))
+
     def _threshold(self, coverage: float) -> float:
         if not self.can_promise(coverage):
             return 0.0
@@ -54,6 +64,21 @@ class Ranges:
         may_miss = 1 - coverage * (self.n_rows + 1) / self.n_rows
         first_kept = np.searchsorted(self.shares[:-1], may_miss + TOLERANCE, side="right")
         return float(self.scores[first_kept])
+
+
+def learn_ranges(estimator: Any, rule: Rule, held_out: HeldOut, rows: Rows) -> Ranges:
+    """The ranges of an estimator that was fitted to `rows`.
+
+    Where rows mostly repeat, a grade is in or out for a whole kind of row at once, and the folds'
+    noise could leave it out. The ranges must then cover the training rows themselves too.
+    """
+    ranges = Ranges.learn(held_out, rule.decide(held_out.probabilities))
+    distinct, kinds = np.unique(rows.X, axis=0, return_inverse=True)
+    if 2 * len(distinct) > len(rows.X):
+        return ranges
+    predicted, probabilities = (part[kinds.ravel()] for part in rule.forecast(estimator, distinct))
+    seen = HeldOut(rows.ranks, probabilities, rows.weights)
+    return ranges.as_wide_as(Ranges.learn(seen, predicted))
 
 
 def rows_needed(coverage: float) -> int:

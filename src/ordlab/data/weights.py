@@ -7,6 +7,7 @@ import numpy as np
 from ordlab.core.arrays import Floats
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables import limits
+from ordlab.data.tables.cells import quote
 
 # Counts are written out as rows up to about here. Beyond, a row stands for a batch of cases.
 MOST_CASES = 50_000
@@ -37,8 +38,10 @@ def as_cases(data: Dataset, kind_is_stated: bool = False) -> Dataset:
             "counts, or --weight-kind sampling to confirm."
         )
         return _sampled(data, weights, note)
+    totals = zip(data.grades, np.bincount(data.ranks, weights, len(data.grades)), strict=True)
+    scale = " < ".join(f"{quote(grade)} ({total:,.0f})" for grade, total in totals)
     notes = [
-        f"The weights are counts: {len(weights):,} rows stand for {weights.sum():,.0f} cases. "
+        f"The weights are counts, of {weights.sum():,.0f} cases: {scale}. "
         "For a survey's weights, give --weight-kind sampling."
     ]
     if is_doubtful:

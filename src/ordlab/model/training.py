@@ -10,7 +10,7 @@ from ordlab.analysis.cautions.seen import trace_of
 from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.drift import profile_of
-from ordlab.analysis.ranges import Ranges
+from ordlab.analysis.ranges import learn_ranges
 from ordlab.analysis.reasons import Usual
 from ordlab.analysis.training import Rows, train_for
 from ordlab.catalogue.entries import Config, recipe_for
@@ -103,7 +103,7 @@ def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> 
         schema=schema,
         notes=data.notes,
         rule=rule,
-        ranges=Ranges.learn(held_out, rule.decide(held_out.probabilities)),
+        ranges=learn_ranges(search.best_estimator_, rule, held_out, rows),
         usual=[
             Usual.learn(column, data.inputs[column.name], data.weights)
             for column in encoder.columns
