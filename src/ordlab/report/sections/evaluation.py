@@ -57,7 +57,7 @@ def sections(
         Section("How the model does", introduction, answers, scores + [reading] * bool(notes)),
         Section("Grade by grade", items=grades),
         Section("Probabilities", items=[_reliability(evaluation), _bands(evaluation)]),
-        Section("Drift", items=_drift(evaluation)),
+        Section("Drift", items=_drift(evaluation, data.labels)),
     ]
 
 
@@ -186,12 +186,13 @@ def _bands(evaluation: Evaluation) -> Table:
     return Table(f"{FOLDER}/calibration-bands", title, caption, rows, folded=True)
 
 
-def _drift(evaluation: Evaluation) -> list[Item]:
+def _drift(evaluation: Evaluation, labels: dict[str, str]) -> list[Item]:
     drift, has_shares = evaluation.drift, evaluation.grade_drift is not None
     style = ".0%" if has_shares else ".4g"
     rows: list[Row] = [
         {
             "Column": column.Index,
+            **({"Label": labels[column.Index]} if column.Index in labels else {}),
             "What changed most": column.what,
             "In training": Number(column.before, style=style),
             "Now": Number(column.now, style=style),
