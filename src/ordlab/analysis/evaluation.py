@@ -128,10 +128,20 @@ class Scorer:
         return frame
 
     def calibration(self) -> pd.DataFrame:
-        misses = self._exceeds - self._exceedance
-        promised = self._exceedance * (1 - self._exceedance)
-        faults = {"shift": misses, "overconfidence": misses**2 - promised}
-        rows = {name: interval(self._draws.mean(part.sum(axis=1))) for name, part in faults.items()}
+        probabilities, weights = self._forecast.probabilities, self._weights
+        # For each row and each grade that it might have: the grade, and the RPS but for a constant.
+        grades = np.broadcast_to(np.arange(probabilities.shape[1]), probabilities.shape)
+        scores = np.pad((1 - 2 * self._exceedance).cumsum(axis=1), ((0, 0), (1, 0)))
+        rows = {}
+        for name, outcomes in (("shift", grades), ("overconfidence", scores)):
+            surprises = outcomes - (probabilities * outcomes).sum(axis=1, keepdims=True)
+            found = surprises[np.arange(len(weights)), self._data.ranks]
+            mean, low, high = interval(self._draws.mean(found))
+            # Rare outcomes that did not occur escape the bootstrap, so the interval is at least
+            # as wide as the probabilities themselves imply.
+            variance = weights**2 @ (probabilities * surprises**2).sum(axis=1)
+            margin = 1.96 * np.sqrt(variance) / weights.sum()
+            rows[name] = mean, min(low, mean - margin), max(high, mean + margin)
         return pd.DataFrame.from_dict(rows, orient="index", columns=BOUNDS)
 
     def reliability(self) -> pd.DataFrame:

@@ -18,6 +18,9 @@ LEAST_OVERCONFIDENCE = 0.1
 # Ranges are set from the training rows, so their coverage is itself off by a little.
 COVERAGE_SLACK = 0.02
 
+# Nothing is promised of a single grade, but one that falls so far short is worth knowing of.
+FAR_SHORT = 0.2
+
 
 def findings(evaluation: Evaluation, is_flattered: bool) -> list[Finding]:
     return [
@@ -131,6 +134,9 @@ def _coverage(evaluation: Evaluation) -> Finding:
         f"{between(covered['low'], covered['high'], '.1%')}), and span {width:.1f} of the "
         f"{len(evaluation.grades)} grades on average."
     )
+    judged = evaluation.grades.loc[evaluation.grades["rows"] >= 5, "covered"]
+    if judged.min() < promised - FAR_SHORT:
+        evidence += f' Of the rows of grade "{judged.idxmin()}" they hold only {judged.min():.0%}.'
     question = f"Do its ranges hold the true grade {100 * promised:g}% of the time?"
     return Finding(question, status, evidence)
 
