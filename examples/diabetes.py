@@ -1,4 +1,4 @@
-"""Write the tutorial's two tables into the current folder, as a German spreadsheet saves them.
+"""Write the tutorial's three tables into the current folder, as a German spreadsheet saves them.
 
 The measurements are real: 442 diabetes patients (Efron, Hastie, Johnstone and Tibshirani, 2004),
 as bundled with scikit-learn. The grades are cut from their measure of the disease's progression
@@ -44,6 +44,8 @@ def save(table: pd.DataFrame, name: str, title: str) -> None:
 
 if __name__ == "__main__":
     table = messy_table()
-    save(table[:400], "patients.csv", "Diabetes study: progression after one year")
-    new_patients = table[400:].drop(columns="Progression")
+    earlier, later = table[:300], table[300:]
+    save(earlier, "patients.csv", "Diabetes study: progression after one year")
+    save(later, "follow-up.csv", "The new patients, one year on")
+    new_patients = later.drop(columns="Progression")
     save(new_patients[sorted(new_patients)], "new-patients.csv", "Patients at their first visit")
