@@ -42,7 +42,7 @@ class Line(NamedTuple):
 
 def draw_forest(canvas: Canvas, lines: Sequence[Line]) -> None:
     axes = canvas.subplots()
-    parts.name_rows(axes, [line.name for line in lines], limit=52)
+    parts.name_rows(axes, [line.name for line in lines], limit=66)
     left, right = _ratio_axis(axes, np.array([line[2:5] for line in lines]))
     for row, line in enumerate(lines):
         tint = UP if line.low > 1 else DOWN if line.high < 1 else MUTED

@@ -70,7 +70,9 @@ def _links(analysis: Analysis) -> list[Finding]:
     weak = tests["column"][tests["p"].lt(LEVEL) & tests["adjusted"].ge(LEVEL)].tolist()
     unclear = tests["column"][tests["p"] >= LEVEL].tolist()
     lowest, *_, highest = map(quote, result.grades)
-    scale = f"The grades of {result.target} run from {lowest} up to {highest}."
+    scale = (
+        f"The grades of {tables.label(analysis, result.target)} run from {lowest} up to {highest}."
+    )
     findings = [Finding(scale, "model", " ".join(result.method))]
     findings += [_link(analysis, lines[column]) for column in clear[:MOST_FINDINGS]]
     if more := clear[MOST_FINDINGS:]:
@@ -123,9 +125,9 @@ def _line(name: str, line: Any) -> Line:
     return Line(name, tables.ratio_text(line), line.odds_ratio, line.low, line.high)
 
 
-def _term_name(line: Any) -> str:
+def _term_name(analysis: Analysis, line: Any) -> str:
     step = f" = {shorten(line.level, 22)}" if line.level else f", {tables.step_text(line)}"
-    return shorten(line.column) + step
+    return shorten(tables.label(analysis, line.column), 40) + step
 
 
 def _forest(analysis: Analysis) -> list[Figure]:
@@ -134,9 +136,9 @@ def _forest(analysis: Analysis) -> list[Figure]:
     drawn = []
     for column, lines in tables.lines_by_column(analysis.ratios):
         if reference := lines[0].reference:
-            name = f"{shorten(column)} = {shorten(reference, 22)}"
+            name = f"{shorten(tables.label(analysis, column), 40)} = {shorten(reference, 22)}"
             drawn.append(Line(name, tables.REFERENCE, is_reference=True))
-        drawn += [_line(_term_name(line), line) for line in lines]
+        drawn += [_line(_term_name(analysis, line), line) for line in lines]
     caption = (
         "Grey intervals include 1. A number's ratio depends on its step, so one that lies close to "
         "1 may still matter much over the column's whole range; --per sets the step."
@@ -161,7 +163,7 @@ def _effects(analysis: Analysis) -> Section:
     by_column = {column: effects.xs(column) for column in effects.index.unique("column")}
     mean_ranks = {name: shares @ range(effects.shape[1]) for name, shares in by_column.items()}
     largest = sorted(by_column, key=lambda name: mean_ranks[name].min() - mean_ranks[name].max())
-    shown = {name: by_column[name] for name in largest[:MOST_PANELS]}
+    shown = {tables.label(analysis, name): by_column[name] for name in largest[:MOST_PANELS]}
     caption = (
         "The model's probabilities if every row had this value and kept its others, averaged over "
         "the rows. Numbers run from their 5th to their 95th percentile. The largest changes come "
@@ -181,9 +183,9 @@ def _effects(analysis: Analysis) -> Section:
     return Section(title, items=[figure, tables.probabilities_table(analysis)])
 
 
-def _columns_with(analysis: Analysis, *verdicts: str) -> list[str]:
-    tests = analysis.result.assumption.sort_values("p", kind="stable")
-    return list(tests["column"][tests["verdict"].isin(verdicts)])
+def _columns_with(analysis: Analysis, verdict: str) -> list[str]:
+    tests = analysis.result.assumption
+    return list(tests["column"][tests["verdict"] == verdict])
 
 
 def assumption_findings(analysis: Analysis) -> list[Finding]:
@@ -229,12 +231,12 @@ def _steps(analysis: Analysis) -> list[Figure]:
     lines = dict(tables.lines_by_column(analysis.ratios))
     by_step = analysis.ratios_by_step.groupby(["column", "level"])
     panels = []
-    for column in _columns_with(analysis, FAILS, DOUBTFUL):
+    for column in _columns_with(analysis, FAILS) + _columns_with(analysis, DOUBTFUL):
         for line in lines[column]:
             steps = by_step.get_group((column, line.level)).itertuples()
             drawn = [_line(step.above, step) for step in steps]
             if not all(isnan(step.ratio) for step in drawn):
-                panels.append((_line(_term_name(line), line), drawn))
+                panels.append((_line(_term_name(analysis, line), line), drawn))
     if not panels:
         return []
     panels = panels[:MOST_PANELS]
