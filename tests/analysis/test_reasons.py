@@ -4,6 +4,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from ordlab.analysis import reasons
 from ordlab.analysis.reasons import Usual, describe, effects
 from ordlab.data.encode import Encoder
 
@@ -36,7 +37,9 @@ def test_usual_values_are_quantiles_or_the_few_that_there_are():
     assert weighted == Usual(["c", "a", "b"], [0.65, 0.2, 0.15])
 
 
-def test_an_additive_model_gives_each_column_its_own_term():
+@pytest.mark.parametrize("n_tried", [2, 4])
+def test_an_additive_model_gives_each_column_its_own_term(monkeypatch, n_tried):
+    monkeypatch.setattr(reasons, "TRIED_IN_EVERY_ROW", n_tried)
     sizes = effects_of(lambda x: x["dose"] / 10 - x["site = b"] + 2 * x["lab is missing"])
     terms = [(INPUTS["dose"] - 5) / 10, 2 * INPUTS["lab"].isna(), 1 / 3 - (INPUTS["site"] == "b")]
     np.testing.assert_allclose(sizes, np.column_stack(terms), atol=1e-12)
@@ -48,8 +51,9 @@ def test_two_columns_that_each_suffice_share_the_credit():
 
 
 def test_reasons_name_the_value_and_leave_out_what_did_nothing():
-    sizes = np.array([[0.1, 0.001, -0.4], [0, 1.234, 0]])
-    assert describe(INPUTS.iloc[[0, 8]], sizes, 4).tolist() == [
+    sizes = np.array([[0.1, 0.001, -0.4], [0, 1.234, 0.2]])
+    rows = INPUTS.iloc[[0, 8]].assign(site=["a", "z"])
+    assert describe(ENCODER.columns, rows, sizes, 4).tolist() == [
         ["site = a: lowers by 0.40", "dose = 1: raises by 0.10", "", ""],
-        ["lab is missing: raises by 1.23", "", "", ""],
+        ["lab is missing: raises by 1.23", "site = z, taken as a: raises by 0.20", "", ""],
     ]

@@ -9,8 +9,10 @@ import pandas as pd
 from ordlab.core.arrays import Array, Floats
 from ordlab.data.encode import Column, Encoder
 
-# Each usual value of each column costs one more prediction for every row.
-MOST_VALUES = 4
+# Each value that is tried in every row costs one more prediction for each. The rest of a column's
+# usual values are tried in the typical row alone.
+TRIED_IN_EVERY_ROW = 4
+MOST_VALUES = 50
 QUANTILES = (1 / 2, 1 / 6, 5 / 6)  # the middles of the three thirds
 
 # In grades. A smaller effect would be printed as 0.00.
@@ -30,7 +32,7 @@ class Usual:
         totals = mass.groupby(values, observed=True).sum()  # in rising order, without the gaps
         if totals.empty:
             return cls.filling(column)
-        if column.is_quantity and len(totals) > MOST_VALUES:
+        if column.is_quantity and len(totals) > TRIED_IN_EVERY_ROW:
             positions = np.searchsorted(totals.cumsum() / totals.sum(), QUANTILES)
             totals = pd.Series(totals.index[positions].tolist()).value_counts(sort=False)
         totals = totals.sort_values(ascending=False, kind="stable").iloc[:MOST_VALUES]
@@ -61,31 +63,39 @@ def effects(estimator: Any, encoder: Encoder, usual: list[Usual], X: Floats) -> 
     for at, block in enumerate(encoder.slices.values()):
         shares = np.array(usual[at].shares)
         others = stand_ins[: len(shares), block]
-        in_row = as_given - shares @ [expected_grades(X, block, other) for other in others]
         distinct, positions = np.unique(X[:, block], axis=0, return_inverse=True)
         tried = np.vstack([others, distinct])
-        grades = expected_grades(np.tile(stand_ins[0], (len(tried), 1)), block, tried)
-        in_typical = grades[len(others) :][positions.ravel()] - shares @ grades[: len(others)]
-        result[:, at] = (in_row + in_typical) / 2
+        in_typical = expected_grades(np.tile(stand_ins[0], (len(tried), 1)), block, tried)
+        in_typical -= shares @ in_typical[: len(others)]
+        # The row's value against another, plus that one against all, is its value against all.
+        in_row = [
+            as_given - expected_grades(X, block, other) + in_typical[place]
+            for place, other in enumerate(others[:TRIED_IN_EVERY_ROW])
+        ]
+        mean_in_row = np.average(in_row, axis=0, weights=shares[:TRIED_IN_EVERY_ROW])
+        result[:, at] = (mean_in_row + in_typical[len(others) :][positions.ravel()]) / 2
     return result
 
 
-def describe(inputs: pd.DataFrame, sizes: Floats, n_reasons: int) -> Array:
+def describe(columns: list[Column], inputs: pd.DataFrame, sizes: Floats, n_reasons: int) -> Array:
     """Each row's largest effects in words, shape (rows, n_reasons). Blank where they run out."""
     texts = np.full((len(inputs), n_reasons), "", dtype=object)
-    names, values = inputs.columns.tolist(), inputs.astype(object).to_numpy()
+    values = inputs[[column.name for column in columns]].astype(object).to_numpy()
     largest = np.argsort(-np.abs(sizes).round(9), axis=1, kind="stable")[:, :n_reasons]
     for (row, place), at in np.ndenumerate(largest):
         if abs(size := sizes[row, at]) >= LEAST_EFFECT:
             verb = "raises" if size > 0 else "lowers"
-            texts[row, place] = f"{_fact(names[at], values[row, at])}: {verb} by {abs(size):.2f}"
+            texts[row, place] = f"{_fact(columns[at], values[row, at])}: {verb} by {abs(size):.2f}"
     return texts
 
 
-def _fact(name: str, value: Any) -> str:
+def _fact(column: Column, value: Any) -> str:
     if pd.isna(value):
-        return f"{name} is missing"
-    return f"{name} = {value}" if isinstance(value, str) else f"{name} = {value:.12g}"
+        return f"{column.name} is missing"
+    if column.levels is None:
+        return f"{column.name} = {value:.12g}"
+    is_known = value in column.levels
+    return f"{column.name} = {value}{'' if is_known else f', taken as {column.fill}'}"
 
 
 def _expected_grades(estimator: Any, X: Floats) -> Floats:

@@ -36,6 +36,8 @@ def method_to_fit(
 ) -> Method:
     """The method to fit. A name or a seed that is not given comes from the config."""
     own = read_config(Path(source)) if isinstance(source, str | PathLike) else source or {}
+    if not isinstance(own, dict):
+        raise InputError(f"config must be a dict or the path of a YAML file, got {source!r}.")
     config = load_config(own)
     added = list(own.get("methods", {}))
     if name is None and len(added) > 1:

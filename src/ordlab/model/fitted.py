@@ -131,7 +131,7 @@ class Model:
         """The columns of `reasons`. There are no more of them than inputs."""
         usual = self.usual or [Usual.filling(column) for column in self.encoder.columns]
         sizes = effects(self.estimator, self.encoder, usual, self.encode(inputs))
-        texts = describe(inputs[list(self.encoder.slices)], sizes, min(n_reasons, len(usual)))
+        texts = describe(self.encoder.columns, inputs, sizes, min(n_reasons, len(usual)))
         return {f"reason_{place}": column for place, column in enumerate(texts.T, 1)}
 
     def _stored_ranges(self) -> Ranges:
