@@ -2,6 +2,7 @@
 
 import html
 import re
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -93,6 +94,13 @@ def all_text(frame, **options):
     texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]
     tables = [item for section in sections for item in section.items if isinstance(item, Table)]
     return "\n".join([summary(analysis), *texts, *(formats.to_markdown(t, "") for t in tables)])
+
+
+def test_the_files_labels_are_shown():
+    data = replace(load_dataset(trial(), {"target": "grade"}), labels={"age": "Years lived"})
+    ratios = odds_sections(analyse(data, {}, {}))[1]
+    assert ratios.items[1].cells[0][0] == "age: Years lived"
+    assert any(finding.statement.startswith("age: Years lived") for finding in ratios.findings)
 
 
 def test_huge_and_tiny_units_are_shown_per_a_step_that_can_be_read():

@@ -55,6 +55,7 @@ def summary(analysis: Analysis) -> str:
     fit = f"Log-likelihood {result.log_likelihood:.2f}, AIC {result.aic:.2f}."
     if isnan(result.aic):
         fit = f"Pseudo-log-likelihood {result.log_likelihood:.2f}; sampling weights have no AIC."
+    of_the_fit = [f"Thresholds: {thresholds}.", fit] if result.ratios["coefficient"].count() else []
     paragraphs = [
         [
             "Odds of a higher grade, each adjusted for the other columns:",
@@ -63,8 +64,7 @@ def summary(analysis: Analysis) -> str:
         [
             *tables.rescaling_note(analysis),
             *result.method,
-            f"Thresholds: {thresholds}.",
-            fit,
+            *of_the_fit,
             *(finding.statement for finding in assumption_findings(analysis)),
         ],
         [str(caution) for caution in result.warnings],

@@ -50,7 +50,7 @@ def test_arms_that_overlap_in_one_grade_only():
     frame["late"] = np.where(frame["grade"] == 2, frame.index % 2, frame["grade"] > 2)
     found = analysed(frame)
     assert found.ratios["odds_ratio"].isna().tolist() == [False] * 4 + [True]
-    assert "'late' sorts the grades" in warned(found)["separation"]
+    assert "'late' separates lower grades" in warned(found)["separation"]
 
 
 def test_a_column_that_fixes_the_grade_takes_the_blame_alone():
@@ -58,7 +58,7 @@ def test_a_column_that_fixes_the_grade_takes_the_blame_alone():
     found = analysed(frame.assign(score=frame["grade"] + np.linspace(0, 0.999, 400)))
     assert found.ratios[FIGURES].isna().all(axis=None)
     assert found.effects.empty
-    assert warned(found)["separation"].startswith("Separation: 'score' sorts the grades")
+    assert warned(found)["separation"].startswith("Separation: 'score' separates lower grades")
     assert "'age'" not in warned(found)["separation"]
 
 

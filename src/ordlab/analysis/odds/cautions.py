@@ -60,12 +60,14 @@ def _separation(estimates: Estimates) -> Iterator[Caution]:
     columns = list(dict.fromkeys(term.column for term in lost))
     alone = {column: how for column in columns if (how := _separates_alone(design, column))}
     cause = (
-        _named(alone.values()) if alone else f"taken together, {listing(columns)} sort the grades"
+        _named(alone.values())
+        if alone
+        else f"taken together, {listing(columns)} separate the grades"
     )
     remedy = "--drop the column if it was derived from the grade, or merge rare levels or grades."
     if not alone:
         remedy = "Use fewer --columns, or merge rare levels or grades."
-    for column in alone:
+    for column in alone if estimates.determined.any() else ():
         if _end_grade(design, column, design.terms[design.positions[column][0]].reference):
             remedy += f" Another --reference for {quote(column)} compares its other levels."
     if estimates.determined.any():
@@ -86,7 +88,7 @@ def _separates_alone(design: Design, column: str) -> str:
     for level in values.unique().sort_values() if is_categorical(values) else ():
         if grade := _end_grade(design, column, level):
             return f"every row with {quote(column)} = {quote(level)} has grade {quote(grade)}"
-    return f"{quote(column)} sorts the grades without overlap"
+    return f"{quote(column)} separates lower grades from higher ones"
 
 
 def _end_grade(design: Design, column: str, level: str | None) -> str:
@@ -189,7 +191,7 @@ def _extreme_values(estimates: Estimates) -> Iterator[Caution]:
         ):
             term = design.terms[at]
             value = design.inputs[term.column].iloc[np.argmax(shares * is_far)]
-            found.append(f"{term.name} ({value:,.6g}, where the median is {term.centre:,.6g})")
+            found.append(f"{term.name} ({value:,.10g}, where the median is {term.centre:,.10g})")
     if found:
         yield Caution(
             "extreme values",

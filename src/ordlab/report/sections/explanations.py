@@ -147,10 +147,11 @@ def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> F
 
 
 def _rises(comparison: Comparison, effects: dict[str, list[Effect]]) -> Table:
-    best = next(iter(effects))
+    best, labels = next(iter(effects)), comparison.task.data.labels
     rows: dict[str, Row] = {
         effect.column: {
             "Column": effect.column,
+            **({"Label": labels.get(effect.column, "")} if labels else {}),
             f"Effect in {comparison.labels[best]}": effect.words,
         }
         for effect in effects[best]

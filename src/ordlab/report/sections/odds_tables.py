@@ -60,7 +60,7 @@ def _cases(cases: float) -> Number:
 
 def ratios_table(analysis: Analysis) -> Table:
     result, rows = analysis.result, []
-    joint = result.tests.set_index("column")["p"]
+    joint = result.tests.set_index("column")["p"].dropna()
     for column, lines in lines_by_column(analysis.ratios):
         name: Row = {"Column": label(analysis, column)}
         if reference := lines[0].reference:
