@@ -67,6 +67,12 @@ studies:
             text: >-
               UOKL without our rescaling of the kernel matched none of the ten errors that the main
               run betters, and lost both matches on SWD.
+          - datasets: [pasture]
+            text: >-
+              MSOKL's MAE stayed between 0.22 and 0.27 with a shorter or longer ascent, other
+              starting widths, no rescaling, or other scalings of the inputs. It came near the
+              printed 0.152 only when test rows were used, to choose C (0.18) or to learn the kernel
+              (0.13), which does not show that the authors did so.
       lvq-equal-length:
         variant:
           of: lvq
@@ -78,7 +84,7 @@ studies:
         protocol: lvq
         datasets: *small-benchmarks
         reading: equal-length
-        methods: *lvq-methods
+        methods: [omlvq, ogmlvq]
         splits: 20
         l_min_sweep: *l-min-sweep
       lvq-indicators:
@@ -91,7 +97,7 @@ studies:
         protocol: lvq
         datasets: [cars]
         reading: indicators
-        methods: *lvq-methods
+        methods: [omlvq, ogmlvq]
         splits: 20
         l_min_sweep: *l-min-sweep
       kernel-narrow-start:
