@@ -19,10 +19,10 @@ START = 2**16
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 DATA_SUFFIXES = ("", ".txt", ".tab", ".dat", ".data")
 
-# What each file of a report holds near its start, unless somebody has put another in its place.
+# What each file of a report holds, unless somebody has put another in its place.
 REPORT_MARKS = {
     ".html": "· ordlab</title>".encode(),
-    ".pdf": b"/Type /Catalog",
+    ".pdf": b"Matplotlib",
     ".png": b"Matplotlib",
     ".yaml": b"studies:",
 }
@@ -45,7 +45,7 @@ def kind_of(path: Path) -> str:
 def is_as_written(path: Path) -> bool:
     """Whether a file in a report's folder is still of the kind that a report has by that name."""
     if path.suffix in REPORT_MARKS:
-        return REPORT_MARKS[path.suffix] in _start(path)
+        return REPORT_MARKS[path.suffix] in path.read_bytes()
     return kind_of(path) == "table" if path.suffix == ".csv" else b"\0" not in _start(path)
 
 

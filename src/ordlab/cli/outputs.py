@@ -61,8 +61,10 @@ def check_output_folder(
             f"{folder} holds a report of `ordlab {author}`, which this one would replace. "
             "Give --out another folder, or give --force."
         )
+    # A run that was cut short leaves no stamp, and files that the next run may replace.
+    ours = {*listed, folder / COMPARE_CONFIG} if listed else set(places)
     for path in filter(_holds_something, places + listed):
-        if author is None or (path.is_file() and not is_as_written(path)):
+        if author is None or (path.is_file() and not (path in ours and is_as_written(path))):
             raise InputError(
                 f"{path} is in the way, and `ordlab {command}` did not write it. "
                 "Move it, give --out another folder, or give --force."

@@ -7,11 +7,11 @@ import io
 import zipfile
 
 import numpy as np
-import openpyxl
 import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from table_files import workbook
 
 from ordlab.data.tables import limits
 from ordlab.data.tables.load import load_dataset
@@ -44,17 +44,6 @@ def read(tmp_path_factory):
         return load_dataset(path, ENTRY | options)
 
     return read
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    book.remove(book.active)
-    for title, rows in sheets.items():
-        sheet = book.create_sheet(title)
-        for row in rows:
-            sheet.append(row)
-    book.save(content := io.BytesIO())
-    return content.getvalue()
 
 
 def assert_holds(data, rows):
@@ -156,7 +145,7 @@ def test_sparse_arff_rows_and_declared_categories(read):
         (CLEAN + ",,\n,,\n", {}, "empty: line 6 and 1 more."),
         (CLEAN + "1,2,3,4\n", {"skip_lines": [6]}, "as asked: line 6."),
         (CLEAN + "1,a\n", {"pad_rows": True}, "1 row with no grade"),
-        (CLEAN.replace("grade\n", "grade\nmg,,\n"), {}, "1 row with no grade, the first on line 2"),
+        (CLEAN.replace("grade\n", "grade\nmg,,\n"), {}, "header on lines 1 to 2"),
         (CLEAN.replace(",", "   "), {"separator": "space"}, "space-separated"),
         (CLEAN.replace(",", " "), {}, "space-separated"),
         (CLEAN.replace("dose", '"daily\ndose"'), {}, "Numbers: 'daily dose'"),

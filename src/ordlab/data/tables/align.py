@@ -99,7 +99,7 @@ class Aligner:
                 f"The table lacks {counted(len(absent), 'column')} that the model needs: "
                 f"{listing(absent, 30)}.{_renaming_advice(absent, spare)}{header.advice}"
             )
-        codes = MissingCodes(table, self._options)
+        codes = MissingCodes(table, self._options, schema.names)
         lenient = {at for name in self._options.get("numeric", ()) for at in header.positions(name)}
         return {
             (at := place[record.name]): replace(

@@ -20,6 +20,10 @@ from ordlab.errors import InputError
 # What SurveyMonkey writes below a question that has no parts.
 PLAIN_ANSWER = frozenset({"response", "open-ended response"})
 
+_UNIT = re.compile(
+    r"\(.+\)|\[.+\]|[%$€£]|[μmck]?(g|l|m|s|mol)(/\w+)?|years?|days?|h|min|eur|usd|mmhg|°[cf]"
+)
+
 # Whatever lies beyond so many blank columns is not part of the table.
 WIDEST_GAP = 100
 
@@ -206,7 +210,9 @@ def _counts_columns(row: list[Cell], body: list[list[Cell]]) -> bool:
     numbers = {at: tidy(row[at]) for at in filled(row)}
     if len(numbers) < 2 or not all(re.fullmatch(r"\d{1,4}", name) for name in numbers.values()):
         return False
-    if {int(after) - int(name) for name, after in pairwise(numbers.values())} != {1}:
+    # The names of a table without a header, less its target, have one step of two.
+    steps = [int(after) - int(name) for name, after in pairwise(numbers.values())]
+    if sorted(steps) not in ([1] * len(steps), [1] * (len(steps) - 1) + [2]):
         return False
     n_new = sum(all(tidy(cells[at]) != name for cells in body) for at, name in numbers.items())
     return bool(body) and n_new >= max(len(numbers) / 2, 2)
@@ -250,6 +256,8 @@ def _is_second_row(rows: list[list[Cell]], gaps: frozenset[str]) -> bool:
         return False
     tally = Counter(_fits(row, body, gaps))
     if words & PLAIN_ANSWER:
+        return not tally[_Fit.KNOWN]
+    if words and tally[_Fit.OVER_NUMBERS] and all(map(_UNIT.fullmatch, words)):
         return not tally[_Fit.KNOWN]
     if tally[_Fit.NUMBER] or tally[_Fit.KNOWN] or len(words) < 2:
         return False

@@ -10,7 +10,7 @@ from ordlab.data.tables.cells import Cell
 # Up to this many different values are never taken for identifiers by their number alone.
 FEW = 20
 
-_DATE_NAME = re.compile(r"(?<![a-z])(date|fecha)(?![a-z])|datum", re.IGNORECASE)
+_DATE_NAME = re.compile(r"(?<![a-z])(date|fecha|timestamp)(?![a-z])|datum", re.IGNORECASE)
 _IDENTIFIER_NAME = re.compile(
     r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|no\.?|nr\.?|#|unnamed: 0)|.*[a-z](Id|ID)"
 )
@@ -36,6 +36,13 @@ def are_day_numbers(name: str, values: Floats) -> bool:
         return False
     low, high = np.nanmin(values), np.nanmax(values)
     return bool(10_000 < low <= high < 70_000 or 19_000_000 < low <= high < 21_000_000)
+
+
+def might_be_day_numbers(values: Floats) -> bool:
+    """Whether the values are whole and many, and a spreadsheet's numbers for days since 2000."""
+    known = values[~np.isnan(values)]
+    are_in_range = len(known) > FEW and 36_526 <= known.min() <= known.max() < 51_000
+    return bool(are_in_range and not (known % 1).any() and (known % 10 == 0).mean() < 0.6)
 
 
 def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:

@@ -74,6 +74,9 @@ def infer(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
     if identifiers.are_identifiers(column.name, numbers.values[column.codes], column.distinct):
         return Decision(dropped="id-like")
     decision = _as_read(column, record, numbers, habits.marks)
+    if identifiers.might_be_day_numbers(numbers.values):
+        text = f"Column {quote(column.name)} could be a spreadsheet's dates. If so, --drop it."
+        decision.remarks.append(Remark("day numbers", column.name, text))
     if separator or (habits.marks.is_alone(column) and ticks.might_be_ticks(cells)):
         flagged = np.array(["," in str(cell) for cell in column.distinct])
         text = (

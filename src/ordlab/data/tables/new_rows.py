@@ -80,7 +80,7 @@ def load_labelled(
         table, notes = read_table(source, options, expected, schema)
     else:
         table, notes = Table.from_frame(source), []
-    at, codes = table.header.find_one(name, "--target"), MissingCodes(table, options)
+    at, codes = table.header.find_one(name, "--target"), MissingCodes(table, options, schema.names)
     position, remarks = _scoring_columns(table, schema, options)
     record = replace(schema.target, missing=schema.target.missing + codes.of(at))
     aligner = Aligner(schema, encoder, options, table.decimal)

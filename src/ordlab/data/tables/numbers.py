@@ -21,6 +21,9 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 # Beyond this, squares and their sums overflow.
 LARGEST = 1e100
 
+# Below this, squares vanish, so a number counts as 0.
+SMALLEST = 1e-140
+
 _THREE_DIGITS = re.compile(r"(?<!\d)[1-9]\d{0,2}[.,]\d{3}(?!\d)")
 _SWAP_MARKS = str.maketrans(",.", ".,")
 _LOOKALIKES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}", "--'")
@@ -190,6 +193,7 @@ def read_numbers(
             np.array([found for _, found in parsed], dtype=object),
         )
     values, units = column.readings[mark][0].copy(), column.readings[mark][1]
+    values[np.abs(values) < SMALLEST] = 0
     is_missing = np.isin(values, _missing_numbers(missing))
     for index in np.flatnonzero(np.isnan(values) | (units != "")):
         word = key(column.distinct[index])

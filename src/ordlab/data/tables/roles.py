@@ -3,7 +3,7 @@
 import re
 import shlex
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 from ordlab.data.tables.cells import Cell, key, quote, tidy
 from ordlab.data.tables.reader import Options
@@ -51,7 +51,9 @@ def roles_of(table: Table, options: Options) -> dict[int, str]:
 class MissingCodes:
     """--missing: codes for every column, and COL=CODE for one."""
 
-    def __init__(self, table: Table, options: Options) -> None:
+    def __init__(self, table: Table, options: Options, trained: Collection[str] = ()) -> None:
+        """A new table may lack one of the columns that a model was `trained` with."""
+        self._excused = set(map(key, trained))
         self.shared: list[str] = []
         self.own: dict[int, list[str]] = defaultdict(list)
         stated = options.get("missing", [])
@@ -71,5 +73,7 @@ class MissingCodes:
         return list(dict.fromkeys(self.shared + self.own[position]))
 
     def _add(self, table: Table, name: Cell, codes: list[Cell]) -> None:
-        for position in table.header.find(name, "--missing"):
+        if key(name) not in self._excused:
+            table.header.find(name, "--missing")
+        for position in table.header.positions(name):
             self.own[position] += map(key, codes)

@@ -67,7 +67,7 @@ def scan(path: Path, limited: bool) -> tuple[bytes, int]:
                     f"Line {n_lines + 1} has over {BLOCK:,} characters, so it has too many "
                     "columns, or the file is no table."
                 )
-            if not sample or (sample.isascii() and b"\0" not in sample and not block.isascii()):
+            if not sample or (sample.isascii() and not _is_wide(sample) and not block.isascii()):
                 sample = _sample(block)
             n_lines += block.count(b"\n")
             if limited:
@@ -76,7 +76,11 @@ def scan(path: Path, limited: bool) -> tuple[bytes, int]:
 
 
 def encoding_of(path: Path, sample: bytes) -> str:
-    guess = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=10).best()
+    is_wide = _is_wide(sample)
+    candidates = [name for name in ENCODINGS if is_wide or not name.endswith(("_le", "_be"))]
+    # Tables are not prose, so none is too messy, and valid UTF-8 needs no likelier rival.
+    matches = from_bytes(sample, cp_isolation=candidates, threshold=10)
+    guess = next((at for at in matches if at.encoding == "utf_8" and not is_wide), matches.best())
     if guess is None or len(re.findall("[\x01-\x08\x0e-\x19]", str(guess))) > len(sample) / 50:
         raise InputError(f"{path.name} is not a text file that ordlab knows. {ADVICE}")
     encoding = ENCODINGS[guess.encoding]
@@ -87,11 +91,16 @@ def encoding_of(path: Path, sample: bytes) -> str:
     return encoding
 
 
+def _is_wide(sample: bytes) -> bool:
+    """With two or four bytes to a character, each digit and separator has a zero byte."""
+    return sample.count(0) > len(sample) / 50
+
+
 def _sample(block: bytes) -> bytes:
     """A piece of `block` that cuts no character in two."""
-    if block.count(0, 0, SAMPLE) > min(len(block), SAMPLE) / 50:
+    if _is_wide(block[:SAMPLE]):
         end = block.rfind(b"\n", 0, SAMPLE) + 1 if len(block) > SAMPLE else 0
-        return block[: end + -end % 4 or SAMPLE]  # two or four bytes to a character
+        return block[: end + -end % 4 or SAMPLE]
     first = re.search(rb"[\x80-\xff]", block) if not block.isascii() else None
     start = max(first.start() - 1000, 0) if first else 0
     piece = block[start : start + SAMPLE]
