@@ -53,6 +53,16 @@ def test_the_shares_reported_are_those_of_the_rows():
     assert drift.now == pytest.approx((now.inputs["level"] > cut).mean())
 
 
+def test_a_shift_along_an_ordered_input_is_found_though_no_answer_changes_much():
+    def answers(counts):
+        return pd.Categorical.from_codes(np.repeat(range(6), counts), list("uvwxyz"), ordered=True)
+
+    (drift,) = drifted(
+        table(0, site=answers([50] * 6)), table(1, site=answers([30] * 3 + [70] * 3))
+    )
+    assert (drift.what, drift.before, drift.now) == ("'x' or higher", 0.5, pytest.approx(0.7))
+
+
 def test_a_change_of_the_grades_is_found():
     profile, now = profile_of(table(0)), table(1)
     assert not grade_drift(profile, now).has_drifted

@@ -1,3 +1,4 @@
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -143,6 +144,16 @@ def test_a_model_of_the_first_release_is_scored_and_says_what_it_cannot_show(run
     assert summary.loc["mae", "mean"] == 0
     assert "coverage" not in summary.index
     assert "needs refitting" in run(new, "--coverage=0.9", model=path, status=1)
+
+
+def test_a_model_without_a_profile_knows_its_means_and_its_whole_training_table(model):
+    old = replace(model, profile=None, ranges=None)
+    with pytest.warns(UserWarning, match="earlier ordlab"):
+        moved = evaluate(old, rows(1).eval("other = other + 1"))
+    assert moved.drift["drifted"].to_dict() == {"other": True, "<i>dose": False}
+    assert len(moved.warnings) == 1
+    with pytest.warns(UserWarning, match="earlier ordlab|was trained on"):
+        assert "was trained on" in evaluate(old, rows(0, 600)).warnings[0]
 
 
 def test_mistakes_are_named_and_nothing_is_written(run, model):

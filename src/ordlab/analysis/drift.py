@@ -19,8 +19,8 @@ LEVEL = 0.05
 QUANTILES = np.arange(1, 20) / 20
 
 # Plain data, which a model file stores. That of a column has its `values` (cut points for
-# numbers, or categories), the `shares` of its filled cells at or below each cut or in each
-# category, and its share of `gaps`.
+# numbers, or categories, maybe `ordered`), the `shares` of its filled cells at or below each cut
+# or in each category, and its share of `gaps`.
 Profile = dict[str, Any]
 
 
@@ -131,6 +131,7 @@ def _column_profile(values: pd.Series, weights: Floats) -> Profile:
         marks = np.zeros(0)
     return {
         "values": marks,
+        "ordered": bool(getattr(values.dtype, "ordered", False)),
         "shares": _shares(values[filled], weights[filled], marks),
         "gaps": float(np.average(~filled, weights=weights)),
     }
@@ -155,8 +156,12 @@ def _compare(
     if filled.any() and len(marks):
         now = _shares(values[filled], weights[filled], marks)
         if isinstance(marks, list):
-            whats = [*map(quote, marks), "a category that training did not see"]
-            before, now = np.append(before, 0), np.append(now, max(1 - now.sum(), 0))
+            whats, unseen = [quote(mark) for mark in marks], max(1 - now.sum(), 0)
+            if column["ordered"]:  # a shift along the scale may move each single share but little
+                whats = [f"{what} or higher" for what in whats]
+                before, now = (shares[::-1].cumsum()[::-1] for shares in (before, now))
+            whats.insert(0, "a category that training did not see")
+            before, now = np.append(0, before), np.append(unseen, now)
         else:
             is_below = np.isin(np.nextafter(marks, np.inf), marks)
             whats = [

@@ -80,8 +80,8 @@ def _with_periods(data: Dataset, times: Floats) -> Dataset:
     masks = period_masks(times, data.ranks, data.groups)
     is_tested = (masks == TEST).any(axis=0)
     note = (
-        f"Tested on {span(times[is_tested], data.times_are_dates)} in "
-        f"{counted(len(masks), 'period')}, each after training on all rows before it."
+        f"The rows of {span(times[is_tested], data.times_are_dates)} make "
+        f"{counted(len(masks), 'period')} to test on, each after training on all rows before it."
     )
     if n_known := int((~is_tested & (times >= times[is_tested].min())).sum()):
         note += f" Not tested on, as their group came earlier too: {counted(n_known, 'row')}."

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from ordlab.analysis.cautions.caution import PREFIX, Caution
-from ordlab.analysis.cautions.seen import seen_in_training
+from ordlab.analysis.cautions.seen import seen_by_means, seen_in_training
 from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.drift import (
     column_drift,
@@ -21,7 +21,7 @@ from ordlab.analysis.evaluation import Evaluation, Scorer
 from ordlab.catalogue.options import check_options
 from ordlab.data.arrange import arrange, onto_scale
 from ordlab.data.dataset import Dataset
-from ordlab.data.tables.cells import counted, quote
+from ordlab.data.tables.cells import counted
 from ordlab.data.tables.load import frame_options
 from ordlab.data.tables.new_rows import load_labelled
 from ordlab.data.tables.reader import Options
@@ -43,9 +43,9 @@ SETTLED = (
 OLDER_MODEL = Caution(
     "older model",
     "An earlier ordlab stored this model, without a summary of its training rows.",
-    "So there are no ranges to check, training rows among these would go unnoticed, drift shows "
+    "So there are no ranges to check, a part of its training rows would go unnoticed, drift shows "
     "only in the columns' means, and the baseline goes by the grades of the new rows. "
-    "Run `ordlab fit` again to have all of these.",
+    "Fit it again to have all of these.",
 )
 
 
@@ -99,8 +99,6 @@ def evaluate(
 def read_new_rows(model: Model, table: Path | pd.DataFrame, options: Options) -> Dataset:
     check_options(options)
     data = load_labelled(table, model.schema, model.encoder, options)
-    if not len(data.ranks):
-        raise InputError(f"No row has a grade in column {quote(data.target)} to score against.")
     data = arrange(onto_scale(data, model.grades), options)
     return as_cases(data, kind_is_stated="weight_kind" in options)
 
@@ -117,7 +115,7 @@ def evaluate_rows(
     forecast = model.forecast(X)
     scorer = Scorer(data, forecast, model.bounds(forecast, coverage) if coverage else None, seed)
     if profile is None:
-        found, grades_moved = [OLDER_MODEL], None
+        found, grades_moved = [*seen_by_means(X), OLDER_MODEL], None
         drift = drift_of_means(model.encoder, X, data)
         shares = np.bincount(data.ranks, data.weights, len(data.grades))
     else:

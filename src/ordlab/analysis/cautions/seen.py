@@ -12,11 +12,18 @@ import pandas as pd
 from scipy import stats
 
 from ordlab.analysis.cautions.caution import Caution
+from ordlab.core.arrays import Floats
 from ordlab.data.dataset import Dataset
 from ordlab.data.rows import graded_hashes, row_hashes
 
 LEAST_SHARE = 0.05
 LEVEL = 0.001
+
+ADVICE = (
+    "The scores are then better than those on new rows will be. Evaluate on rows that were kept "
+    "out of training, or let ordlab compare hold some out."
+)
+SAME_ROWS = Caution("seen", "These are the rows that the model was trained on.", ADVICE)
 
 Trace = dict[str, Any]  # plain data, which a model file stores
 
@@ -44,14 +51,15 @@ def seen_in_training(trace: Trace, data: Dataset) -> list[Caution]:
     # A few coarse columns can give the very same combinations again, with the same grades.
     is_same = int(hashes.sum()) == trace["sum"] and (len(hashes) >= 50 or not trace["repeats"])
     if is_same:
-        statement = "These are the rows that the model was trained on."
-    elif is_beyond_chance and share >= trace["repeats"] + LEAST_SHARE:
+        return [SAME_ROWS]
+    if is_beyond_chance and share >= trace["repeats"] + LEAST_SHARE:
         amount = "All" if n_hits == len(hashes) else f"About {share:.0%}"
-        statement = f"{amount} of these rows were seen in training."
-    else:
-        return []
-    advice = (
-        "The scores are then better than those on new rows will be. Evaluate on rows that were "
-        "kept out of `ordlab fit`, or let `ordlab compare` hold some out."
-    )
-    return [Caution("seen", statement, advice)]
+        return [Caution("seen", f"{amount} of these rows were seen in training.", ADVICE)]
+    return []
+
+
+def seen_by_means(X: Floats) -> list[Caution]:
+    """For a model without a trace: its encoder centres only the training rows exactly."""
+    # The columns of a balanced design have the same means in every repeat of it.
+    is_measured = any(len(np.unique(column)) > len(column) / 10 + 10 for column in X.T)
+    return [SAME_ROWS] if is_measured and np.abs(X.mean(axis=0)).max() < 1e-9 else []

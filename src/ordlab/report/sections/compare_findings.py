@@ -93,6 +93,9 @@ def _rivals(comparison: Comparison) -> list[Finding]:
     if behind:
         sentences.append(f"It is ahead of {listing(labels[method] for method in behind)}.")
     status = "of some" if close and behind else "not clearly" if close else "yes"
+    if behind and _is_flattered(comparison):
+        status = "in doubt"
+        sentences.append("But what is warned of above helps some methods more than others.")
     return [Finding(question, status, " ".join(sentences))]
 
 

@@ -99,14 +99,14 @@ def _calibration(evaluation: Evaluation) -> Finding:
     if _is_clear(excess, LEAST_OVERCONFIDENCE * rps):
         faults.append(
             f"They are {'too sure' if excess['mean'] > 0 else 'too cautious'}: they promise an "
-            f"RPS of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
+            f"error (RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
         )
     question = "Can its probabilities be taken at face value?"
     if faults:
         return Finding(question, "no", " ".join(faults))
     evidence = (
         f"The true grade less the expected one is {shift['mean']:+.2f} on average (95% interval "
-        f"{between(shift['low'], shift['high'], '+.2f')}). They promise an RPS of "
+        f"{between(shift['low'], shift['high'], '+.2f')}). They promise an error (RPS) of "
         f"{rps - excess['mean']:.3f}, and reach {rps:.3f}."
     )
     return Finding(question, "no fault found", evidence)
