@@ -1,9 +1,9 @@
-"""Run the benchmarks: `python benchmarks/run.py [lvq] [svm] [kernels] [vectors] [commands]`."""
+"""Run the benchmarks: `python benchmarks/run.py [NAME ...]`, by default all of `NAMES`."""
 
 import sys
 from importlib import import_module
 
-NAMES = ("lvq", "svm", "kernels", "vectors", "commands")
+NAMES = ("lvq", "svm", "kernels", "vectors", "commands", "decisions")
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):

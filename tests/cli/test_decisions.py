@@ -217,6 +217,25 @@ def test_sampling_weights_count_whatever_their_unit():
     assert share_mild(5000) == pytest.approx(share_mild(1))
 
 
+def test_whole_weights_on_single_cases_warn_in_python():
+    with pytest.warns(UserWarning, match="--weight-kind sampling"):
+        fit(
+            patients(40, 0).assign(w=[1, 3] * 20),
+            "grade",
+            order=GRADES,
+            method="median",
+            weight="w",
+        )
+
+
+def test_the_manuals_example_runs():
+    page = (Path(__file__).parents[2] / "docs" / "decisions.md").read_text("utf-8")
+    names = {}
+    exec(page.split("```python\n")[1].split("```")[0], names)
+    # At 50 most are mild, but to miss the others costs more.
+    assert names["model"].predict(names["new"]).tolist() == ["mild", "severe"]
+
+
 def test_a_method_with_a_search_of_its_own_is_tuned_for_costs_and_stored():
     patients(90, 0).to_csv("train.csv", index=False)
     run(f"{FIT} --method uokl --costs costs.csv")

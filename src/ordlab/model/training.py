@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from ordlab.analysis.cautions.seen import trace_of
+from ordlab.analysis.cautions.caution import PREFIX
 from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.drift import profile_of
@@ -78,8 +79,9 @@ def fit(
         )
     data, schema = load_table(frame, entry)
     data = prepare(data, entry | {"costs": costs})
-    for caution in cautions(data, "fit"):
-        warnings.warn(caution.text, stacklevel=2)
+    for line in [*data.notes, *map(str, cautions(data, "fit"))]:
+        if line.startswith(PREFIX):
+            warnings.warn(line.removeprefix(PREFIX), stacklevel=2)
     return train(data, schema, chosen, n_jobs)
 
 

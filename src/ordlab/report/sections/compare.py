@@ -95,7 +95,10 @@ def _aim(comparison: Comparison) -> str:
         aim = (
             f" Methods are tuned for the {comparison.loss.name}, decide by it and are ranked by it."
         )
-    if comparison.task.data.weights is not None:
+    data = comparison.task.data
+    if data.lines is not None and len(np.unique(data.lines)) < len(data.lines):
+        aim += " These rows are the file's, repeated by their counts."
+    if data.weights is not None:
         aim += " Training and every score are weighted."
     return aim
 
