@@ -7,7 +7,7 @@ import pandas as pd
 
 from ordlab.analysis.bootstrap import Resamples, confusion_metrics, grade_errors, interval
 from ordlab.analysis.decisions import Forecast, Loss
-from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, exceeds
 from ordlab.data.dataset import Dataset
 
@@ -185,9 +185,7 @@ class Scorer:
 def constant_guess(loss: Loss, shares: Floats) -> int:
     """The best single grade to give every row. Kappa is 0 for any, so it takes the median."""
     scale = np.arange(len(shares))
-    costs: Array = np.abs(scale[:, None] - scale) if loss.costs is None else loss.costs
-    if loss.metric == "mze":
-        costs = np.sign(costs)
-    if loss.metric == "mmae":
-        shares = np.sign(shares)
-    return int((shares @ costs).round(12).argmin())
+    distances = np.abs(scale[:, None] - scale)
+    costs = {"cost": loss.costs, "mze": np.sign(distances)}.get(loss.metric, distances)
+    weights = np.sign(shares) if loss.metric == "mmae" else shares
+    return int((weights @ np.asarray(costs)).round(12).argmin())
