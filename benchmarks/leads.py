@@ -79,7 +79,7 @@ def closest(predictions: list[Any], ranks: Any) -> Any:
     return min(predictions, key=lambda predicted: np.abs(predicted - ranks).mean())
 
 
-STUDIES = {"redwine": (redwine, "lvq", 5), "pasture": (pasture, "kernel", 30)}
+STUDIES = {"redwine": (redwine, "lvq", 4), "pasture": (pasture, "kernel", 30)}
 
 
 def main(dataset: str) -> None:

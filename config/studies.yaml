@@ -61,6 +61,12 @@ studies:
             text: >-
               Five equally full grades, tried with the grids of release 0.1.0, matched 4 of those
               16 errors, fell below 11 and missed 1; the paper says throughout that it used ten.
+          - datasets: [redwine]
+            text: >-
+              On four splits, neither learner got below an MZE of 0.38 or an MAE of 0.42 with up to
+              a prototype for every row, 300 epochs, a metric of rank 3, inputs scaled to [0, 1],
+              or even the grid's point chosen on the test rows. A random forest gets 0.31 and 0.35,
+              so the data do allow the printed errors.
       kernel:
         ruled_out:
           - datasets: [pasture, eucalyptus, automobile, machine, stock]
