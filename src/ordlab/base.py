@@ -1,40 +1,26 @@
 """What all ordinal classifiers share: the scale, input checks, weights and probabilities."""
 
 import copy
-import threading
 import warnings
-from dataclasses import dataclass
 from typing import Any, Self
-from weakref import WeakKeyDictionary
 
 import numpy as np
-from scipy.special import expit
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import _safe_indexing, check_consistent_length, column_or_1d, get_tags
+from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.checks import check_choice
-from ordlab.core.folds import Fold, check_groups, make_folds
+from ordlab.core.calibration import Calibration as Calibration  # where older pickles look
+from ordlab.core.calibration import held_out_scores
+from ordlab.core.checks import check_choice, check_weights
+from ordlab.core.folds import fold_inputs as fold_inputs
 from ordlab.core.frames import naming_the_column
 from ordlab.core.labels import is_sorted, to_ranks
 from ordlab.core.probability import fit_sigmoids, grade_probabilities, median_rank
 from ordlab.core.scales import Graded, Stated, naming_scale, read_scale
-from ordlab.core.weights import Weights, read_weights, take, weight_argument
-from ordlab.errors import DivergenceError
+from ordlab.core.weights import Weights, as_counts, read_weights
 
-CALIBRATION_FOLDS = 3
 CALIBRATIONS = ("lazy", "fit")
-
-
-def fold_inputs(estimator: Any, X: Any, fold: Fold) -> tuple[Any, Any]:
-    """The training and held-out inputs of a fold. A precomputed kernel is cut both ways."""
-    train, held = fold
-    if get_tags(estimator).input_tags.pairwise:
-        return X[np.ix_(train, train)], X[np.ix_(held, train)]
-    if isinstance(X, np.ndarray):
-        return X[train], X[held]
-    return _safe_indexing(X, train), _safe_indexing(X, held)  # public, despite its name
 
 
 class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
@@ -156,23 +142,6 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
         return rows
 
 
-@dataclass(eq=False)
-class Calibration:
-    """The sigmoids that turn scores into probabilities, or the data to fit them from."""
-
-    pending: tuple[Any, Floats, Ints, Floats | None] | None
-    slope: float = 1.0
-    offsets: Floats | float = 0.0
-    groups: Array | None = None  # of the pending rows
-
-    def apply(self, scores: Floats) -> Floats:
-        return np.asarray(expit(self.slope * scores + self.offsets))
-
-
-# One for each calibration that is being fitted. They are kept here, as a lock cannot be pickled.
-_LOCKS: WeakKeyDictionary[Calibration, threading.Lock] = WeakKeyDictionary()
-
-
 class ScoringClassifier(OrdinalClassifier):
     """Base class of methods that give scores but no probabilities of their own.
 
@@ -200,7 +169,7 @@ class ScoringClassifier(OrdinalClassifier):
         """Fit the sigmoids if that is still to do, and then return the held-out scores."""
         check_is_fitted(self)
         calibration = self._calibration
-        with _LOCKS.setdefault(calibration, threading.Lock()):
+        with calibration.lock:
             if calibration.pending is None:
                 if groups is not None:
                     message = "groups is ignored: the model is calibrated already."
@@ -208,8 +177,8 @@ class ScoringClassifier(OrdinalClassifier):
                 return None
             template, X, ranks, weights = calibration.pending
             groups = calibration.groups if groups is None else groups
-            mass = np.ones(len(ranks)) if weights is None else weights
-            held_out = self._held_out_scores(template, X, ranks, weights, groups)
+            mass = check_weights(as_counts(weights), len(ranks))
+            held_out = held_out_scores(template, X, ranks, weights, groups)
             # With too few rows to hold any out, the training rows must do.
             scores = held_out if np.isfinite(held_out).any() else self._step_scores(X)
             calibration.slope, calibration.offsets = fit_sigmoids(scores, ranks, mass)
@@ -246,7 +215,9 @@ class ScoringClassifier(OrdinalClassifier):
         self, X: Floats, ranks: Ints, weights: Floats | None = None, **fixed: Any
     ) -> None:
         """Keep what calibration needs. `fixed` sets parameters that the folds must not retune."""
-        self._keep_for_calibration(copy.deepcopy(X), ranks, weights, None, fixed)
+        self._keep_for_calibration(
+            clone(self).set_params(**fixed), copy.deepcopy(X), ranks, weights
+        )
 
     def _plan_calibration(
         self, X: Floats, ranks: Ints, weights: Weights, groups: Any = None, **fixed: Any
@@ -255,55 +226,18 @@ class ScoringClassifier(OrdinalClassifier):
 
         The grades' weights shape the score, but its probabilities are those of the real rows.
         """
-        self._keep_for_calibration(
-            X, ranks, weights.of_rows, groups, fixed | {"class_weight": weights.of_grades}
-        )
+        template = clone(self)
+        # Not `set_params`, whose look at the signature is a tenth of a small fit.
+        vars(template).update(fixed, class_weight=weights.of_grades)
+        self._keep_for_calibration(template, X, ranks, weights.of_rows, groups)
 
     def _keep_for_calibration(
-        self, X: Floats, ranks: Ints, weights: Floats | None, groups: Any, fixed: dict[str, Any]
+        self, template: Self, X: Floats, ranks: Ints, weights: Floats | None, groups: Any = None
     ) -> None:
         check_choice("calibration", self.calibration, CALIBRATIONS)
-        template = clone(self).set_params(**fixed)
         template.expect_ranks(len(self.grades_))
         template.calibration = "lazy"
         self._calibration = Calibration((template, X, ranks, weights))
         self.calibrate_by(groups)
         if self.calibration == "fit":
             self.calibrate()
-
-    def _held_out_scores(
-        self, template: Any, X: Floats, ranks: Ints, weights: Floats | None, groups: Any
-    ) -> Floats:
-        check_groups(groups, len(ranks))
-        mass = np.ones(len(ranks)) if weights is None else weights
-        used = np.flatnonzero(mass)
-        groups = _equal_rows(X) if groups is None else np.asarray(groups)
-        folds = make_folds(ranks[used], CALIBRATION_FOLDS, 0, groups[used], mass[used])
-        scores = np.full((len(ranks), len(self.grades_) - 1), np.nan)
-        for train, held in ((used[train], used[held]) for train, held in folds):
-            X_train, X_held = fold_inputs(template, X, (train, held))
-            options = weight_argument(take(weights, train))
-            try:
-                model = _seeded(template).fit(X_train, ranks[train], **options)
-            except DivergenceError:
-                continue
-            scores[held] = model._step_scores(X_held)
-        return scores
-
-
-def _equal_rows(X: Any) -> Ints:
-    """Equal rows share a number. They stay in one fold, as a row of weight two does."""
-    if isinstance(X, np.ndarray) and X.dtype.kind == "f":
-        return np.asarray(np.unique(X, axis=0, return_inverse=True)[1].ravel())
-    texts = [repr(row) for row in np.asarray(X, dtype=object).tolist()]
-    return np.asarray(np.unique(texts, return_inverse=True)[1])
-
-
-def _seeded(template: Any) -> Any:
-    """A clone whose fit is the same whenever, and in whichever process, it happens."""
-    seeds = {
-        name: 0
-        for name, value in template.get_params().items()
-        if name.rpartition("__")[2] == "random_state" and value is None
-    }
-    return clone(template).set_params(**seeds)

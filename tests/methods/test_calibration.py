@@ -14,8 +14,7 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from support import each_classifier, graded_data, small_classifiers
 
-from ordlab import MSOKL, OGMLVQ, SVORIM, OrdinalBoosting, OrdinalSearchCV
-from ordlab.base import ScoringClassifier
+from ordlab import MSOKL, OGMLVQ, SVORIM, OrdinalBoosting, OrdinalSearchCV, base
 
 X, Y = graded_data(60, 3, 3, noise=0.6)
 GROUPS = np.arange(len(Y)) // 4
@@ -29,13 +28,13 @@ def holds_the_rows(model):
 @pytest.fixture
 def calibrations(monkeypatch):
     """The groups of each calibration that has been fitted."""
-    calls, fit = [], ScoringClassifier._fit_calibration
+    calls, fit = [], base.held_out_scores
 
-    def counting(model, *arguments):
+    def counting(*arguments):
         calls.append(arguments[-1])
-        return fit(model, *arguments)
+        return fit(*arguments)
 
-    monkeypatch.setattr(ScoringClassifier, "_fit_calibration", counting)
+    monkeypatch.setattr(base, "held_out_scores", counting)
     return calls
 
 

@@ -112,15 +112,27 @@ def test_class_weights_are_weights_of_their_rows(model):
 
 @pytest.mark.parametrize("model", [OGMLVQ(random_state=0), OrdinalBoosting(20), KDLOR()])
 def test_weights_that_sum_to_one_are_not_taken_for_a_single_row(model):
-    shares = clone(model).fit(X, Y, sample_weight=np.full(len(Y), 1 / len(Y))).predict(NEW)
-    assert (shares == clone(model).fit(X, Y).predict(NEW)).mean() > 0.85
+    shares = (COUNTS + 0.3) / (COUNTS + 0.3).sum()
+    expected = probabilities(model, sample_weight=shares * len(Y))
+    np.testing.assert_allclose(probabilities(model, sample_weight=shares), expected, atol=1e-3)
 
 
-def test_a_frequency_table_gives_its_frequencies():
-    dose, relief = np.repeat([[0.0], [1], [2]], 3, axis=0), np.tile([1, 2, 3], 3)
-    counts = np.array([[160, 30, 10], [60, 80, 60], [10, 40, 150]])
-    model = AutoOrdinal("quick").fit(dose, relief, sample_weight=counts.ravel())
-    np.testing.assert_allclose(model.predict_proba([[0], [1], [2]]), counts / 200, atol=0.04)
+DOSE, RELIEF = np.repeat([[0.0], [1], [2]], 3, axis=0), np.tile([1, 2, 3], 3)
+CASES = np.array([[164, 30, 6], [54, 92, 54], [6, 30, 164]])  # which a cumulative logit can fit
+
+
+@pytest.mark.parametrize("model", [AutoOrdinal("quick"), SVORIM(), KDLOR()])
+def test_a_frequency_table_gives_its_frequencies(model):
+    model.fit(DOSE, RELIEF, sample_weight=CASES.ravel())
+    np.testing.assert_allclose(model.predict_proba([[0], [1], [2]]), CASES / 200, atol=0.04)
+
+
+def test_a_frequency_table_that_is_written_out_gets_advice_that_works():
+    rows, y = DOSE.repeat(CASES.ravel(), axis=0), RELIEF.repeat(CASES.ravel())
+    with pytest.warns(UserWarning, match="only 3 distinct rows"):
+        SVORIM().fit(rows, y).predict_proba(rows)
+    model = SVORIM().fit(rows, y).calibrate(groups=range(len(rows)))
+    np.testing.assert_allclose(model.predict_proba([[0], [1], [2]]), CASES / 200, atol=0.04)
 
 
 @pytest.mark.parametrize(
@@ -136,7 +148,7 @@ def test_shortcuts_along_the_grid_are_weighted(model, grid):
         assert mae == pytest.approx(np.average(errors, weights=weights[40:]))
 
 
-@pytest.mark.parametrize("weights", [COUNTS + 0.5, np.array([1, 1, 9])[Y]])
+@pytest.mark.parametrize("weights", [COUNTS + 0.5, np.array([1, 1, 9])[Y], 1000 + COUNTS])
 def test_a_stressed_row_is_never_tested_on_itself(weights):
     noise = np.random.default_rng(5).normal(size=X.shape)
     search = OrdinalSearchCV(OrdinalForest(5), {"max_features": [0.5, 1.0]})

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from sklearn.model_selection import check_cv
-from sklearn.utils import check_random_state
+from sklearn.utils import _safe_indexing, check_random_state, get_tags
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer
@@ -16,6 +16,9 @@ Fold = tuple[Ints, Ints]
 
 # Counts that sum to more than this are dealt out in bundles.
 MOST_COPIES = 1_000_000
+
+# So many cases of one row would not all have the same grade.
+MANY_CASES = 10
 
 
 class Split(NamedTuple):
@@ -58,6 +61,24 @@ def make_folds(
     return [(train, held) for train, held in folds if len(held) and len(set(ranks[train])) > 1]
 
 
+def fold_inputs(estimator: Any, X: Any, fold: Fold) -> tuple[Any, Any]:
+    """The training and held-out inputs of a fold. A precomputed kernel is cut both ways."""
+    train, held = fold
+    if get_tags(estimator).input_tags.pairwise:
+        return X[np.ix_(train, train)], X[np.ix_(held, train)]
+    if isinstance(X, np.ndarray):
+        return X[train], X[held]
+    return _safe_indexing(X, train), _safe_indexing(X, held)  # public, despite its name
+
+
+def equal_rows(X: Any) -> Ints:
+    """A number for each row, which equal rows share."""
+    if isinstance(X, np.ndarray) and X.dtype.kind == "f":
+        return np.asarray(np.unique(X, axis=0, return_inverse=True)[1].ravel())
+    texts = [repr(row) for row in np.asarray(X, dtype=object).tolist()]
+    return np.asarray(np.unique(texts, return_inverse=True)[1])
+
+
 def check_groups(groups: Any, n_rows: int) -> None:
     if groups is not None and len(groups) != n_rows:
         raise ValueError(f"groups has {len(groups)} entries for {n_rows} rows.")
@@ -85,7 +106,7 @@ def make_splits(
         return _given_splits(cv, X, ranks, groups, weights.total)
     if weights.total is None:
         return [Split(*fold) for fold in deal(ranks, groups)]
-    copies = _copies(ranks, weights)
+    copies = _copies(X, ranks, weights)
     rows = np.repeat(np.arange(len(ranks)), copies)
     per_copy = weights.total / np.maximum(copies, 1)
     splits = []
@@ -97,20 +118,29 @@ def make_splits(
     return splits
 
 
-def _copies(ranks: Ints, weights: Weights) -> Ints:
+def _copies(X: Any, ranks: Ints, weights: Weights) -> Ints:
     """Into how many parts each row is cut before the folds are dealt.
 
     Whole numbers count separate cases, which fall into different folds as repeated rows do: with
-    all of a cell of a frequency table held out, no model could predict it. Fractions, and weights
-    that follow from the grade alone, only stress a row, which must not be tested on itself.
+    all of a cell of a frequency table held out, no model could predict it. Other weights only
+    stress a row, which must not be tested on itself.
     """
     assert weights.total is not None
     present, counts = weights.total > 0, weights.of_rows
-    if counts is None or (counts % 1).any():
-        return present.astype(np.int64)
-    if len(np.unique(np.c_[ranks, counts][present], axis=0)) == len(np.unique(ranks[present])):
+    if counts is None or not _are_counts(X, ranks, counts):
         return present.astype(np.int64)
     return np.asarray(np.ceil(present * counts * min(MOST_COPIES / counts.sum(), 1)), np.int64)
+
+
+def _are_counts(X: Any, ranks: Ints, weights: Floats) -> bool:
+    if (weights % 1).any():
+        return False
+    present = weights > 0
+    ranks, weights = ranks[present], weights[present]
+    if len(np.unique(np.c_[ranks, weights], axis=0)) == len(np.unique(ranks)):
+        return False  # they follow from the grade alone, as class weights do
+    # A survey's weights are large too, but a frequency table lists a row again for each grade.
+    return bool(weights.mean() < MANY_CASES or len(set(equal_rows(X)[present])) < 0.9 * len(ranks))
 
 
 def _given_splits(cv: Any, X: Any, ranks: Ints, groups: Any, weights: Floats | None) -> list[Split]:

@@ -3,6 +3,7 @@
 from typing import Any
 
 import numpy as np
+from scipy.sparse import issparse
 from sklearn.utils import Tags, get_tags
 from sklearn.utils.validation import check_is_fitted, validate_data
 
@@ -57,7 +58,7 @@ class PassesInputOn(OrdinalClassifier):
             wanted = has_parts or ours or unusable_column(X) is not None
             self._as_given = wanted and not get_tags(self).input_tags.pairwise
         else:
-            self._as_given = has_parts and np.asarray(X).dtype.kind in "OUS" and np.ndim(X) > 0
+            self._as_given = has_parts and not issparse(X) and np.asarray(X).dtype.kind in "OUS"
         return self._checked(X, reset=True)
 
     def _check_rows(self, X: Any) -> Any:

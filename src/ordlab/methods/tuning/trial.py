@@ -7,9 +7,9 @@ from joblib import Parallel, delayed
 from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
-from ordlab.base import ScoringClassifier, fold_inputs
+from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.folds import Split
+from ordlab.core.folds import Split, fold_inputs
 from ordlab.core.scales import Stated
 from ordlab.core.weights import weight_argument
 from ordlab.methods.tuning.candidates import Point, at_point, for_ranks
