@@ -176,7 +176,7 @@ class Scorer:
         mass = self._weights[rows]
         share = float(np.average(happened, weights=mass))
         if self._data.groups is not None:
-            mass = np.bincount(self._data.groups[rows], mass)
+            mass = np.bincount(self._data.groups[rows], mass).astype(float)
         pull = 1.96**2 * (mass @ mass) / mass.sum() ** 2
         centre, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return share, max((centre - reach) / (1 + pull), 0), min((centre + reach) / (1 + pull), 1)
