@@ -113,8 +113,10 @@ def test_class_weights_are_weights_of_their_rows(model):
 @pytest.mark.parametrize("model", [OGMLVQ(random_state=0), OrdinalBoosting(20), KDLOR()])
 def test_weights_that_sum_to_one_are_not_taken_for_a_single_row(model):
     shares = (COUNTS + 0.3) / (COUNTS + 0.3).sum()
-    expected = probabilities(model, sample_weight=shares * len(Y))
-    np.testing.assert_allclose(probabilities(model, sample_weight=shares), expected, atol=1e-3)
+    # A power of two rounds nothing, so the draws are the same.
+    found, expected = (probabilities(model, sample_weight=shares * factor) for factor in (1, 32))
+    np.testing.assert_allclose(found, expected, atol=1e-6)
+    assert found.max(axis=1).mean() > 0.55
 
 
 DOSE, RELIEF = np.repeat([[0.0], [1], [2]], 3, axis=0), np.tile([1, 2, 3], 3)

@@ -37,7 +37,7 @@ def illustrations() -> dict[str, Array]:
         "toy_rows": toy_rows,
         "toy_ranks": toy_ranks,
         "toy_widths": toy_kernel.widths_,
-        "toy_weights": toy_kernel.weights_,
+        "toy_weights": toy_kernel.kernel_weights_,
         "sum_rows": sum_rows,
         "sum_ranks": sum_ranks,
         "sum_features": np.column_stack(features),

@@ -11,7 +11,7 @@ from sklearn.utils import check_random_state
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_choice, check_integer, check_positive
-from ordlab.core.weights import repeated_rows, total_weight, weigh
+from ordlab.core.weights import as_counts, repeated_rows, total_weight, weigh
 from ordlab.errors import DivergenceError
 from ordlab.methods.lvq.start import class_prototypes, first_omega
 from ordlab.methods.lvq.training import Rule, train_epoch
@@ -48,6 +48,7 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
     def _train(self, X: Floats, ranks: Ints, weights: Floats | None) -> None:
         rule, counts = self._rule(ranks), self._prototype_counts()
         random = np.random.default_rng(check_random_state(self.random_state).randint(2**31 - 1))
+        weights = as_counts(weights)
         rows, centre, unit = centred_rows(X, weights)
 
         def visits(among: Ints) -> Ints:

@@ -12,4 +12,4 @@ def run(job: Job) -> None:
 def _combine(split: Split) -> Record:
     kernel = split.search.estimator.make_kernel()
     kernel.fit(split.X, split.ranks, widths=split.earlier["widths"], sample_weight=split.weights)
-    return split.earlier | {"weights": kernel.weights_}
+    return split.earlier | {"weights": kernel.kernel_weights_}

@@ -52,11 +52,10 @@ def _train(split: Split, explained: bool) -> Record:
 def _details(search: Any) -> Record:
     model, results = search.best_estimator_, search.cv_results_
     outcomes = zip(results["params"], results["error"], strict=True)
-    weights = getattr(model, "weights_", None)
     details = {
         "skipped": [{"params": point, "error": error} for point, error in outcomes if error],
         "l_min": getattr(model, "l_min_", None),
         "C": getattr(model, "C_", None),
-        "member_weights": weights if isinstance(weights, dict) else None,
+        "member_weights": getattr(model, "member_weights_", None),
     }
     return {key: value for key, value in details.items() if value is not None}
