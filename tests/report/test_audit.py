@@ -88,6 +88,9 @@ def test_a_variant_is_judged_on_the_gains_that_it_moves():
     stated, varied = (rows["Gain in MAE (%)",][name] for name in ("Stated protocol", "Variant"))
     assert (stated.value, varied.value) == pytest.approx((50, 30))
     assert varied.verdict == "worse"
+    tasks[-1] = make_task("lvq-coarse", "cars", {"omlvq": 0.9})
+    evidence = finding(tasks, "Coarse, on", experiments=EXPERIMENTS).evidence
+    assert "not judged on 3 printed gains" in evidence
 
 
 def test_a_stand_in_is_judged_against_the_method_that_it_stands_for():

@@ -54,7 +54,7 @@ OUTCOMES: dict[str, Callable[[str, str], bool]] = {
     "It leaves a miss on": lambda old, new: old not in REACHED and new in MISSED,
 }
 
-Gains = list[tuple[Gain, Gain]]  # under the stated protocol, and under a variant
+Gains = list[tuple[Gain, Gain | None]]  # under the stated protocol, and under a variant
 
 
 def audit(results: Results) -> Section:
@@ -69,19 +69,24 @@ def audit(results: Results) -> Section:
     findings: list[Finding] = []
     items: list[Item] = [_figure(results, affected)]
     for variant, own in affected.items():
-        moved = _gains(results, variant)
+        moved = _gains(results, variant, own)
         findings.append(_finding(variant, own, moved))
         items.append(_table(results, variant, own, moved))
     findings += _out_of_reach(results, entries)
     return Section("Audit", INTRODUCTION, findings, [*items, _ruled_out(results)])
 
 
-def _gains(results: Results, variant: Variant) -> Gains:
+def _gains(results: Results, variant: Variant, entries: list[Entry]) -> Gains:
     # A rescoring scales both twins' errors alike, and so leaves their gain as it was.
     if variant.of != "lvq" or not variant.trains:
         return []
-    judged = [gain for gain in gains(results) if gain.judgement.verdict != NOT_RUN]
-    return [(gain, varied) for gain in judged if (varied := gain_under(results, gain, variant))]
+    changed = {(entry.task.dataset, entry.printed.method) for entry in entries}
+    return [
+        (gain, gain_under(results, gain, variant))
+        for gain in gains(results)
+        if gain.judgement.verdict != NOT_RUN
+        and any((dataset, gain.ordinal) in changed for dataset in gain.twins)
+    ]
 
 
 def _finding(variant: Variant, entries: list[Entry], moved: Gains) -> Finding:
@@ -91,11 +96,16 @@ def _finding(variant: Variant, entries: list[Entry], moved: Gains) -> Finding:
     for opening, applies in OUTCOMES.items():
         if chosen := [e for e, change in zip(entries, changes, strict=True) if applies(*change)]:
             sentences.append(f"{opening} {by_dataset(chosen)}.")
-    if moved:
+    if judged := [(stated, varied) for stated, varied in moved if varied]:
         sentences.append(
-            f"Of the {count(len(moved), 'printed gain')} that it affects, it has "
-            f"{tally(gain.judgement.verdict for _, gain in moved)}, where the stated protocol "
-            f"has {tally(gain.judgement.verdict for gain, _ in moved)}."
+            f"On {count(len(judged), 'printed gain')} that it affects, it has "
+            f"{tally(varied.judgement.verdict for _, varied in judged)}, where the stated "
+            f"protocol has {tally(stated.judgement.verdict for stated, _ in judged)}."
+        )
+    if unjudged := len(moved) - len(judged):
+        sentences.append(
+            f"It is not judged on {count(unjudged, 'printed gain')} that it affects, since it did "
+            "not run the nominal learners."
         )
     statement = f"{variant.name}, on the {count(len(entries), 'error')} that it affects"
     return Finding(f"{statement}: {tally(after)}.", _status(changes), " ".join(sentences))
@@ -210,6 +220,7 @@ def _table(results: Results, variant: Variant, entries: list[Entry], moved: Gain
             "Its margin": Number(100 * varied.judgement.margin, style=".1f"),
         }
         for stated, varied in moved
+        if varied
     ]
     caption = f"{variant.note} Mean and standard deviation over the splits.".strip()
     return Table(f"audit/{variant.key}", variant.name, caption, rows)
