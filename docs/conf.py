@@ -4,8 +4,6 @@ import os
 import re
 from pathlib import Path
 
-from pygments.lexers import TextLexer
-
 import ordlab
 
 DOCS = Path(__file__).resolve().parent
@@ -61,4 +59,3 @@ def read_page(app, name, source):
 
 def setup(app):
     app.connect("source-read", read_page)
-    app.add_lexer("mermaid", TextLexer)

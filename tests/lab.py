@@ -2,6 +2,7 @@
 
 import os
 import re
+import shutil
 import subprocess
 import sys
 from collections import Counter
@@ -47,11 +48,11 @@ def trial(**changes):
 
 
 class Lab:
-    def __init__(self, folder):
+    def __init__(self, folder, study="small"):
         self.folder = folder
         self.root = REPOSITORY
         self.environment = {}
-        self.report = folder / "reports" / "small"
+        self.report = folder / "reports" / study
         self.summary = self.report / "summary.csv"
 
     def create(self):
@@ -64,6 +65,14 @@ class Lab:
 
     def configure(self, changes):
         (self.folder / "small.yaml").write_text(yaml.safe_dump(merge(CONFIG, changes)))
+
+    def copy_repository(self):
+        """Run the Snakefile of a copy, with the ordlab that is installed."""
+        self.root = self.folder.parent / "repository"
+        for part in ("src", "workflow", "config", "profiles", "envs"):
+            caches = shutil.ignore_patterns("__pycache__")
+            shutil.copytree(REPOSITORY / part, self.root / part, ignore=caches)
+        shutil.copy(REPOSITORY / "Snakefile", self.root)
 
     def start(self, *arguments, **options):
         command = [sys.executable, "-m", "snakemake", "--snakefile", self.root / "Snakefile"]

@@ -2,6 +2,8 @@
 
 import difflib
 from collections.abc import Collection, Iterator
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import yaml
@@ -28,10 +30,14 @@ def load_config(changes: Config) -> Config:
     return config
 
 
+@cache
+def _validator(path: Path) -> Draft202012Validator:
+    return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+
+
 def _check_schema(schema_name: str, value: Any, location: list[str]) -> None:
     path = workflow_root() / "workflow" / "schemas" / f"{schema_name}.schema.yaml"
-    validator = Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
-    if error := best_match(validator.iter_errors(value)):
+    if error := best_match(_validator(path).iter_errors(value)):
         where = ".".join(map(str, [*location, *error.absolute_path])) or "the top level"
         raise InputError(f"Config, at {where}: {error.message}")
 

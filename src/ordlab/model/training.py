@@ -6,8 +6,8 @@ from typing import Any
 
 import pandas as pd
 
-from ordlab.analysis.cautions.seen import trace_of
 from ordlab.analysis.cautions.caution import PREFIX
+from ordlab.analysis.cautions.seen import trace_of
 from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.drift import profile_of

@@ -8,16 +8,48 @@ from lab import Lab
 
 
 @pytest.fixture(scope="session")
-def finished(tmp_path_factory):
-    """The study after one undisturbed run on one core. Not to be changed: use `lab`."""
+def once(tmp_path_factory):
+    """Prepares a lab once for all of xdist's workers. Tests copy it before they change it."""
     base = tmp_path_factory.getbasetemp()
-    shared = base.parent if base.name.startswith("popen-") else base  # among xdist's workers
-    lab = Lab(shared / "finished")
-    with FileLock(shared / "finished.lock"):
-        if not lab.summary.exists():
-            lab.create()
-            lab.run("--cores=1")
-    return lab
+    shared = base.parent if base.name.startswith("popen-") else base
+
+    def prepared(name, prepare, study="small"):
+        lab = Lab(shared / name, study)
+        with FileLock(shared / f"{name}.lock"):
+            if not (shared / f"{name}.done").exists():
+                prepare(lab)
+                (shared / f"{name}.done").touch()
+        return lab
+
+    return prepared
+
+
+@pytest.fixture(scope="session")
+def finished(once):
+    """The study after one undisturbed run on one core."""
+
+    def prepare(lab):
+        lab.create()
+        lab.run("--cores=1")
+
+    return once("finished", prepare)
+
+
+@pytest.fixture(scope="session")
+def published(once):
+    """A small part of the quick study."""
+
+    def prepare(lab):
+        experiments = {
+            "lvq": {"datasets": ["machine", "boston"], "methods": ["gmlvq", "ogmlvq"], "splits": 2},
+            "kernel": {"datasets": ["machine"], "methods": ["svorim", "msokl"], "splits": 2},
+        }
+        experiments["lvq"]["l_min_sweep"] = {"datasets": ["machine"]}
+        lab.create()
+        lab.configure({"study": "quick", "studies": {"quick": {"experiments": experiments}}})
+        assert "not the papers' full protocol" in lab.run()
+
+    return once("published", prepare, "quick")
 
 
 @pytest.fixture

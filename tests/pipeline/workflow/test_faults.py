@@ -4,6 +4,7 @@ import contextlib
 import os
 import random
 import resource
+import shutil
 import signal
 import time
 
@@ -60,7 +61,8 @@ def test_a_dozen_kills_of_a_job_or_of_the_whole_run(finished, empty_lab):
 def test_truncated_artefacts_are_found_and_rebuilt(finished, lab):
     for path in [*lab.folder.glob("results/fits/*/*.npz"), *lab.folder.glob("results/kernels/*/*")]:
         path.write_bytes(path.read_bytes()[:200])
-    lab.summary.unlink()  # a finished report needs none of them
+    shutil.rmtree(lab.folder / "results" / "scores")  # a finished report needs none of them
+    lab.summary.unlink()
     assert "Run the same command again" in lab.run(fails=True)
     lab.run()
     lab.assert_same_results(finished)

@@ -4,7 +4,7 @@ import shutil
 from collections import Counter
 
 import pytest
-from lab import REPOSITORY, trial
+from lab import trial
 
 REPORT = Counter(tables=1, figures=1, page_small=1)
 SCORES = REPORT + Counter(evaluate=1)
@@ -14,10 +14,7 @@ TRAINING = SCORES + Counter(train=2, learn_kernels=1, combine_kernels=1)
 @pytest.fixture
 def edit_source(lab):
     """Run `lab` from a copy of the repository, and return a way to edit that copy."""
-    lab.root = lab.folder.parent / "repository"
-    for part in ("src", "workflow", "config", "profiles", "envs"):
-        shutil.copytree(REPOSITORY / part, lab.root / part, ignore=shutil.ignore_patterns("__pyc*"))
-    shutil.copy(REPOSITORY / "Snakefile", lab.root)
+    lab.copy_repository()
     lab.environment["PYTHONPATH"] = str(lab.root / "src")
 
     def append(file, text):

@@ -62,23 +62,20 @@ def test_changing_test_rows_changes_no_fitted_model(finished, empty_lab):
         assert (one["probabilities"][1:] != other["probabilities"][1:]).any()
 
 
-def test_published_data_runs_through_every_rule_to_the_papers_items(empty_lab):
-    experiments = {
-        "lvq": {"datasets": ["machine"], "methods": ["ogmlvq"], "splits": 2},
-        "kernel": {"datasets": ["machine"], "methods": ["msokl"], "splits": 2},
+def test_published_data_runs_through_every_rule_to_the_papers_items(published, tmp_path):
+    report = published.report
+    cells = pd.read_csv(report / "summary.csv")
+    cells = cells.query("metric == 'mae' and dataset == 'machine'").set_index("method")
+    assert cells["published_mean"][["ogmlvq", "msokl"]].to_dict() == {
+        "ogmlvq": 0.63,
+        "msokl": 0.897,
     }
-    experiments["lvq"]["l_min_sweep"] = {"datasets": ["machine"]}
-    empty_lab.configure({"study": "quick", "studies": {"quick": {"experiments": experiments}}})
-    assert "not the papers' full protocol" in empty_lab.run()
-    report = empty_lab.folder / "reports" / "quick"
-    cells = pd.read_csv(report / "summary.csv").query("metric == 'mae'").set_index("method")
-    assert cells["published_mean"].to_dict() == {"ogmlvq": 0.63, "msokl": 0.897}
     assert (cells["mean"] < 1.5).all()  # always guessing the median gives 2.5
     for item in ("lvq/table-3.tex", "lvq/figure-3.pdf", "kernel/table-5.md", "kernel/figure-1.png"):
         assert (report / item).stat().st_size
-    assert not empty_lab.pending()
-    empty_lab.run("--report=report.html")
-    assert "summary.csv" in (empty_lab.folder / "report.html").read_text()
+    assert not published.pending()
+    published.run(f"--report={tmp_path}/report.html")
+    assert "summary.csv" in (tmp_path / "report.html").read_text()
 
 
 def test_verify_accepts_the_same_results_and_refuses_others(lab):

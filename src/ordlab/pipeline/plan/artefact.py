@@ -3,7 +3,7 @@
 import json
 from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
@@ -51,6 +51,11 @@ def step_spec(
     step: str, also: Iterable[str] = (), without: Iterable[str] = (), **settings: Any
 ) -> dict[str, Any]:
     """A step's settings, with the digest of the step and of the modules that it `also` loads."""
-    code = {"modules": [f"ordlab.pipeline.steps.{step}", *also], "without": list(without)}
-    code_spec = code | {"digest": code_digest(with_imports(**code))}
-    return {"step": step, "code": code_spec, **settings}
+    code = _code((f"ordlab.pipeline.steps.{step}", *also), tuple(without))
+    return {"step": step, "code": code, **settings}
+
+
+@cache
+def _code(modules: tuple[str, ...], without: tuple[str, ...]) -> dict[str, Any]:
+    checksum = code_digest(with_imports(modules, without))
+    return {"modules": modules, "without": without, "digest": checksum}

@@ -53,7 +53,7 @@ NEEDS = {
     "kernel/table-2": NO_FITS,
     "kernel/table-3": Needs(),
     "kernel/table-4": Needs(methods=("msokl",)),
-    "kernel/table-5": Needs(methods=(), extra="complexity"),
+    "kernel/table-5": Needs(methods=("msokl",), extra="complexity"),
     "kernel/angles": Needs(methods=("msokl",)),
 }
 
@@ -71,7 +71,10 @@ def excerpt(experiments: Config, file: str) -> Config:
             )
     if paper not in ("lvq", "kernel") or experiments.get(paper, {}).get("protocol") != paper:
         return experiments
-    return {paper: _cut(experiments[paper], NEEDS.get(item, Needs()))}
+    cut = _cut(experiments[paper], NEEDS.get(item, Needs()))
+    if not cut["datasets"]:
+        raise InputError(f"The study has none of the data sets that {file} shows.")
+    return {paper: cut}
 
 
 def _cut(experiment: Config, needs: Needs) -> Config:
@@ -79,6 +82,8 @@ def _cut(experiment: Config, needs: Needs) -> Config:
     if needs.extra == "l_min_sweep":
         sweep = experiment.get("l_min_sweep", {"datasets": (), "methods": ()})
         datasets, methods = sweep["datasets"], sweep["methods"]
+    elif needs.extra == "complexity":
+        datasets = experiment.get("complexity", ())
     elif needs.extra == "learning_curves" and datasets:
         methods = experiment.get("learning_curves", {}).get(datasets[0], ())
     cut = {key: experiment[key] for key in experiment if key not in EXTRAS or key == needs.extra}

@@ -2,6 +2,7 @@
 
 import errno
 import os
+import time
 from collections.abc import Callable
 from pathlib import Path
 
@@ -12,7 +13,7 @@ from ordlab.pipeline.cache.layout import RESULTS
 
 LOCK = RESULTS / ".lock"
 
-# Touched as each run begins. Snakemake takes an output that has it as an input to be too old.
+# Written as each run begins, so an output that has it as an input looks too old to Snakemake.
 NOW = RESULTS / ".now"
 
 
@@ -37,7 +38,7 @@ def wait_for_turn(say: Callable[[str], None]) -> BaseFileLock:
 
 def note_the_time() -> None:
     if RESULTS.is_dir() and os.access(RESULTS, os.W_OK):
-        NOW.touch()
+        NOW.write_text(str(time.time_ns()))  # Snakemake ignores a newer file with the same bytes
 
 
 def renewal(needed: bool) -> list[str]:

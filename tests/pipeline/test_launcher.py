@@ -1,0 +1,56 @@
+"""A job that is forked behaves as one that runs by itself."""
+
+import os
+import subprocess
+import sys
+
+import psutil
+import pytest
+
+from ordlab.pipeline.launcher import SOCKET_VARIABLE
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux only")
+
+HOST = f"""
+import os
+from ordlab.pipeline import launch_server
+launch_server.start()
+print(os.environ["{SOCKET_VARIABLE}"], flush=True)
+input()
+"""
+
+
+def test_a_fork_reports_to_its_command_and_dies_with_it(tmp_path):
+    def start(raw):
+        command = [sys.executable, "-m", "ordlab.pipeline.steps", "mirror", "--raw", raw]
+        environment = os.environ | {SOCKET_VARIABLE: address}
+        return subprocess.Popen(command, cwd=tmp_path, env=environment, **pipes)
+
+    def start_and_find_the_fork():
+        command = start("endless")
+        command.stdout.readline()
+        (fork,) = [job for job in server.children() if job.status() != psutil.STATUS_ZOMBIE]
+        return command, fork
+
+    pipes = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, "text": True}
+    os.mkfifo(tmp_path / "endless")  # reading it never ends
+    with subprocess.Popen([sys.executable, "-c", HOST], stdin=subprocess.PIPE, **pipes) as host:
+        address = host.stdout.readline().strip()
+        (server,) = psutil.Process(host.pid).children()
+
+        command, fork = start_and_find_the_fork()
+        fork.kill()
+        assert "the job was killed" in command.communicate()[1]
+        assert command.returncode == 1
+
+        command, fork = start_and_find_the_fork()
+        command.kill()
+        command.communicate(timeout=60)  # the fork holds these pipes open as long as it lives
+
+        command = start("absent.npz")
+        assert "absent.npz is damaged" in command.communicate()[1]
+        assert command.returncode == 1
+
+        host.kill()
+        host.communicate(timeout=60)  # and so does the server
+    assert not os.path.exists(address)  # noqa: PTH110
