@@ -232,8 +232,8 @@ def test_the_manuals_example_runs():
     page = (Path(__file__).parents[2] / "docs" / "decisions.md").read_text("utf-8")
     names = {}
     exec(page.split("```python\n")[1].split("```")[0], names)
-    # At 50 most are mild, but to miss the others costs more.
-    assert names["model"].predict(names["new"]).tolist() == ["mild", "severe"]
+    # At 50 most are mild, but by the counts the three grades would cost 2.0, 1.35 and 1.45.
+    assert names["model"].predict(names["new"]).tolist() == ["mild", "fair"]
 
 
 def test_a_method_with_a_search_of_its_own_is_tuned_for_costs_and_stored():

@@ -76,9 +76,9 @@ def learn_ranges(estimator: Any, rule: Rule, held_out: HeldOut, rows: Rows) -> R
     distinct, kinds = np.unique(rows.X, axis=0, return_inverse=True)
     if 2 * len(distinct) > len(rows.X):
         return ranges
-    predicted, probabilities = (part[kinds.ravel()] for part in rule.forecast(estimator, distinct))
-    seen = HeldOut(rows.ranks, probabilities, rows.weights)
-    return ranges.as_wide_as(Ranges.learn(seen, predicted))
+    predicted, probabilities = rule.forecast(estimator, distinct)
+    seen = HeldOut(rows.ranks, probabilities[kinds.ravel()], rows.weights)
+    return ranges.as_wide_as(Ranges.learn(seen, predicted[kinds.ravel()]))
 
 
 def rows_needed(coverage: float) -> int:

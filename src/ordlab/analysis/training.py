@@ -51,7 +51,7 @@ def train_for(
         fitted.scoring = None  # it has done its work, and a model file holds no function
     if groups is None and (hold_out or loss.metric != "mae"):
         _calibrate_on_cases(fitted, X)
-    exceedance = np.empty((0, n_grades - 1))
+    exceedance: Floats = np.empty((0, n_grades - 1))
     if hold_out or rule.needs_held_out:
         known = fitted.pop_held_out()
         exceedance = _cross_predict(search, rows) if known is None else known

@@ -115,7 +115,7 @@ class AutoOrdinal(EncodesFrames):
         return self
 
     def pop_held_out(self) -> Floats | None:
-        held_out = vars(self).pop("_held_out", None)
+        held_out = self.__dict__.pop("_held_out", None)
         return None if held_out is None else held_out.astype(float)
 
     def _exceedance(self, X: Floats) -> Floats:
