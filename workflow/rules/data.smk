@@ -56,6 +56,24 @@ rule read_table:
         " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
+rule read_partitions:
+    """Read a folder of ready-made training and test files, which then are the splits."""
+    output:
+        "results/own-partitions/{name}.npz",
+    log:
+        "results/logs/read_partitions/{name}.log",
+    localrule: True
+    conda:
+        ENVIRONMENT
+    params:
+        step=step,
+        spec=spec,
+        source=source,
+    shell:
+        "{params.step} read_partitions --source={params.source:q}"
+        " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
+
+
 rule split:
     """Draw the splits, which are the same for every method."""
     input:

@@ -1,5 +1,5 @@
 $schema: https://json-schema.org/draft/2020-12/schema
-description: The whole config. A data set's entry follows published.schema.yaml or table.schema.yaml.
+description: The whole config. A data set's entry follows the schema published, table or partitions.
 type: object
 additionalProperties: false
 properties:

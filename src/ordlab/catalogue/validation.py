@@ -19,7 +19,7 @@ def load_config(changes: Config) -> Config:
     config = merge(default_config(), changes)
     _check_schema("config", config, [])
     for name, entry in config["datasets"].items():
-        _check_schema("table" if "path" in entry else "published", entry, ["datasets", name])
+        _check_schema(_kind(name, entry), entry, ["datasets", name])
         for reading in entry.get("readings", {}):
             location = ["datasets", name, "readings", reading]
             _check_schema("published", dataset_entry(config, name, reading), location)
@@ -33,6 +33,19 @@ def load_config(changes: Config) -> Config:
 @cache
 def _validator(path: Path) -> Draft202012Validator:
     return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+
+
+def _kind(name: str, entry: Config) -> str:
+    """The name of the schema that the entry of a data set follows."""
+    own = [key for key in ("path", "partitions") if key in entry]
+    if not own:
+        return "published"
+    if name in default_config()["datasets"]:
+        raise InputError(
+            f"Config, at datasets.{name}.{own[0]}: {name!r} is a published data set. "
+            f"Give yours another name, such as 'my-{name}'."
+        )
+    return "table" if own[0] == "path" else "partitions"
 
 
 def _check_schema(schema_name: str, value: Any, location: list[str]) -> None:

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field, replace
 from typing import Self
 
+import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Floats, Ints
@@ -33,6 +34,7 @@ class Dataset:
     identifiers: dict[str, Ints] = field(default_factory=dict)
     metric: str = "mae"  # what is tuned, decided and ranked by: mae, mmae, qwk, mze or cost
     costs: Floats | None = None  # for the metric "cost": [true rank, predicted rank]
+    is_stacked: bool = False  # each split has rows of its own, as ready-made files give them
 
     def take(self, rows: Ints) -> Self:
         """The data set of these rows, which may repeat."""
@@ -43,3 +45,10 @@ class Dataset:
             identifiers={name: codes[rows] for name, codes in self.identifiers.items()},
             **{name: values[..., rows] for name, values in per_row.items() if values is not None},
         )
+
+    def once(self) -> Self:
+        """Each row once, to count or describe: of stacked splits, the rows of the first."""
+        if not self.is_stacked or self.test_masks is None:
+            return self
+        first = self.test_masks[:1]
+        return replace(self, test_masks=first, is_stacked=False).take(np.flatnonzero(first >= 0))

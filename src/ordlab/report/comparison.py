@@ -20,7 +20,7 @@ class Comparison:
         self.results, self.task = results, task
         self.folder = f"{slug(task.experiment)}/{slug(task.dataset)}"
         self.loss = Loss(task.data.metric, task.data.costs)
-        self.cautions = cautions(task.data)
+        self.cautions = cautions(task.data.once())
         self.metric_name = METRIC_NAMES[self.loss.metric]
         self.sign = -1 if self.loss.higher_is_better else 1  # which turns a score into an error
         errors = {m: self.sign * results.of(task, m, self.loss.metric).mean for m in task.fits}

@@ -11,6 +11,7 @@ from typing import Any
 import ordlab
 from ordlab.catalogue.entries import Config, dataset_entry, recipe_for, source_of, split_rule
 from ordlab.core.files import sha256
+from ordlab.data.partitions import checksum, partition_files
 from ordlab.errors import InputError
 from ordlab.pipeline.cache import evidence
 from ordlab.pipeline.cache.fingerprint import home_of, is_ours, with_imports
@@ -55,6 +56,20 @@ class TaskPlan:
         return "path" in self.entry
 
     @property
+    def is_published(self) -> bool:
+        return "sha256" in self.entry
+
+    @cached_property
+    def partitions(self) -> list[Path]:
+        """The ready-made training and test files, if the entry names a folder of them."""
+        if "partitions" not in self.entry:
+            return []
+        try:
+            return partition_files(Path(self.entry["partitions"]), self.n_splits)
+        except InputError as error:
+            raise InputError(f"Config, at datasets.{self.dataset}.partitions: {error}") from None
+
+    @property
     def protocol(self) -> Config:
         return dict(self.config["protocols"][self.experiment["protocol"]])
 
@@ -66,7 +81,10 @@ class TaskPlan:
 
     @cached_property
     def source(self) -> Config:
-        if not self.is_own_table:
+        if self.partitions:
+            credit = {key: self.entry[key] for key in self.entry.keys() & {"credit"}}
+            return {"sha256": checksum(self.partitions), **credit}
+        if self.is_published:
             source = _published_source(self.config, self.dataset, self.experiment.get("reading"))
             return source | {"credit": self.entry["credit"]}
         return {"file": Path(self.entry["path"]).name, "sha256": self._checksum("path")}
@@ -81,6 +99,8 @@ class TaskPlan:
     @cached_property
     def train_rows(self) -> int:
         """Exact for a published data set, a guess for a user's table."""
+        if self.partitions:
+            return len(self.partitions[0].read_bytes().splitlines())
         rule = split_rule(self.protocol, self.dataset)
         rows = self.entry.get("rows") or Path(self.entry["path"]).stat().st_size // _BYTES_PER_ROW
         return int(rule.get("train_rows") or round(rule["train_share"] * rows))
@@ -94,6 +114,9 @@ class TaskPlan:
                 f"Config, at experiment {self.experiment_name}: binning applies to published "
                 f"data sets with a continuous target, which {self.dataset!r} is not."
             )
+        if self.partitions:
+            spec = step_spec("read_partitions", sha256=self.source["sha256"])
+            return Artefact("own-partitions", self.dataset, spec, source=self.entry["partitions"])
         if binning:
             entry |= {"binning": binning["rule"], "bins": binning["bins"]}
         suffixes = "".join(Path(self.source["file"]).suffixes)
@@ -118,8 +141,8 @@ class TaskPlan:
 
     def recipe(self, method: str) -> Config:
         entry = self.config["methods"][method]
-        # The tier of a user's table is settled in the job, which knows its rows.
-        recipe = entry if self.is_own_table else recipe_for(entry, self.train_rows)
+        # The tier of a user's data is settled in the job, which knows its rows.
+        recipe = recipe_for(entry, self.train_rows) if self.is_published else entry
         return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "kernel_from"}}
 
     def fits(self, method: str) -> Artefact:

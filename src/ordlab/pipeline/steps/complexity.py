@@ -9,6 +9,6 @@ from ordlab.pipeline.steps.job import Job
 
 def run(job: Job) -> None:
     # These describe the data set and feed no model, so they may see all its rows.
-    data = read_dataset(job.file("data"))
+    data = read_dataset(job.file("data")).once()
     X = Encoder.learn(data.inputs).encode(data.inputs)
     store.write(job.output, {"measures": complexity_measures(X, data.ranks, len(data.grades))})

@@ -65,7 +65,7 @@ def _records(job: Job, work: Callable[[Split], Record], earlier: str | None) -> 
         encoder = Encoder.learn(inputs, weights, mark_gaps=job.spec["mark_gaps"])
         recipe = recipe_for(job.spec["recipe"], len(inputs))
         split = Split(
-            data=data,
+            data=data.once(),
             X=encoder.encode(inputs),
             ranks=data.ranks[is_train],
             groups=None if data.groups is None else data.groups[is_train],

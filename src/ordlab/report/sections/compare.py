@@ -40,7 +40,7 @@ GLOSSARY = (
 def compare(comparison: Comparison, title: str) -> Section:
     task = comparison.task
     introduction = (
-        f"{task.label} has {count(len(task.data.ranks), 'row')} and "
+        f"{task.label} has {count(len(task.data.once().ranks), 'row')} and "
         f"{count(task.data.inputs.shape[1], 'input column')}. The grades of {task.data.target} run "
         f"{' < '.join(task.data.grades)}. {_splits(task)}{_aim(comparison)}"
     )
@@ -203,7 +203,7 @@ def _confusions(comparison: Comparison) -> Figure:
 
 
 def _per_grade(comparison: Comparison) -> Table:
-    data = comparison.task.data
+    data = comparison.task.data.once()
     errors = {method: comparison.grade_errors(method) for method in comparison.finished}
     rows = []
     for rank, grade in enumerate(data.grades):

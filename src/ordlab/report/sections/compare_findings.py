@@ -100,7 +100,7 @@ def _rivals(comparison: Comparison) -> list[Finding]:
 
 
 def _hardest_grade(comparison: Comparison) -> Finding:
-    best, data = comparison.learners[0], comparison.task.data
+    best, data = comparison.learners[0], comparison.task.data.once()
     errors = comparison.grade_errors(best)
     rank = int(np.nanargmax(errors))
     shares = comparison.confusion(best)[rank]

@@ -44,7 +44,7 @@ def characteristics(tasks: list[Task]) -> Table:
     rows, differing = [], []
     for task, label in zip(tasks, task_names(tasks), strict=True):
         printed = published.by_dataset("kernel-datasets").get(task.dataset, {})
-        counts = np.bincount(task.data.ranks, minlength=len(task.data.grades))
+        counts = np.bincount(task.data.once().ranks, minlength=len(task.data.grades))
         row: Row = {"Data set": label}
         for name, key, size in (
             ("N", "rows", counts.sum()),

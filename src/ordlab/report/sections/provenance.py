@@ -98,7 +98,7 @@ def _data(study: Study) -> Table:
     rows: list[Row] = [
         {
             "Data set": task.label,
-            "Rows": whole(len(task.data.ranks)),
+            "Rows": whole(len(task.data.once().ranks)),
             **{
                 key.capitalize(): task.source[key]
                 for key in ("credit", "origin")
@@ -109,6 +109,11 @@ def _data(study: Study) -> Table:
         for task in {task.dataset: task for task in study.tasks}.values()
     ]
     caption = "The files that the data were read from."
+    if any(task.data.is_stacked for task in study.tasks):
+        caption += (
+            " A folder of ready-made splits has one checksum for all its files, and the rows of "
+            "its first split. No split of it was drawn here."
+        )
     return Table("provenance/data", "Data and checksums", caption, rows, folded=len(rows) > 1)
 
 

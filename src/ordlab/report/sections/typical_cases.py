@@ -24,7 +24,7 @@ def case_tables(
     )
     if len(columns) < data.inputs.shape[1]:
         key += f" These are the {len(columns)} most important columns."
-    sizes = np.bincount(data.ranks, minlength=len(data.grades))
+    sizes = np.bincount(data.once().ranks, minlength=len(data.grades))
     by_grade = [case for case in cases["grades"] if sizes[case["rank"]]]
     typical = [_size_row(data, by_grade, sizes)]
     if any("values" in case for case in by_grade):
