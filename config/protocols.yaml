@@ -23,7 +23,7 @@ protocols:
     stratify: true
 
   # The development tables. The two largest train on fewer rows, to keep the study short.
-  development:
+  development-tables:
     train_share: 0.75
     stratify: true
     per_dataset:

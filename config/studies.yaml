@@ -119,14 +119,14 @@ studies:
         methods: [uokl-narrow]
         splits: 30
 
-  development:
+  development-tables:
     title: The development tables
     note: >-
       Neither paper uses these tables. The grids of the four LVQ learners were chosen on them, so
       those learners' results here are optimistic.
     experiments:
       development:
-        protocol: development
+        protocol: development-tables
         datasets: [tae, newthyroid, cleveland, obesity, hepatitis, student, maternal, cmc, nursery,
                    support, credit, whitewine, era, esl, balance-scale]
         methods: [median, proportionalodds, mlvq, gmlvq, omlvq, ogmlvq, svorim, ordinalforest, auto]

@@ -48,3 +48,18 @@ def test_studies_share_the_fits_that_they_have_in_common():
     assert len(fits["paper"]) == 10 * 4 + 8 * 3
     assert fits["quick"] < fits["paper"] < fits["audit"]
     assert fits["paper"] < fits["extended"]
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        {"path": "loans.csv", "target": "grade"},
+        {"credit": "Us", "url": "https://example.org/a", "sha256": "0" * 64, "rows": 9, "bins": 3},
+    ],
+)
+def test_own_data_may_have_the_name_of_a_development_table(entry):
+    config = load_config({"datasets": {"credit": entry}})
+    assert config["datasets"]["credit"] == entry
+    development = config["studies"]["development-tables"]["experiments"]["development"]
+    assert "credit" not in development["datasets"]
+    assert "credit" in load_config({})["datasets"]

@@ -16,7 +16,7 @@ from ordlab.errors import InputError
 
 def load_config(changes: Config) -> Config:
     """The shipped config with the user's `changes`, checked, and with `extends` resolved."""
-    config = merge(default_config(), changes)
+    config = merge(_shipped_beside(changes), changes)
     _check_schema("config", config, [])
     for name, entry in config["datasets"].items():
         _check_schema(_kind(name, entry), entry, ["datasets", name])
@@ -35,12 +35,35 @@ def _validator(path: Path) -> Draft202012Validator:
     return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
 
 
+def _shipped_beside(changes: Config) -> Config:
+    """The shipped config, less each development table whose name the user's own data has.
+
+    Release 0.1.0 left those names free, and `credit` or `student` may well be in use.
+    """
+    config, own = default_config(), changes.get("datasets")
+    studies = dict(config["studies"])
+    development = studies.pop("development-tables")["experiments"]["development"]["datasets"]
+    in_other_studies = {
+        name
+        for study in studies.values()
+        for experiment in study["experiments"].values()
+        for name in experiment.get("datasets", [])
+    }
+    for name in set(development) - in_other_studies:
+        entry = own.get(name) if isinstance(own, dict) else None
+        keys = set(entry) if isinstance(entry, dict) else set()
+        if keys & {"path", "partitions"} or keys >= {"credit", "sha256"}:
+            del config["datasets"][name]
+            development.remove(name)
+    return config
+
+
 def _kind(name: str, entry: Config) -> str:
     """The name of the schema that the entry of a data set follows."""
     own = [key for key in ("path", "partitions") if key in entry]
     if not own:
         return "published"
-    if name in default_config()["datasets"]:
+    if "sha256" in entry:
         raise InputError(
             f"Config, at datasets.{name}.{own[0]}: {name!r} is a published data set. "
             f"Give yours another name, such as 'my-{name}'."
