@@ -26,7 +26,7 @@ FAR = 20
 # Values are cut off here, or methods that compute in single precision could overflow.
 FARTHEST = 1e6
 
-UNSEEN = "is a category that training did not see, and counts as the commonest"
+UNSEEN = "is a category that training did not see, and is filled in with a usual one"
 UNSEEN_TICK = "has a tick that training did not see, which is passed over"
 NOT_A_NUMBER = "is not a number, and counts as missing"
 NO_INPUT = "has no value that the model can use, so its prediction means nothing"

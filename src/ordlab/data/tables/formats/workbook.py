@@ -40,6 +40,7 @@ class _Sheet:
 
 def read_workbook(path: Path, title: Cell | None, expected: Collection[str], limited: bool) -> Grid:
     with _explaining_damage(path):
+        _check_is_no_archive(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
         sheets = [sheet for sheet in book.sheets_metadata if sheet.typ == SheetTypeEnum.WorkSheet]
@@ -54,6 +55,15 @@ def read_workbook(path: Path, title: Cell | None, expected: Collection[str], lim
 def count_sheets(path: Path) -> int:
     with _explaining_damage(path), path.open("rb") as file:
         return len(CalamineWorkbook.from_filelike(file).sheet_names)
+
+
+def _check_is_no_archive(path: Path) -> None:
+    """Survey tools hand out their exports zipped."""
+    if zipfile.is_zipfile(path):
+        with zipfile.ZipFile(path) as archive:
+            names = archive.namelist()
+        if not any(name.endswith(".xml") for name in names):
+            raise InputError(f"{path.name} is an archive of {listing(names, 3)}. Unpack it first.")
 
 
 def _explaining_damage(path: Path) -> AbstractContextManager[None]:
