@@ -92,7 +92,9 @@ def extremes(folder: Path) -> Iterator[Row]:
     write_workbook(book, [*sheet_rows(120, 120), remark])
     yield limited("120 rows, and a remark in the sheet's last cell", measure(book)[0], 5)
     names = [*(f"c{at}" for at in range(399_999)), "y"]
-    wide.write_bytes(gzip.compress((",".join(names) + ("\n" + "1," * 399_999 + "1") * 200).encode()))
+    wide.write_bytes(
+        gzip.compress((",".join(names) + ("\n" + "1," * 399_999 + "1") * 200).encode())
+    )
     yield limited("Refusing 400,000 gzipped columns", measure(wide, expected="refused")[0], 5)
     attributes = "".join(f"@attribute {name} real\n" for name in names[-300_000:])
     sparse.write_text(f"@relation r\n{attributes}@data\n" + "{0 1}\n" * 100)

@@ -19,10 +19,12 @@ METHODS = [
 
 if __name__ == "__main__":
     rows = pd.read_csv(HERE / "rows.csv")
-    for method in METHODS:
-        path = HERE / f"format-{FORMAT}" / f"{method}.ordlab"
+    fits = {method: {"method": method} for method in METHODS}
+    fits["costs"] = {"method": "proportionalodds", "costs": [[0, 1, 2], [2, 0, 1], [9, 4, 0]]}
+    for name, options in fits.items():
+        path = HERE / f"format-{FORMAT}" / f"{name}.ordlab"
         if not path.exists():
-            model = fit(rows, "grade", order=["low", "mid", "high"], method=method)
+            model = fit(rows, "grade", order=["low", "mid", "high"], **options)
             save(model, path)
             expected = model.predict_proba(rows).round(7).assign(prediction=model.predict(rows))
             expected.to_csv(path.with_suffix(".csv"), index=False)

@@ -66,10 +66,12 @@ def check_are_known(column: RawColumn, unknown: Array, levels: list[str], scale:
     labelled = column.labelled
     strangers = list(dict.fromkeys(tidy(labelled[at]) for at in np.flatnonzero(unknown)))
     others = f" Nor is {listing(strangers[1:])}." if strangers[1:] else ""
+    # A level with words more or less is another level, not a slip.
+    alike = [level for level in levels if abs(len(level) - len(strangers[0])) <= 3]
     add = f", add it to {scale}," if scale.startswith("--") else ","
     raise InputError(
         f"{column.first(unknown)} is not in {scale} ({listing(levels)})."
-        f"{suggestion(strangers[0], levels)}{others} Mend it{add} or name it in --missing."
+        f"{suggestion(strangers[0], alike)}{others} Mend it{add} or name it in --missing."
     )
 
 

@@ -54,8 +54,10 @@ def mark_for_new_rows(record: ColumnRecord, column: RawColumn, marks: DecimalMar
     number then has the size that it had in training. If neither settles it, the reading stops.
     """
     shown = marks.evident.get(column.name)
-    if marks.stated or (shown and shown == record.mark):
-        return marks.stated or shown or "."
+    if marks.stated:
+        return marks.stated
+    if (written := marks.known(column)) and record.mark in (written, None):
+        return written
     flagged = doubtful(column)
     if not flagged.any():
         return shown or record.mark or "."
