@@ -49,6 +49,9 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Warp": "ordlab.methods.ensemble.warp",
 }
 
+# Each array with its number, by its identity, so that one that is shared is stored once.
+Arrays = dict[int, tuple[int, Any]]
+
 DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, OSError, RuntimeError, MemoryError),
     *(ValueError, LookupError, TypeError, AttributeError, OverflowError),
@@ -56,15 +59,15 @@ DAMAGE = (
 
 
 def write_model(model: Any, path: Path) -> None:
-    arrays: list[Array] = []
+    arrays: Arrays = {}
     document = {"kind": KIND, "format": FORMAT, "written_by": ordlab.__version__}
     packed = _pack(model, arrays)
     text = json.dumps(document | {"arrays": len(arrays), "model": packed}, allow_nan=False)
     with atomic(path) as partial, zipfile.ZipFile(partial, "w") as archive:
         archive.writestr(_member(DOCUMENT), text)
-        for number, array in enumerate(arrays):
+        for number, array in arrays.values():
             with archive.open(_member(f"{number}.npy"), "w", force_zip64=True) as file:
-                np.save(file, array, allow_pickle=False)
+                np.save(file, np.asarray(array), allow_pickle=False)
 
 
 def read_model(path: Path) -> Any:
@@ -102,15 +105,14 @@ def _document(archive: zipfile.ZipFile, path: Path) -> dict[str, Any]:
     return document
 
 
-def _pack(value: Any, arrays: list[Array]) -> Any:
+def _pack(value: Any, arrays: Arrays) -> Any:
     """`value` as JSON. What JSON lacks becomes an object whose first key says what it is."""
     if isinstance(value, range | pd.Index | pd.Series):  # as a user may give `classes`
         value = np.asarray(value)
     if isinstance(value, np.ndarray) and value.dtype.hasobject:
         return {"objects": _pack(value.ravel().tolist(), arrays), "shape": value.shape}
     if isinstance(value, np.ndarray | np.generic):
-        number = next((at for at, stored in enumerate(arrays) if stored is value), len(arrays))
-        arrays[number : number + 1] = [np.asarray(value)]
+        number, _ = arrays.setdefault(id(value), (len(arrays), value))
         return {"array" if isinstance(value, np.ndarray) else "scalar": number}
     if isinstance(value, float) and not math.isfinite(value):
         return {"float": str(value)}
@@ -124,7 +126,7 @@ def _pack(value: Any, arrays: list[Array]) -> Any:
     return _pack_object(value, arrays)
 
 
-def _pack_object(value: Any, arrays: list[Array]) -> dict[str, Any]:
+def _pack_object(value: Any, arrays: Arrays) -> dict[str, Any]:
     name = type(value).__name__
     if name not in CLASSES or _class_named(name) is not type(value):
         advice = " Use an integer as random_state." if name in ("RandomState", "Generator") else ""

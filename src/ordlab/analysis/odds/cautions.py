@@ -184,7 +184,7 @@ def _extreme_values(estimates: Estimates) -> Iterator[Caution]:
     design, found = estimates.design, []
     for at in np.flatnonzero(estimates.determined):
         is_far = np.abs(design.X[:, at]) > FAR
-        shares = estimates.fit.information_by_row(at)
+        shares = estimates.fit.information_by_row(int(at))
         if (
             shares @ is_far > shares.sum() / 2
             and design.cases @ is_far < FEW_OF_ALL * design.cases.sum()

@@ -59,7 +59,7 @@ class Margins:
 
     @cached_property
     def gap_weights(self) -> Floats:
-        return np.bincount(self.gap_of_row + 1, self.weights, len(self.gaps) + 1)[1:]
+        return np.bincount(self.gap_of_row + 1, self.weights, len(self.gaps) + 1)[1:].astype(float)
 
     def log_likelihood(self, parameters: Floats) -> float:
         widths = self.gaps @ parameters

@@ -10,13 +10,16 @@ from sklearn.utils import check_random_state
 
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
-from ordlab.core.checks import check_choice, check_integer, check_positive
+from ordlab.core.checks import check_choice, check_integer, check_positive, check_weights
 from ordlab.core.weights import as_counts, repeated_rows, total_weight, weigh
 from ordlab.errors import DivergenceError
+from ordlab.methods.lvq.batch import Cost, descend
+from ordlab.methods.lvq.span import Span
 from ordlab.methods.lvq.start import class_prototypes, first_omega
 from ordlab.methods.lvq.training import Rule, train_epoch
 
 CHUNK_CELLS = 2**18  # distances held at once while predicting
+ITERATIONS = 30  # of L-BFGS, by default
 MOST_VISITS = 100_000  # large weights are scaled down to an epoch of this many rows
 RUNAWAY = 1e6  # a prototype this many standard deviations out has diverged, though still finite
 
@@ -33,6 +36,7 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
     init: str
     record_error: bool
     random_state: Any
+    solver: str = "online"  # only the learners that have a cost take another
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the prototypes and the metric. An epoch visits a row as often as its weight.
@@ -66,19 +70,34 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
         self.prototype_labels_ = self.grades_[self.prototype_ranks_]
         everything = np.arange(len(X))
         visited = slice(None) if weights is None else visits(everything)
-        omega = first_omega(rows[visited], ranks[visited], self.n_components or X.shape[1])
+        n_components = self.n_components or X.shape[1]
+        span = Span.of(rows, n_components) if len(rows) < X.shape[1] else None
+        if span is None:
+            omega = first_omega(rows[visited], ranks[visited], n_components)
+        else:
+            rows, prototypes = span.enter(rows), span.enter(prototypes)
+            omega = span.first_omega(rows[visited], ranks[visited])
 
         errors = []
-        for cooling in self._cooling(len(ranks[visited])):
-            rates = float(self.prototype_rate * cooling), float(self.metric_rate * cooling)
-            order = random.permutation(visits(everything))
-            train_epoch(
-                rows, ranks, order, prototypes, self.prototype_ranks_, starts, omega, rule, *rates
-            )
-            if self.record_error:
-                self._keep(prototypes, omega, centre, unit)
-                errors.append(np.average(np.abs(self._predict_ranks(X) - ranks), weights=weights))
-        self._keep(prototypes, omega, centre, unit)
+
+        def record(prototypes: Floats, omega: Floats) -> None:
+            self._keep(prototypes, omega, centre, unit, span)
+            errors.append(np.average(np.abs(self._predict_ranks(X) - ranks), weights=weights))
+
+        if self.solver == "lbfgs":
+            shares = check_weights(weights, len(X)) / total_weight(weights, len(X))
+            cost = Cost(rows, ranks, shares, self.prototype_ranks_, starts, rule)
+            after_each = record if self.record_error else None
+            prototypes, omega = descend(cost, prototypes, omega, self._iterations, after_each)
+        else:
+            state = prototypes, self.prototype_ranks_, starts, omega
+            for cooling in self._cooling(len(ranks[visited])):
+                rates = float(self.prototype_rate * cooling), float(self.metric_rate * cooling)
+                order = random.permutation(visits(everything))
+                train_epoch(rows, ranks, order, *state, rule, *rates)
+                if self.record_error:
+                    record(prototypes, omega)
+        self._keep(prototypes, omega, centre, unit, span)
         self.training_mae_ = np.array(errors) if self.record_error else None
 
     def transform(self, X: Any) -> Floats:
@@ -104,6 +123,7 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
     def _check_parameters(self) -> None:
         check_positive("prototype_rate", self.prototype_rate)
         check_positive("metric_rate", self.metric_rate, or_zero=True)
+        check_choice("solver", self.solver, ("online", "lbfgs"))
         check_choice("init", self.init, ("kmeans", "subsets"))
         check_choice("record_error", self.record_error, (False, True, np.False_, np.True_))
         if self.epochs is not None:
@@ -130,21 +150,31 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
             check_integer("prototypes_per_class", count)
         return counts
 
+    @property
+    def _iterations(self) -> int:
+        return int(self.epochs or ITERATIONS)
+
     def _cooling(self, n_rows: int) -> Floats:
         """The share of the first learning rates that is left in each epoch (eq. 12)."""
         epochs = int(self.epochs or np.clip(30_000 // n_rows, 5, 200))
         tau = 9 / epochs**2 if self.annealing is None else self.annealing
         return np.cumprod(1 / (1 + tau * np.arange(epochs)))
 
-    def _keep(self, prototypes: Floats, omega: Floats, centre: Floats, unit: float) -> None:
+    def _keep(
+        self, prototypes: Floats, omega: Floats, centre: Floats, unit: float, span: Span | None
+    ) -> None:
         """Store the state of training in the units of the input, unless it has diverged."""
         if not (np.abs(prototypes).max() < RUNAWAY and np.isfinite(omega).all() and omega.any()):
             raise DivergenceError(
                 f"{type(self).__name__} diverged. Lower prototype_rate ({self.prototype_rate}) "
                 f"or metric_rate ({self.metric_rate}), and standardise the columns."
             )
+        if span is None:
+            self.omega_ = principal_form(omega, prototypes[-1] - prototypes[0])
+        else:
+            prototypes, omega = span.leave(prototypes), span.whole_omega(omega)
+            self.omega_ = longest_first(omega, prototypes[-1] - prototypes[0])
         self.prototypes_ = centre + unit * prototypes.astype(float)
-        self.omega_ = principal_form(omega, prototypes[-1] - prototypes[0])
 
     def _squared_distances(self, X: Floats) -> Iterator[Floats]:
         """From each chunk of rows to all prototypes."""
@@ -188,5 +218,10 @@ def centred_rows(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floa
 def principal_form(omega: Floats, upwards: Floats) -> Floats:
     """The same metric with orthogonal rows, longest first, none pointing against `upwards`."""
     _, lengths, directions = np.linalg.svd(omega.astype(float), full_matrices=False)
-    lengths *= np.where(directions @ upwards < 0, -1, 1) / np.linalg.norm(lengths)
-    return np.asarray(lengths[:, None] * directions)
+    return longest_first(lengths[:, None] * directions, upwards)
+
+
+def longest_first(omega: Floats, upwards: Floats) -> Floats:
+    """`principal_form` of a metric whose rows are orthogonal already."""
+    omega = omega[np.argsort(-np.linalg.norm(omega, axis=1), kind="stable")]
+    return np.asarray(omega * np.where(omega @ upwards < 0, -1, 1)[:, None] / np.linalg.norm(omega))

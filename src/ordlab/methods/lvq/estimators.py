@@ -27,7 +27,7 @@ class MLVQ(MatrixLVQ):
     No cost function bounds this, so high learning rates diverge.
 
     The parameters and attributes are those of `OGMLVQ`, less `l_min`, `radius`, `sigma`,
-    `sigma_prime` and `l_min_`.
+    `sigma_prime`, `solver` and `l_min_`.
 
     Examples
     --------
@@ -105,6 +105,7 @@ class GMLVQ(MatrixLVQ):
         order: Any = None,
         class_weight: Any = None,
         calibration: str = "lazy",
+        solver: str = "online",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.n_components = n_components
@@ -119,6 +120,7 @@ class GMLVQ(MatrixLVQ):
         self.order = order
         self.class_weight = class_weight
         self.calibration = calibration
+        self.solver = solver
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=True)
@@ -155,7 +157,7 @@ class OMLVQ(OrdinalLVQ):
     nearby prototypes of distant grades. No cost function bounds this, so high learning rates
     or a large `sigma_prime` can diverge.
 
-    The parameters and attributes are those of `OGMLVQ`, with other defaults.
+    The parameters and attributes are those of `OGMLVQ`, less `solver`, with other defaults.
 
     Examples
     --------
@@ -256,6 +258,9 @@ class OGMLVQ(OrdinalLVQ):
     calibration : {"lazy", "fit"}, default="lazy"
         Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
         copy of the training rows. They are the same either way.
+    solver : {"online", "lbfgs"}, default="online"
+        The paper's rule, a row at a time, or L-BFGS on the same cost with all rows at once.
+        `epochs` is then its most iterations, 30 by default, and the rates are not used.
 
     Attributes
     ----------
@@ -307,6 +312,7 @@ class OGMLVQ(OrdinalLVQ):
         order: Any = None,
         class_weight: Any = None,
         calibration: str = "lazy",
+        solver: str = "online",
     ) -> None:
         self.prototypes_per_class = prototypes_per_class
         self.l_min = l_min
@@ -325,3 +331,4 @@ class OGMLVQ(OrdinalLVQ):
         self.order = order
         self.class_weight = class_weight
         self.calibration = calibration
+        self.solver = solver

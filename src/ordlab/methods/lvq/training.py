@@ -99,7 +99,7 @@ def move_nearest_first(squared: Floats, chosen: Ints, start: int, stop: int, cou
 
 
 @fast
-def ordinal_forces(
+def ordinal_weights(
     squared: Floats,
     rank: int,
     prototype_ranks: Ints,
@@ -108,8 +108,12 @@ def ordinal_forces(
     rank_weights: Floats,
     chosen: Ints,
     forces: Floats,
-) -> int:
-    """Sections 3.1 to 3.4. The correct prototypes come first in `chosen`."""
+) -> tuple[int, float]:
+    """Sections 3.1 to 3.4: fill `forces` with alpha, negative for the incorrect prototypes.
+
+    The correct ones come first in `chosen`. A generalized learner has as many of each, in pairs.
+    Returns their number, and the row's squared radius.
+    """
     lowest, highest = max(rank - rule.l_min, 0), min(rank + rule.l_min, len(starts) - 2)  # eq. 6
     n_correct, own = 0, 0.0
     for grade in range(lowest, highest + 1):
@@ -150,14 +154,70 @@ def ordinal_forces(
             forces[place] = rank_weights[loss]  # eq. 10
         else:  # eq. 11
             forces[place] = -rank_weights[worst - loss] * np.exp(decay * squared[chosen[place]])
+    return count, squared_radius
 
+
+@fast
+def ordinal_forces(
+    squared: Floats,
+    rank: int,
+    prototype_ranks: Ints,
+    starts: Ints,
+    rule: Rule,
+    rank_weights: Floats,
+    chosen: Ints,
+    forces: Floats,
+) -> int:
+    count, _ = ordinal_weights(
+        squared, rank, prototype_ranks, starts, rule, rank_weights, chosen, forces
+    )
     if rule.generalized:
-        for pull in range(n_correct):
-            push = n_correct + pull
+        for pull in range(count // 2):
+            push = count // 2 + pull
             forces[pull], forces[push] = pair_forces(
                 squared[chosen[pull]], squared[chosen[push]], forces[pull], -forces[push]
             )
     return count
+
+
+@fast
+def weights_by_loss(n_losses: int, sigma: float) -> Floats:
+    """Eq. 10, for each number of steps between two grades."""
+    rank_weights = np.empty(n_losses, np.float32)
+    for loss in range(n_losses):
+        rank_weights[loss] = np.exp(-(loss**2) / (2 * sigma**2))
+    return rank_weights
+
+
+@fast
+def ordinal_pairs(
+    squared: Floats, ranks: Ints, shares: Floats, prototype_ranks: Ints, starts: Ints, rule: Rule
+) -> tuple[Ints, Floats, float]:
+    """The terms of eq. 15, for the batch solver, from all rows' squared distances.
+
+    A term is a row with a correct and an incorrect prototype, and has the ratio of their alphas.
+    Last comes what the terms would add up to if each incorrect prototype lay on its row's radius.
+    """
+    most = len(ranks) * min(2 * rule.l_min + 1, len(starts))
+    terms, ratios, n_terms = np.empty((most, 3), np.int64), np.empty(most, np.float32), 0
+    rank_weights = weights_by_loss(len(starts), rule.sigma)
+    width = squared.shape[1] + 1
+    chosen, alphas = np.zeros(width, np.int64), np.empty(width, np.float32)
+    at_radius = 0.0
+    for row, rank in enumerate(ranks):
+        count, squared_radius = ordinal_weights(
+            squared[row], rank, prototype_ranks, starts, rule, rank_weights, chosen, alphas
+        )
+        for pull in range(count // 2):
+            push = count // 2 + pull
+            terms[n_terms, 0], terms[n_terms, 1] = row, chosen[pull]
+            terms[n_terms, 2] = chosen[push]
+            ratios[n_terms] = -alphas[push] / (alphas[pull] + NEGLIGIBLE)
+            correct = squared[row, chosen[pull]]
+            total = correct + ratios[n_terms] * squared_radius + NEGLIGIBLE
+            at_radius += shares[row] * (2 * correct / total - 1)
+            n_terms += 1
+    return terms[:n_terms], ratios[:n_terms], at_radius
 
 
 @fast
@@ -234,9 +294,7 @@ def train_epoch(
     """
     n_prototypes, n_columns = prototypes.shape
     n_components = len(omega)
-    rank_weights = np.empty(len(starts), np.float32)
-    for loss in range(len(starts)):
-        rank_weights[loss] = np.exp(-(loss**2) / (2 * rule.sigma**2))
+    rank_weights = weights_by_loss(len(starts), rule.sigma)
 
     # One column for each prototype and the last for the row, so that one matrix product
     # maps them all. The padding between them makes whole vectors.

@@ -10,6 +10,7 @@ from sklearn.utils.validation import has_fit_parameter
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.folds import Split, fold_inputs
+from ordlab.core.progress import steps
 from ordlab.core.scales import Stated
 from ordlab.core.weights import weight_argument
 from ordlab.methods.tuning.candidates import Point, at_point, for_ranks
@@ -45,7 +46,12 @@ class Trial:
         labelled = any(LABELLED_PARAMETERS & point.keys() for point in points)
         if shortcut is None or labelled or self.fit_params or not scoring.needs_only_ranks:
             jobs = (delayed(self._try_point)(point, scoring, splits) for point in points)
-            return list(Parallel(n_jobs, prefer="threads")(jobs))
+            outcomes = []
+            with steps(len(points)) as advance:
+                for outcome in Parallel(n_jobs, prefer="threads", return_as="generator")(jobs):
+                    outcomes.append(outcome)
+                    advance()
+            return outcomes
         folds, weights = [split.fold for split in splits], [split.train_weights for split in splits]
         return [
             outcome

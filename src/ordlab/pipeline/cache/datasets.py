@@ -25,7 +25,8 @@ def read_dataset(path: Path) -> Dataset:
 def dataset_of(stored: store.Record) -> Dataset:
     inputs = pd.DataFrame({column["name"]: _restored(column) for column in stored["inputs"]})
     by_column = {name: dict(stored.get(name, [])) for name in BY_COLUMN}
-    return Dataset(**stored | by_column | {"inputs": inputs})
+    fields: store.Record = stored | by_column | {"inputs": inputs}
+    return Dataset(**fields)
 
 
 def _stored(values: pd.Series) -> store.Record:
