@@ -14,18 +14,26 @@ Examples
 """
 
 import warnings
-from collections.abc import Callable
-from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.checks import check_weights
-from ordlab.core.labels import check_scale, declared_order, is_sorted, sorted_scale, to_ranks
+from ordlab.core.arrays import Array
+from ordlab.core.labels import check_scale, is_sorted, to_ranks
+from ordlab.core.losses import (
+    as_column,
+    counted_ranks,
+    errors_by_grade,
+    mae,
+    mmae,
+    mze,
+    qwk,
+    scale_of,
+    weighted_mean,
+)
 from ordlab.core.probability import exceedance_of, exceeds
-from ordlab.core.scales import scoring_scale
+from ordlab.core.scorer import Scorer, mae_scorer, mmae_scorer, mze_scorer, qwk_scorer
 
 __all__ = [
     "accuracy",
@@ -51,30 +59,9 @@ __all__ = [
 ]
 
 
-def mze(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """Mean zero-one error: the share of rows with a wrong grade."""
-    # Order does not matter here, so text needs no warning about it.
-    truth, predicted = _pair(y_true, y_pred) if labels is None else _ranks(y_true, y_pred, labels)
-    return _mean(truth != predicted, sample_weight)
-
-
 def accuracy(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
     """The share of rows with the right grade."""
     return 1 - mze(y_true, y_pred, labels=labels, sample_weight=sample_weight)
-
-
-def mae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """Mean absolute error, in steps of the scale."""
-    truth, predicted = _ranks(y_true, y_pred, labels)
-    return _mean(np.abs(truth - predicted), sample_weight)
-
-
-def mmae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """Macro-averaged MAE: the mean of the errors of the grades that occur in `y_true`.
-
-    Some libraries mean `max_mae` by this name.
-    """
-    return float(np.mean(_errors_by_grade(y_true, y_pred, labels, sample_weight)))
 
 
 def amae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
@@ -84,26 +71,12 @@ def amae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = N
 
 def max_mae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
     """The MAE of the grade in `y_true` that is predicted worst. Some libraries call it MMAE."""
-    return float(np.max(_errors_by_grade(y_true, y_pred, labels, sample_weight)))
-
-
-def qwk(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """Cohen's kappa with quadratic weights. NaN if both arrays hold one and the same grade."""
-    truth, predicted, weights = _counted(y_true, y_pred, labels, sample_weight)
-    if np.ptp(np.r_[truth, predicted]) == 0:
-        return np.nan
-    true_mean, predicted_mean = _mean(truth, weights), _mean(predicted, weights)
-    by_chance = (
-        _mean((truth - true_mean) ** 2, weights)
-        + _mean((predicted - predicted_mean) ** 2, weights)
-        + (true_mean - predicted_mean) ** 2
-    )
-    return 1 - _mean((truth - predicted) ** 2, weights) / by_chance
+    return float(np.max(errors_by_grade(y_true, y_pred, labels, sample_weight)))
 
 
 def spearman(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
     """Spearman's rank correlation. NaN if either array is constant."""
-    truth, predicted, weights = _counted(y_true, y_pred, labels, sample_weight)
+    truth, predicted, weights = counted_ranks(y_true, y_pred, labels, sample_weight)
     if np.ptp(truth) == 0 or np.ptp(predicted) == 0:
         return np.nan
     if sample_weight is None:
@@ -118,7 +91,7 @@ def spearman(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any
 
 def kendall(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
     """Kendall's tau-b. NaN if either array is constant."""
-    truth, predicted, weights = _counted(y_true, y_pred, labels, sample_weight)
+    truth, predicted, weights = counted_ranks(y_true, y_pred, labels, sample_weight)
     if np.ptp(truth) == 0 or np.ptp(predicted) == 0:
         return np.nan
     if sample_weight is None:
@@ -140,8 +113,8 @@ def rps(
     model with `order=`, pass `labels=model.grades_, columns=model.classes_`. The sum is not
     divided by K - 1, so a forecast that is always certain scores its MAE.
     """
-    scale = _scale(labels, y_true)
-    truth = to_ranks(_column(y_true, "y_true"), scale)
+    scale = scale_of(labels, y_true)
+    truth = to_ranks(as_column(y_true, "y_true"), scale)
     named = scale if columns is None else check_scale(columns, "columns")
     probabilities = np.asarray(y_proba, dtype=float)
     if probabilities.shape != (len(truth), len(named)):
@@ -156,7 +129,7 @@ def rps(
         by_rank = np.zeros((len(truth), len(scale)))
         by_rank[:, to_ranks(grades, scale)] = probabilities
         misses = exceedance_of(by_rank) - exceeds(truth, len(scale))
-        return _mean((misses**2).sum(axis=1), sample_weight)
+        return weighted_mean((misses**2).sum(axis=1), sample_weight)
 
     result = score(named)
     if columns is None and not is_sorted(scale) and score(np.sort(scale)) < result:
@@ -168,114 +141,11 @@ def rps(
     return result
 
 
-@dataclass(frozen=True)
-class _Scorer:
-    """For `scoring=`. Errors are negated, because scikit-learn takes greater to be better."""
+amae_scorer = Scorer(amae, -1)
+max_mae_scorer = Scorer(max_mae, -1)
+rps_scorer = Scorer(rps, -1)
+accuracy_scorer = Scorer(accuracy, 1)
+spearman_scorer = Scorer(spearman, 1)
+kendall_scorer = Scorer(kendall, 1)
 
-    metric: Callable[..., float]
-    sign: int
-    labels: tuple[Any, ...] | None = None
-    weight_request: bool | str | None = None
-
-    def __call__(self, estimator: Any, X: Any, y_true: Any, sample_weight: Any = None) -> float:
-        options = {"labels": self.labels, "sample_weight": sample_weight}
-        if self.labels is None and self.metric not in (mze, accuracy):  # these need no order
-            options["labels"] = scoring_scale(estimator, y_true, _column(y_true, "y_true"))
-        if self.metric is rps:
-            probabilities = estimator.predict_proba(X)
-            return self.sign * rps(y_true, probabilities, columns=estimator.classes_, **options)
-        return self.sign * self.metric(y_true, estimator.predict(X), **options)
-
-    def with_labels(self, labels: Any) -> Self:
-        """A copy that scores on this scale, lowest grade first, whatever the estimator has."""
-        return replace(self, labels=tuple(check_scale(labels, "labels").tolist()))
-
-    def set_score_request(self, *, sample_weight: bool | str | None) -> Self:
-        """A copy that asks for weights, or declines them, under scikit-learn's metadata routing.
-
-        The scorer itself stays as it is, since the whole program shares it.
-        """
-        return replace(self, weight_request=sample_weight)
-
-    def get_metadata_routing(self) -> Any:
-        # Imported here, since the metrics alone have no need of scikit-learn.
-        from sklearn.utils.metadata_routing import MetadataRequest
-
-        request = MetadataRequest(owner=repr(self))
-        request.score.add_request(param="sample_weight", alias=self.weight_request)
-        return request
-
-    def _accept_sample_weight(self) -> bool:
-        """`GridSearchCV` asks this of each scorer in a dict."""
-        return True
-
-    def __repr__(self) -> str:
-        scale = "" if self.labels is None else f".with_labels({list(self.labels)})"
-        return f"{self.metric.__name__}_scorer{scale}"
-
-
-mze_scorer = _Scorer(mze, -1)
-mae_scorer = _Scorer(mae, -1)
-mmae_scorer = _Scorer(mmae, -1)
-amae_scorer = _Scorer(amae, -1)
-max_mae_scorer = _Scorer(max_mae, -1)
-rps_scorer = _Scorer(rps, -1)
-accuracy_scorer = _Scorer(accuracy, 1)
-qwk_scorer = _Scorer(qwk, 1)
-spearman_scorer = _Scorer(spearman, 1)
-kendall_scorer = _Scorer(kendall, 1)
-
-
-def _column(values: Any, name: str) -> Array:
-    column = np.asarray(values)
-    if column.ndim == 2 and column.shape[1] == 1:
-        column = column[:, 0]
-    if column.ndim != 1 or not len(column):
-        raise ValueError(f"{name} must hold one grade per row, got shape {column.shape}.")
-    if any(value is None or value != value for value in set(column.tolist())):
-        raise ValueError(f"{name} contains missing values.")
-    return column
-
-
-def _pair(y_true: Any, y_pred: Any) -> tuple[Array, Array]:
-    truth, predicted = _column(y_true, "y_true"), _column(y_pred, "y_pred")
-    if len(truth) != len(predicted):
-        raise ValueError(f"y_true has {len(truth)} rows, but y_pred has {len(predicted)}.")
-    if isinstance(truth[0], str) != isinstance(predicted[0], str):
-        raise ValueError("y_true and y_pred must both be text, or both be numbers.")
-    return truth, predicted
-
-
-def _scale(labels: Any, *columns: Any) -> Array:
-    if labels is not None:
-        return check_scale(labels, "labels")
-    for column in columns:
-        if (declared := declared_order(column)) is not None:
-            return declared
-    return sorted_scale(np.concatenate([np.ravel(column) for column in columns]), "labels=[...]")
-
-
-def _ranks(y_true: Any, y_pred: Any, labels: Any) -> tuple[Ints, Ints]:
-    truth, predicted = _pair(y_true, y_pred)
-    scale = _scale(labels, y_true, y_pred)
-    return to_ranks(truth, scale), to_ranks(predicted, scale)
-
-
-def _mean(values: Array, sample_weight: Any) -> float:
-    return float(np.average(values, weights=check_weights(sample_weight, len(values))))
-
-
-def _counted(
-    y_true: Any, y_pred: Any, labels: Any, sample_weight: Any
-) -> tuple[Ints, Ints, Floats]:
-    """The ranks and weights of the rows whose weight is not zero."""
-    truth, predicted = _ranks(y_true, y_pred, labels)
-    weights = check_weights(sample_weight, len(truth))
-    return truth[weights > 0], predicted[weights > 0], weights[weights > 0]
-
-
-def _errors_by_grade(y_true: Any, y_pred: Any, labels: Any, sample_weight: Any) -> Floats:
-    truth, predicted, weights = _counted(y_true, y_pred, labels, sample_weight)
-    sizes = np.bincount(truth, weights)
-    errors = np.bincount(truth, weights * np.abs(truth - predicted))
-    return np.asarray(errors[sizes > 0] / sizes[sizes > 0])
+_Scorer = Scorer  # where older pickles look

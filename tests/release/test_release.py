@@ -21,6 +21,7 @@ from ordlab.model import load, save
 RELEASE = Path(__file__).parent / "0.1.0"
 EXPECTED = json.loads((RELEASE / "expected.json").read_text())
 PRINTED = json.loads((RELEASE / "program.json").read_text())
+ONLINE = ["MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ", "KernelOGMLVQ", "table"]
 TABLE = pd.read_csv(RELEASE / "rows.csv")
 X, Y = TABLE[["dose", "age"]], TABLE["grade"]
 
@@ -49,8 +50,17 @@ def test_model_files_predict_the_same_and_can_be_saved_again(name, tmp_path):
 
 @pytest.mark.parametrize("name", EXPECTED)
 def test_pickles_predict_the_same(name):
-    # Most calibrate only now, by fits whose rounding depends on the processor.
-    assert_same_answers(unpickle(name), name, tolerance=1e-3)
+    # Most calibrate only now, by fits whose rounding depends on the processor. The online LVQ rule
+    # amplifies it: release 0.1.0 itself gives "table" probabilities 0.003 apart on two of them.
+    assert_same_answers(unpickle(name), name, tolerance=1e-2 if name in ONLINE else 1e-3)
+
+
+@pytest.mark.parametrize("name", ONLINE)
+def test_pickled_prototypes_give_the_same_probabilities_under_the_same_calibration(name):
+    model, calibrated = unpickle(name), load(RELEASE / f"{name}.ordlab")
+    ours, theirs = (getattr(each, "estimator", each) for each in (model, calibrated))
+    ours.use_calibration(theirs._calibration)
+    assert_same_answers(model, name)
 
 
 @pytest.mark.parametrize("name", unpickle("unfitted"))

@@ -5,9 +5,9 @@ from typing import Any, NamedTuple, Self
 
 import numpy as np
 
-from ordlab import metrics
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, grade_probabilities, median_rank
+from ordlab.core.scorer import LOSS_SCORERS
 
 NAMES = {
     "mae": "mean absolute error",
@@ -69,7 +69,7 @@ class Loss:
         if self.costs is not None:
             return float(np.average(self.costs[truth, predicted], weights=weights))
         scale = np.arange(max(truth.max(), predicted.max()) + 1)
-        measure = getattr(metrics, self.metric)
+        measure = LOSS_SCORERS[self.metric].metric
         return float(measure(truth, predicted, labels=scale, sample_weight=weights))
 
     def by_row(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> Floats:

@@ -1,18 +1,17 @@
 """Searching and fitting for the user's loss, and predicting training rows as if they were new."""
 
-from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
 from sklearn.base import clone
 
-from ordlab import metrics
 from ordlab.analysis.decisions import HeldOut, Loss, Rule
 from ordlab.base import OrdinalClassifier, ScoringClassifier, fold_inputs
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.folds import make_folds
 from ordlab.core.probability import grade_probabilities
+from ordlab.core.scorer import Scorer
 from ordlab.core.weights import take, weight_argument
 from ordlab.errors import DivergenceError
 from ordlab.methods.search import OrdinalSearchCV
@@ -75,7 +74,7 @@ def _tune_for(rule: Rule, search: OrdinalSearchCV) -> None:
     if hasattr(estimator, "predict_proba") and not isinstance(estimator, ScoringClassifier):
         search.scoring = of_rule
         return
-    search.scoring = loss.metric if loss.costs is None else replace(metrics.mae_scorer, metric=cost)
+    search.scoring = loss.metric if loss.costs is None else Scorer(cost, -1)
     if isinstance(estimator, OrdinalClassifier) and getattr(estimator, "scoring", "") is None:
         estimator.scoring = search.scoring  # it has a search of its own
 

@@ -59,6 +59,7 @@ def test_a_changed_config(lab, changes, jobs):
         ("methods/kernel_learning/learner.py", TRAINING - Counter(train=1)),
         ("methods/lvq/__init__.py", SCORES + Counter(train=1)),
         ("metrics.py", SCORES),
+        ("core/losses.py", TRAINING),
         ("report/render.py", REPORT),
     ],
 )

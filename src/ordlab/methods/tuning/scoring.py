@@ -6,17 +6,18 @@ from typing import Any
 import numpy as np
 from sklearn.metrics import check_scoring, get_scorer_names
 
-from ordlab import metrics
 from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.folds import Split, held_out
+from ordlab.core.scorer import LOSS_SCORERS, Scorer
 from ordlab.core.weights import weight_argument
 
-SCORERS = {
-    name.removesuffix("_scorer"): getattr(metrics, name)
-    for name in metrics.__all__
-    if name.endswith("_scorer")
-}
+
+def _all_scorers() -> dict[str, Scorer]:
+    from ordlab import metrics  # part of a cache key only where a method names its own scoring
+
+    names = [name for name in metrics.__all__ if name.endswith("_scorer")]
+    return {name.removesuffix("_scorer"): getattr(metrics, name) for name in names}
 
 
 @dataclass(frozen=True)
@@ -29,14 +30,17 @@ class Scoring:
     @classmethod
     def read(cls, scoring: Any) -> "Scoring":
         scoring = "mae" if scoring is None else scoring
-        if isinstance(scoring, str) and scoring in SCORERS:
+        if isinstance(scoring, str) and scoring in LOSS_SCORERS:
+            return cls(LOSS_SCORERS[scoring], pooled=True)
+        scorers = _all_scorers()
+        if isinstance(scoring, str) and scoring in scorers:
             # "accuracy" is also scikit-learn's name, and means what it does there.
-            return cls(SCORERS[scoring], pooled=scoring != "accuracy")
-        is_metric = any(scoring is scorer.metric for scorer in SCORERS.values())
+            return cls(scorers[scoring], pooled=scoring != "accuracy")
+        is_metric = any(scoring is scorer.metric for scorer in scorers.values())
         is_name = isinstance(scoring, str) and scoring in get_scorer_names()
         if is_metric or not (is_name or callable(scoring)):
             raise ValueError(
-                f"scoring must be one of {', '.join(map(repr, SCORERS))}, the name of a "
+                f"scoring must be one of {', '.join(map(repr, scorers))}, the name of a "
                 f"scikit-learn scorer, or one scorer(estimator, X, y), got {scoring!r}."
             )
         return cls(check_scoring(scoring=scoring))
@@ -44,8 +48,8 @@ class Scoring:
     @property
     def needs_only_ranks(self) -> bool:
         """Whether the predicted ranks are enough, so that kernel methods can share their work."""
-        ours = isinstance(self.scorer, type(metrics.mae_scorer)) and self.scorer.labels is None
-        return ours and self.scorer.metric is not metrics.rps
+        ours = isinstance(self.scorer, Scorer) and self.scorer.labels is None
+        return ours and not self.scorer.needs_probabilities
 
     def of_model(self, model: Any, grades: Array, X: Any, ranks: Ints, split: Split) -> float:
         """The score of a model that was fitted to the split's training ranks. X is held out."""

@@ -209,6 +209,9 @@ class TaskPlan:
     ) -> Artefact:
         """Its first edition that nothing on disk shows to be out of date."""
         also = [home_of(recipe["estimator"])]
+        # A search loads the other metrics only if asked to. A user's job notes what it loads.
+        if "scoring" not in str(recipe):
+            settings["without"] = [*settings.get("without", []), "ordlab.metrics"]
         spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
         inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"
