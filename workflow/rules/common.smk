@@ -21,6 +21,8 @@ from ordlab.report.folder import is_foreign
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "ordlab.yaml")
+# `workflow.dryrun` is not yet set while the Snakefile is read.
+IS_DRY = workflow.output_settings.dryrun
 USES_CONDA = any(
     method.name == "CONDA" for method in workflow.deployment_settings.deployment_method
 )
@@ -35,9 +37,9 @@ try:
     start.use_workflow_in(ROOT, tell)
     config = load_config(config)
     if workflow.is_main_process:
-        turn = None if workflow.dryrun else folder.wait_for_turn(tell)
+        turn = None if IS_DRY else folder.wait_for_turn(tell)
         folder.note_the_time()
-    plan = start.make_plan(config, workflow.is_main_process, workflow.dryrun)
+    plan = start.make_plan(config, workflow.is_main_process, IS_DRY)
 except InputError as error:
     raise WorkflowError(str(error)) from None
 
