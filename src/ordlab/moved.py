@@ -12,6 +12,7 @@ MOVED = {
     "checks": "core.checks",
     "complexity": "analysis.complexity",
     "ensemble": "methods.ensemble",
+    "ensemble.warp": "methods.warp",
     "explain": "analysis.explain",
     "folds": "core.folds",
     "foreign": "methods.foreign",

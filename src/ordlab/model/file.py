@@ -46,7 +46,7 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Schema": "ordlab.data.tables.record",
     "Trees": "ordlab.methods.trees.arrays",
     "Usual": "ordlab.analysis.reasons",
-    "Warp": "ordlab.methods.ensemble.warp",
+    "Warp": "ordlab.methods.warp",
 }
 
 # Each array with its number, by its identity, so that one that is shared is stored once.

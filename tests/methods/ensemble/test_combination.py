@@ -3,7 +3,7 @@ import numpy as np
 import pytest
 from scipy.stats import norm, rankdata, zscore
 
-from ordlab.methods.ensemble.warp import Warp
+from ordlab.methods.warp import Warp
 from ordlab.methods.ensemble.weights import SHRINKAGE, choose_weights
 
 

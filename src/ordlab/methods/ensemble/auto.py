@@ -12,9 +12,9 @@ from ordlab.core.probability import exceeds
 from ordlab.core.renamed import stored_as
 from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.members import EFFORTS, USUAL_WARP, fit_member, line_up
-from ordlab.methods.ensemble.warp import Warp
 from ordlab.methods.ensemble.weights import choose_weights
 from ordlab.methods.frames import EncodesFrames
+from ordlab.methods.warp import Warp
 
 CHUNK_ROWS = 20_000
 

@@ -42,3 +42,14 @@ class Warp:
         for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
             warped[:, column] += strength * np.interp(X[:, column], knots, scores)
         return warped
+
+    def undo(self, warped: Floats, strength: float) -> Floats:
+        """The rows that give these warped ones. `strength` must be below 1."""
+        X = np.empty_like(warped)
+        for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
+            slope = (1 - strength) / self.scale[column]
+            images = (knots - self.centre[column]) * slope + strength * scores
+            values = warped[:, column]
+            beyond = values - np.clip(values, images[0], images[-1])
+            X[:, column] = np.interp(values, images, knots) + beyond / slope
+        return X
