@@ -122,14 +122,15 @@ studies:
   development-tables:
     title: The development tables
     note: >-
-      Neither paper uses these tables. The grids of the four LVQ learners were chosen on them, so
-      those learners' results here are optimistic.
+      Neither paper uses these tables. The grids of the LVQ learners and the members of AutoOrdinal
+      were chosen on them, so those methods' results here are optimistic.
     experiments:
       development:
         protocol: development-tables
         datasets: [tae, newthyroid, cleveland, obesity, hepatitis, student, maternal, cmc, nursery,
                    support, credit, whitewine, era, esl, balance-scale]
-        methods: [median, proportionalodds, mlvq, gmlvq, omlvq, ogmlvq, svorim, ordinalforest, auto]
+        methods: [median, proportionalodds, mlvq, gmlvq, omlvq, ogmlvq, softolvq, svorim, msokl,
+                  gpor, ordinalforest, auto]
         splits: 5
 
   extended:
@@ -143,7 +144,8 @@ studies:
         datasets: *lvq-datasets
         methods: &all-methods
           [mlvq, gmlvq, omlvq, ogmlvq, svorim, svorex, redsvm, kdlor, uokl, msokl, kernelogmlvq,
-           proportionalodds, weightedlogitboost, ordinalforest, ordinalboosting, auto]
+           softolvq, gpor, proportionalodds, weightedlogitboost, ordinalforest, ordinalboosting,
+           auto]
         splits: 10
         splits_for: {bank: 3, computer: 3, california: 3, census: 3}
       kernel:

@@ -83,6 +83,7 @@ def small_classifiers():
         ordlab.OrdinalBoosting(6, learning_rate=0.5),
         ordlab.WeightedLogitBoost(3, learning_rate=0.5),
         ordlab.AutoOrdinal("quick", cv=2),
+        *(ordlab.SoftOLVQ(2, max_iter=5, cv=2), ordlab.GPOR(max_iter=3)),
         ordlab.OrdinalSearchCV(ordlab.SVORIM(), {"C": [0.1, 3]}, cv=2),
         MedianGrade(),
     ]

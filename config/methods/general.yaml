@@ -32,7 +32,15 @@ methods:
     by_size:
       - {above: 2000, params: {max_depth: 8}}
 
+  gpor:
+    label: GPOR
+    chosen: *in-sight
+    estimator: ordlab.GPOR
+
   auto:
     label: AutoOrdinal
-    chosen: *in-sight
+    chosen: >-
+      most of its members were picked while looking at other splits of the papers' data sets, so
+      results on those sets are a little optimistic. SoftOLVQ's place, and the length of each
+      member's fit, were chosen on the development tables.
     estimator: ordlab.AutoOrdinal

@@ -80,3 +80,11 @@ methods:
          l_min: [0], radius: [1.25], sigma: [4.0], sigma_prime: [2.0]}
       - {prototypes_per_class: [48], prototype_rate: [1.0], metric_rate: [0.01], init: [kmeans],
          l_min: [null], radius: [1.25], sigma: [4.0], sigma_prime: [2.0]}
+
+  # Ours, and not the paper's. It searches by itself, along a path of warm starts.
+  softolvq:
+    label: SoftOLVQ
+    chosen: >-
+      its penalties, its start and the points of its own search were chosen on the development
+      tables, which neither paper uses.
+    estimator: ordlab.SoftOLVQ

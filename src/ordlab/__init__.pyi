@@ -1,5 +1,6 @@
 from .data.table_encoder import TableEncoder as TableEncoder
 from .methods.ensemble.auto import AutoOrdinal as AutoOrdinal
+from .methods.ensemble.gpor import GPOR as GPOR
 from .methods.kernel_learning.kdlor import KDLOR as KDLOR
 from .methods.kernel_learning.kernel_lvq import KernelOGMLVQ as KernelOGMLVQ
 from .methods.kernel_learning.okl import MSOKL as MSOKL
@@ -9,6 +10,7 @@ from .methods.lvq.estimators import GMLVQ as GMLVQ
 from .methods.lvq.estimators import MLVQ as MLVQ
 from .methods.lvq.estimators import OGMLVQ as OGMLVQ
 from .methods.lvq.estimators import OMLVQ as OMLVQ
+from .methods.lvq.soft import SoftOLVQ as SoftOLVQ
 from .methods.proportional_odds import ProportionalOdds as ProportionalOdds
 from .methods.search import OrdinalSearchCV as OrdinalSearchCV
 from .methods.svm.estimators import REDSVM as REDSVM

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ordlab import OGMLVQ, SVORIM, DecomposedKernel, OrdinalSearchCV
+from ordlab import OGMLVQ, SVORIM, DecomposedKernel, OrdinalSearchCV, SoftOLVQ
 from ordlab.analysis.explain import explain
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
@@ -110,3 +110,24 @@ def test_one_test_row_and_one_column():
     explanation = explain(model, encoder, inputs[:1], RANKS[:1], seed=0)
     assert explanation["importance"][0]["rise"] == 0
     assert np.shape(explanation["projection"]["rows"]) == (1, 2)
+
+
+def test_cases_of_soft_prototypes_are_the_rows_with_the_largest_share():
+    X = ENCODER.encode(INPUTS)
+    model = SoftOLVQ(2, alpha=1.0).fit(X[:250], RANKS[:250])
+    table = Dataset(INPUTS, RANKS, ["a", "b", "c"], "grade")
+    explanation = explain(model, ENCODER, INPUTS[250:], RANKS[250:], 0, table=table)
+    assert set(explanation["relevance"]["inputs"][:2]) == {"age", "dose"}
+    won = [case["won"] for case in explanation["cases"]["prototypes"]]
+    assert won == np.bincount(model.apply(X), minlength=6).tolist()
+
+
+def test_of_very_many_columns_those_that_go_with_the_grade_are_shuffled():
+    inputs = pd.DataFrame(RANDOM.normal(size=(200, 600))).add_prefix("x")
+    encoder = Encoder.learn(inputs)
+    model = SimpleNamespace(predict=lambda X: (X[:, 450] > 0).astype(int) + (X[:, 599] < 0))
+    ranks = model.predict(encoder.encode(inputs))
+    importance = explain(model, encoder, inputs, ranks, 0)["importance"]
+    assert len(importance) == 200
+    used = {each["column"]: each["direction"] for each in importance if each["direction"]}
+    assert used == {"x450": 1, "x599": -1}

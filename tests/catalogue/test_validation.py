@@ -63,3 +63,13 @@ def test_own_data_may_have_the_name_of_a_development_table(entry):
     development = config["studies"]["development-tables"]["experiments"]["development"]
     assert "credit" not in development["datasets"]
     assert "credit" in load_config({})["datasets"]
+
+
+@pytest.mark.parametrize("study", [{}, {"extends": "audit", "title": "Mine"}])
+def test_a_config_may_change_an_experiment_that_the_audit_no_longer_has(study):
+    name = "mine" if study else "audit"
+    changes = {"studies": {name: study | {"experiments": {"lvq-five-classes": {"splits": 2}}}}}
+    experiments = load_config(changes)["studies"][name]["experiments"]
+    assert experiments["lvq-five-classes"]["binning"] == {"rule": "equal-frequency", "bins": 5}
+    assert experiments["lvq-five-classes"]["splits"] == 2
+    assert "lvq-equal-width" not in experiments

@@ -63,6 +63,7 @@ def test_own_methods_own_splits_and_awkward_text(capsys):
     ("flags", "config", "message"),
     [
         (["--methods=ogmlvk"], "", "Did you mean 'ogmlvq'"),
+        (["--methods=msokl", "--effort=quick"], "", "Only the method auto has an effort"),
         (["--profile=sge"], "", "nor one of default, generic, slurm"),
         (["--target=c"], "", "no column 'c'"),
         (["--config=c.yaml"], "methods: [", "not valid YAML"),

@@ -48,7 +48,14 @@ def predict(capsys):
     return predict
 
 
-@pytest.mark.parametrize("method", ["proportionalodds", "gmlvq"])
+def test_effort_reaches_the_ensemble_and_no_other_method(table, capsys):
+    assert main([*FIT, "--effort=Quick", "--out=model"]) == 0
+    assert load("model").estimator.effort == "quick"
+    assert main([*FIT, *QUICK, "--effort=quick", "--out=other"]) != 0
+    assert "Only the method auto has an effort" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize("method", ["proportionalodds", "gmlvq", "softolvq", "gpor"])
 def test_the_command_agrees_with_python(table, predict, capsys, method):
     assert main([*FIT, f"--method={method}", "--out=model"]) == 0
     assert f"Fitted {method}" in capsys.readouterr().out

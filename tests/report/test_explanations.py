@@ -15,9 +15,12 @@ from ordlab.report.sections.explanations import explanations
 from ordlab.report.sections.typical_cases import case_tables
 
 
-def section(columns):
+def section(columns, n_unshuffled=0):
     """Each column has a rise, its standard error among rows, and the direction of its gaps."""
     task = make_task("table", "table", {"ogmlvq": 0.4}, 10)
+    names = [*columns, *(f"other {number}" for number in range(n_unshuffled))]
+    inputs = pd.DataFrame(0.0, task.data.inputs.index, names)
+    task = replace(task, data=replace(task.data, inputs=inputs))
     for split, fit in enumerate(task.fits["ogmlvq"]):
         importance = [
             {
@@ -31,6 +34,14 @@ def section(columns):
         ]
         fit.details["explanation"] = {"importance": importance}
     return explanations(Comparison(Results(make_study(task)), task), "Why")
+
+
+def test_columns_that_were_not_shuffled_raise_the_bar_and_are_mentioned():
+    columns = {"lucky": (0.035, 0.02, 0), "other": (0, 0.02, 0)}
+    assert "lucky" in section(columns).findings[0].statement
+    found = section(columns, n_unshuffled=2000)
+    assert "lucky" not in found.findings[0].statement
+    assert "Of the 2,002 columns, only the 2 " in found.introduction
 
 
 def test_a_chance_link_that_every_split_shares_is_not_named():
@@ -72,7 +83,7 @@ TABLE = Dataset(
 
 
 def shown(table):
-    cases = typical_cases(table, WINNERS, np.array([0, 1, 1, 2]))
+    cases = typical_cases(table, WINNERS, np.array([0, 1, 1, 2]), list(table.inputs))
     return case_tables(table, "OGMLVQ", "table", cases, list(table.inputs))
 
 

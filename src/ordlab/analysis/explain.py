@@ -1,5 +1,6 @@
 """Why a fitted model decides as it does, in the names and units of the user's columns."""
 
+from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
@@ -15,6 +16,8 @@ from ordlab.data.encode import Column, Encoder
 SHUFFLED_ROWS = 400
 FEWEST_SHUFFLED_ROWS = 40
 SHUFFLED_ROWS_IN_ALL = 8_000
+MOST_SHUFFLED_COLUMNS = 200
+CELLS_AT_ONCE = 2_000_000
 
 PROJECTED_ROWS = 400
 RELEVANCE_INPUTS = 12
@@ -41,8 +44,10 @@ def explain(
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
     X, ranks = encoder.encode(test_inputs.iloc[rows]), test_ranks[rows]
     weights = np.ones(len(rows)) if test_weights is None else test_weights[rows]
+    whole = (X, ranks) if table is None else (encoder.encode(table.inputs), table.ranks)
+    columns = _worth_shuffling(encoder, *whole)
     explanation: dict[str, Any] = {
-        "importance": _importance(model, encoder, X, ranks, weights, random)
+        "importance": _importance(model, encoder, columns, X, ranks, weights, random)
     }
     fitted = getattr(model, "best_estimator_", model)
     kernel = getattr(fitted, "kernel_", None)
@@ -55,32 +60,47 @@ def explain(
         explanation["relevance"] = _relevance(fitted.lambda_, encoder)
         explanation["projection"] = _projection(fitted.transform(X), ranks, anchors, anchor_ranks)
         if table is not None:
-            winners = vq(fitted.transform(encoder.encode(table.inputs)), anchors)[0]
-            explanation["cases"] = typical_cases(table, winners, anchor_ranks)
+            if hasattr(fitted, "apply"):  # its prototypes' shares also depend on their biases
+                winners = fitted.apply(whole[0])
+            else:
+                winners = vq(fitted.transform(whole[0]), anchors)[0]
+            explanation["cases"] = typical_cases(table, winners, anchor_ranks, columns)
     return explanation
+
+
+def _worth_shuffling(encoder: Encoder, X: Floats, ranks: Ints) -> list[str]:
+    """All columns or, of very many, those that go most with the grade. It changes no model."""
+    slices = encoder.slices
+    if len(slices) <= MOST_SHUFFLED_COLUMNS:
+        return list(slices)
+    links = np.abs((ranks - ranks.mean()) @ X) / np.maximum(X.std(axis=0), 1e-9)
+    strongest = sorted(slices, key=lambda name: -links[slices[name]].max(initial=0))
+    kept = set(strongest[:MOST_SHUFFLED_COLUMNS])
+    return [name for name in slices if name in kept]
 
 
 def _importance(
     model: Any,
     encoder: Encoder,
+    names: list[str],
     X: Floats,
     ranks: Ints,
     weights: Floats,
     random: np.random.Generator,
 ) -> list[dict[str, Any]]:
     """How much the MAE rises when a column takes other rows' values, and which way it pushes."""
-    affordable = SHUFFLED_ROWS_IN_ALL // len(encoder.columns)
+    affordable = SHUFFLED_ROWS_IN_ALL // len(names)
     size = min(max(affordable, FEWEST_SHUFFLED_ROWS), SHUFFLED_ROWS)
     rows = np.arange(size) % len(X)  # a small test set is shuffled several times
     donors = random.permutation(rows)
     shares = weights[:size] / weights[:size].sum()
     before, ranks = model.predict(X)[rows], ranks[rows]
     unscaled = X * encoder.scale + encoder.mean
+    columns, slices = {column.name: column for column in encoder.columns}, encoder.slices
+    blocks = [slices[name] for name in names]
     results = []
-    for column, block in zip(encoder.columns, encoder.slices.values(), strict=True):
-        shuffled = X[rows]
-        shuffled[:, block] = X[donors, block]
-        after = model.predict(shuffled)
+    for name, after in zip(names, _shuffled(model, X[rows], X[donors], blocks), strict=True):
+        column, block = columns[name], slices[name]
         rises = np.abs(after - ranks) - np.abs(before - ranks)
         by_row = np.bincount(rows, rises) / np.bincount(rows)
         rise = shares @ by_row
@@ -93,6 +113,17 @@ def _importance(
             }
         )
     return results
+
+
+def _shuffled(model: Any, X: Floats, donors: Floats, blocks: list[slice]) -> Iterator[Ints]:
+    """The predictions with each block from the donors. Several at once: each call has a price."""
+    at_once = max(CELLS_AT_ONCE // X.size, 1)
+    for start in range(0, len(blocks), at_once):
+        some = blocks[start : start + at_once]
+        copies = np.repeat(X[None], len(some), axis=0)
+        for copy, block in zip(copies, some, strict=True):
+            copy[:, block] = donors[:, block]
+        yield from np.split(model.predict(copies.reshape(-1, X.shape[1])), len(some))
 
 
 def _push(column: Column, own: Floats, given: Floats, change: Ints) -> dict[str, Any]:

@@ -16,27 +16,30 @@ FEWEST_PEOPLE = 10  # for a case
 FEWEST_MEASURED = 5  # for one of its values
 
 
-def typical_cases(table: Dataset, winners: Ints, prototype_ranks: Ints) -> dict[str, Any]:
+def typical_cases(
+    table: Dataset, winners: Ints, prototype_ranks: Ints, columns: list[str]
+) -> dict[str, Any]:
     """A case for each grade and each prototype, from the rows that it wins and grades rightly.
 
     `winners` has the nearest prototype of each row.
     """
     return {
         "grades": [
-            _case(table, prototype_ranks[winners] == rank, rank)
+            _case(table, prototype_ranks[winners] == rank, rank, columns)
             for rank in range(len(table.grades))
         ],
         "prototypes": [
-            _case(table, winners == index, rank) for index, rank in enumerate(prototype_ranks)
+            _case(table, winners == index, rank, columns)
+            for index, rank in enumerate(prototype_ranks)
         ],
     }
 
 
-def _case(table: Dataset, won: Array, rank: int) -> dict[str, Any]:
+def _case(table: Dataset, won: Array, rank: int, columns: list[str]) -> dict[str, Any]:
     rows = np.flatnonzero(won & (table.ranks == rank))
     case: dict[str, Any] = {"rank": int(rank), "won": int(won.sum()), "rows": len(rows)}
     if _people(table, rows) >= FEWEST_PEOPLE:
-        case["values"] = {name: _summary(table, name, rows) for name in table.inputs}
+        case["values"] = {name: _summary(table, name, rows) for name in columns}
     return case
 
 

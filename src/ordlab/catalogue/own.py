@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import yaml
 
-from ordlab.catalogue.entries import Config
+from ordlab.catalogue.entries import Config, merge
 from ordlab.catalogue.options import check_method
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
@@ -32,7 +32,10 @@ def read_config(path: Path) -> Config:
 
 
 def method_to_fit(
-    name: str | None, source: Config | str | PathLike[str] | None, seed: int | None
+    name: str | None,
+    source: Config | str | PathLike[str] | None,
+    seed: int | None,
+    effort: str | None = None,
 ) -> Method:
     """The method to fit. A name or a seed that is not given comes from the config."""
     own = read_config(Path(source)) if isinstance(source, str | PathLike) else source or {}
@@ -45,7 +48,23 @@ def method_to_fit(
     name = name or (added[0] if added else "auto")
     check_method(name, config["methods"])
     seed = config["seed"] if seed is None else seed
+    config = merge(config, effort_setting(effort, config, [name]))
     return Method(name, config["methods"][name], seed, [other for other in added if other != name])
+
+
+def effort_setting(effort: str | None, config: Config, methods: list[str]) -> Config:
+    """The change of `config` that sets this effort for each `AutoOrdinal` among `methods`."""
+    if effort is None:
+        return {}
+    entries = config["methods"]
+    ensembles = [name for name in methods if entries[name]["estimator"] == "ordlab.AutoOrdinal"]
+    if not ensembles:
+        raise InputError(
+            f"Only the method auto has an effort, and it is not among {', '.join(methods)}."
+            if len(methods) > 1
+            else f"Only the method auto has an effort, not {methods[0]}."
+        )
+    return {"methods": {name: {"params": {"effort": effort}} for name in ensembles}}
 
 
 def import_from_working_folder() -> None:

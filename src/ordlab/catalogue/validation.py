@@ -11,12 +11,13 @@ from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
 from ordlab.catalogue.entries import Config, dataset_entry, default_config, merge, workflow_root
+from ordlab.catalogue.retired import retired_named_in
 from ordlab.errors import InputError
 
 
 def load_config(changes: Config) -> Config:
     """The shipped config with the user's `changes`, checked, and with `extends` resolved."""
-    config = merge(_shipped_beside(changes), changes)
+    config = merge(merge(_shipped_beside(changes), retired_named_in(changes)), changes)
     _check_schema("config", config, [])
     for name, entry in config["datasets"].items():
         _check_schema(_kind(name, entry), entry, ["datasets", name])

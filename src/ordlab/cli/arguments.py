@@ -105,6 +105,8 @@ def _training_flags(parser: ArgumentParser) -> None:
     loss = parser.add_mutually_exclusive_group().add_argument
     loss("--metric", type=str.lower, choices=("mae", "mmae", "qwk", "mze"), help=METRICS)
     loss("--costs", metavar="FILE", help="or a table of costs: true grades down, predicted across")
+    efforts = ("quick", "normal", "thorough")
+    add("--effort", type=str.lower, choices=efforts, help="of the method auto; default: normal")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), help="default: 0")
     add("--cores", metavar="N", type=whole(1), default=_cores(), help="default: all")
 

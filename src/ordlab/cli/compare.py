@@ -9,7 +9,7 @@ import yaml
 from ordlab.analysis.cautions.table import cautions
 from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
 from ordlab.catalogue.options import check_method, check_options
-from ordlab.catalogue.own import import_from_working_folder, read_config
+from ordlab.catalogue.own import effort_setting, import_from_working_folder, read_config
 from ordlab.catalogue.validation import load_config
 from ordlab.cli.outputs import COMPARE_CONFIG, check_output_folder
 from ordlab.cli.table_flags import table_entry
@@ -31,11 +31,11 @@ OUR_NAMES = (
 BASELINE = "median"
 
 # A linear model, trees, the two methods that explain themselves, and the ensemble.
-METHODS = ["proportionalodds", "ordinalforest", "ogmlvq", "msokl", "auto"]
+METHODS = ["proportionalodds", "ordinalforest", "softolvq", "msokl", "auto"]
 
 # Beyond this the ensemble takes many minutes for each split, and a forest much memory.
 MANY_ROWS = 200_000
-METHODS_FOR_MANY_ROWS = ["proportionalodds", "ordinalboosting", "ogmlvq", "msokl"]
+METHODS_FOR_MANY_ROWS = ["proportionalodds", "ordinalboosting", "softolvq", "msokl"]
 
 # Up to so many rows, so many splits: a larger test set needs fewer repeats.
 SPLITS = {300: 10, 3_000: 5, 30_000: 3}
@@ -62,6 +62,7 @@ def run(arguments: Namespace) -> None:
     if data.times is not None:  # which has only so many periods
         n_splits = min(n_splits, default_splits(data))
     config = merge(own, _study(arguments.table, entry, methods, n_splits))
+    config = merge(config, effort_setting(arguments.effort, load_config(config), methods))
     if arguments.seed is not None:
         config["seed"] = arguments.seed
     _check_own_methods(load_config(config), methods, own, data)

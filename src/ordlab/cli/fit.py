@@ -18,7 +18,7 @@ from ordlab.errors import InputError
 def run(arguments: Namespace) -> None:
     entry = table_entry(arguments)
     check_options(entry)
-    method = method_to_fit(arguments.method, arguments.config, arguments.seed)
+    method = method_to_fit(arguments.method, arguments.config, arguments.seed, arguments.effort)
     inputs = map(Path, filter(None, [arguments.table, arguments.config, arguments.costs]))
     check_output_file(arguments.out, "model", *inputs, force=arguments.force)
     data, schema = load_table(arguments.table, entry)
@@ -26,13 +26,15 @@ def run(arguments: Namespace) -> None:
     print(*data.notes, *cautions(data, "fit"), sep="\n")
 
     # A table is refused without waiting for scikit-learn.
+    from ordlab.cli.progress import progress_bar
     from ordlab.model import save
     from ordlab.model.training import train
 
     if arguments.config:
         _check_storable(method, data)
-    model = train(data, schema, method, arguments.cores)
-    save(model, arguments.out)
+    with progress_bar("Fitting"):
+        model = train(data, schema, method, arguments.cores)
+        save(model, arguments.out)
     chosen = ", ".join(f"{name}={value}" for name, value in model.params.items())
     aim = "" if model.loss.metric == "mae" else f", for the {model.loss.name}"
     print(f"\nFitted {model.method}{f' with {chosen}' if chosen else ''}{aim}.")

@@ -31,6 +31,7 @@ def fit(
     target: str,
     *,
     method: str = "auto",
+    effort: str | None = None,
     seed: int = 0,
     n_jobs: int | None = None,
     metric: str | None = None,
@@ -47,6 +48,8 @@ def fit(
         The graded column. Text needs `order`, unless it is an ordered Categorical.
     method : str, default="auto"
         A name in the catalogue of methods, or in `config`.
+    effort : {"quick", "normal", "thorough"}, optional
+        That of the method "auto". By default "normal".
     seed : int, default=0
     n_jobs : int, optional
         Threads to search with. The result does not depend on it.
@@ -72,7 +75,7 @@ def fit(
     """
     entry = frame_options(target=target, metric=metric, **options)
     check_options(entry)
-    chosen = method_to_fit(method, config, seed)
+    chosen = method_to_fit(method, config, seed, effort)
     if method == "auto" and (unused := chosen.others):
         warnings.warn(
             f"Fitting auto. For the config's {', '.join(unused)}, give method=.", stacklevel=2

@@ -33,6 +33,8 @@ METHOD_COLOURS = {
     "redsvm": "#882255",
     "kdlor": "#999933",
     "kernelogmlvq": "#661100",
+    "softolvq": "#ee3377",
+    "gpor": "#0099bb",
     "proportionalodds": "#6699cc",
     "weightedlogitboost": "#ddcc77",
     "ordinalforest": "#117733",

@@ -3,8 +3,8 @@ import numpy as np
 import pytest
 from scipy.stats import norm, rankdata, zscore
 
-from ordlab.methods.warp import Warp
 from ordlab.methods.ensemble.weights import SHRINKAGE, choose_weights
+from ordlab.methods.warp import Warp
 
 
 def member_errors(n_rows):

@@ -5,7 +5,15 @@ import pytest
 from sklearn.base import clone
 from support import graded_data
 
-from ordlab import AutoOrdinal, OrdinalBoosting, OrdinalForest, ProportionalOdds, WeightedLogitBoost
+from ordlab import (
+    GPOR,
+    AutoOrdinal,
+    OrdinalBoosting,
+    OrdinalForest,
+    ProportionalOdds,
+    SoftOLVQ,
+    WeightedLogitBoost,
+)
 from ordlab.methods.ensemble.process import OrdinalProcess
 
 METHODS = [
@@ -14,6 +22,9 @@ METHODS = [
     OrdinalBoosting(40),
     WeightedLogitBoost(),
     OrdinalProcess(),
+    GPOR(),
+    SoftOLVQ(),
+    AutoOrdinal("quick"),
     AutoOrdinal("quick", cv=3),
 ]
 each_method = pytest.mark.parametrize("method", METHODS, ids=lambda method: type(method).__name__)
@@ -57,6 +68,11 @@ def test_tiny_tables_and_constant_columns(method, y, spacing):
         (WeightedLogitBoost, "n_estimators", 2.5),
         (AutoOrdinal, "effort", "huge"),
         (AutoOrdinal, "cv", 1),
+        (GPOR, "kernel", "rbf"),
+        (GPOR, "n_landmarks", 0),
+        (SoftOLVQ, "alpha", 0),
+        (SoftOLVQ, "prototypes_per_class", 0),
+        (SoftOLVQ, "n_directions", 0),
     ],
 )
 def test_a_bad_parameter_is_named(method, name, value):

@@ -14,7 +14,7 @@ HERE = Path(__file__).parent
 
 METHODS = [
     *("median", "proportionalodds", "ordinalforest", "ordinalboosting", "weightedlogitboost"),
-    *("ogmlvq", "svorim", "kdlor", "msokl", "kernelogmlvq", "auto"),
+    *("ogmlvq", "svorim", "kdlor", "msokl", "kernelogmlvq", "softolvq", "gpor", "auto"),
 ]
 
 if __name__ == "__main__":

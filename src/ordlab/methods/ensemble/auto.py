@@ -9,20 +9,29 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_choice
 from ordlab.core.folds import Fold, check_folding, held_out, make_folds, make_splits
 from ordlab.core.probability import exceeds
+from ordlab.core.progress import steps
 from ordlab.core.renamed import stored_as
 from ordlab.core.weights import as_counts
-from ordlab.methods.ensemble.members import EFFORTS, USUAL_WARP, fit_member, line_up
+from ordlab.methods.ensemble.members import (
+    ALL_ROUNDERS,
+    EFFORTS,
+    USUAL_WARP,
+    fit_member,
+    is_refitted,
+    line_up,
+)
 from ordlab.methods.ensemble.weights import choose_weights
 from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.warp import Warp
 
+FOLDS = 5
 CHUNK_ROWS = 20_000
 
 
 class AutoOrdinal(EncodesFrames):
     """A weighted mean of several families' P(y > k), predicting the median grade.
 
-    The members are two Gaussian processes with learnt kernels, a forest, boosted trees,
+    The members are two Gaussian processes with learnt kernels, a forest, SoftOLVQ, boosted trees,
     proportional odds and, on smaller tables, SVORIM and MSOKL. Each is fitted from scratch in
     every fold, and the held-out predictions both calibrate and weight it. Columns need no scaling,
     and a data frame may have text, Categoricals and gaps.
@@ -32,8 +41,9 @@ class AutoOrdinal(EncodesFrames):
     effort : {"quick", "normal", "thorough"}, default="normal"
         Each level doubles the trees, the rows that kernels are learnt on, and the size of
         table up to which SVORIM and MSOKL take part.
-    cv : int, splitter or list of (train, test), default=5
-        The folds. A number deals stratified ones.
+    cv : int, splitter or list of (train, test), optional
+        The folds. A number deals stratified ones. By default there are five, but "quick" has none:
+        it fits the first four members once, and weighs them equally.
     n_jobs : int, optional
         Threads to fit the folds with. The result does not depend on it.
     classes : array-like, optional
@@ -67,7 +77,7 @@ class AutoOrdinal(EncodesFrames):
         self,
         effort: str = "normal",
         *,
-        cv: Any = 5,
+        cv: Any = None,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
@@ -85,33 +95,41 @@ class AutoOrdinal(EncodesFrames):
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit and weight the members. Rows with equal `groups` stay in one fold."""
         check_choice("effort", self.effort, EFFORTS)
-        check_folding(self.cv)
+        cv = FOLDS if self.cv is None else self.cv
+        has_folds = self.cv is not None or self.effort != "quick"
+        check_folding(cv)
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, scale = check_random_state(self.random_state), np.arange(len(self.grades_))
         weights = as_counts(given.total)
 
         def deal(ranks: Ints, groups: Any) -> list[Fold]:
-            return make_folds(ranks, self.cv, random, groups)
+            return make_folds(ranks, cv, random, groups)
 
-        splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=weights))
+        splits = make_splits(cv, deal, X, ranks, groups, given._replace(total=weights))
+        splits = splits if has_folds else []  # dealt even so, which checks `groups`
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))
 
         self.warp_ = Warp.learn(X, weights)
         usual, _, usual_weights = given.present(self.warp_(X, USUAL_WARP), ranks)
+        candidates = line_up(self.effort, usual, usual_weights)
+        names = list(candidates) if has_folds else ALL_ROUNDERS
         members, errors = {}, []
-        for name, candidate in line_up(self.effort, usual, usual_weights).items():
-            candidate.estimator.set_params(classes=scale)
-            rows = self.warp_(X, candidate.warp)
-            members[name], predicted = fit_member(
-                candidate, rows, ranks, weights, splits, random, self.n_jobs
-            )
-            errors.append(predicted - targets)
+        with steps(len(names) * (len(splits) + is_refitted(len(usual), splits))) as advance:
+            for name in names:
+                candidates[name].estimator.set_params(classes=scale)
+                rows = self.warp_(X, candidates[name].warp)
+                members[name], predicted = fit_member(
+                    candidates[name], rows, ranks, weights, splits, random, self.n_jobs, advance
+                )
+                errors.append(predicted - targets)
         shares = choose_weights(np.array(errors), held_weights).tolist()
         self.member_weights_ = dict(zip(members, shares, strict=True))
         self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
-        self._held_out = np.full((len(ranks), len(scale) - 1), np.nan, dtype=np.float32)
-        self._held_out[held] = targets + np.tensordot(shares, errors, 1)
+        self.pop_held_out()  # those of an earlier fit
+        if has_folds:
+            self._held_out = np.full((len(ranks), len(scale) - 1), np.nan, dtype=np.float32)
+            self._held_out[held] = targets + np.tensordot(shares, errors, 1)
         return self
 
     def pop_held_out(self) -> Floats | None:
@@ -120,10 +138,10 @@ class AutoOrdinal(EncodesFrames):
 
     def _exceedance(self, X: Floats) -> Floats:
         total = np.zeros((len(X), len(self.grades_) - 1))
+        strengths = {member.warp for member in self.members_.values()}
         for start in range(0, len(X), CHUNK_ROWS):
             rows = slice(start, start + CHUNK_ROWS)
+            warped = {strength: self.warp_(X[rows], strength) for strength in strengths}
             for name, member in self.members_.items():
-                total[rows] += self.member_weights_[name] * member.exceedance(
-                    self.warp_(X[rows], member.warp)
-                )
+                total[rows] += self.member_weights_[name] * member.exceedance(warped[member.warp])
         return total

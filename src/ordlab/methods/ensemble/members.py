@@ -1,6 +1,8 @@
 """The members of `AutoOrdinal`, and how each is fitted across the folds."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +17,7 @@ from ordlab.core.probability import fit_sigmoids
 from ordlab.core.weights import take
 from ordlab.methods.ensemble.process import OrdinalProcess
 from ordlab.methods.kernel_learning.okl import MSOKL
+from ordlab.methods.lvq.soft import SoftOLVQ
 from ordlab.methods.proportional_odds import ProportionalOdds
 from ordlab.methods.svm.estimators import SVORIM
 from ordlab.methods.trees.boosting import OrdinalBoosting
@@ -22,6 +25,9 @@ from ordlab.methods.trees.forest import OrdinalForest
 
 EFFORTS = {"quick": 0.5, "normal": 1.0, "thorough": 2.0}
 USUAL_WARP = 0.5
+
+# Without folds all members weigh the same, so only those that suit most tables take part.
+ALL_ROUNDERS = ("smooth_process", "rough_process", "forest", "prototypes")
 
 # Up to here a member is refitted to all rows. Beyond, the mean of its folds' models serves.
 FEW_ROWS = 2000
@@ -34,6 +40,7 @@ class Candidate(NamedTuple):
     estimator: OrdinalClassifier
     warp: float = USUAL_WARP
     prior_slope: float = 1.0  # log-odds per unit of its scores, if it needs calibration
+    refit: dict[str, int] | None = None  # a rougher fit is enough to weigh it than to predict
 
 
 @dataclass
@@ -51,14 +58,18 @@ class Member:
 
 def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, Candidate]:
     """The candidates, by name, that are affordable on these warped rows."""
-    size = EFFORTS[effort]
-    rounds, depth = (120, 5) if len(X) <= FEW_ROWS else (200, 8)
-    boosting = OrdinalBoosting(int(rounds * size), learning_rate=0.1 / size, max_depth=depth)
-    process: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
+    size, few = EFFORTS[effort], len(X) <= FEW_ROWS
+    rounds, depth = (60, 5) if few else (200, 8)
+    rate = min((0.2 if few else 0.1) / size, 1.0)
+    boosting = OrdinalBoosting(int(rounds * size), learning_rate=rate, max_depth=depth)
+    rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
+    process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
+    prototypes = SoftOLVQ(5 if few else 10, alpha=1.5, max_iter=int(20 * max(size, 1)))
     candidates = {
-        "smooth_process": Candidate(OrdinalProcess(**process), prior_slope=1.7),
-        "rough_process": Candidate(OrdinalProcess(rough=True, **process), 1.0, prior_slope=1.7),
-        "forest": Candidate(OrdinalForest(int(50 * size))),
+        "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": 40}),
+        "rough_process": Candidate(process(rough=True), 1.0, 1.7, refit={"n_steps": 20}),
+        "forest": Candidate(OrdinalForest(int(50 * size)), refit={"n_estimators": int(150 * size)}),
+        "prototypes": Candidate(prototypes, 0.0),  # it warps the columns itself
         "boosting": Candidate(boosting),
         "proportional_odds": Candidate(ProportionalOdds(alpha=3.0)),
     }
@@ -71,6 +82,10 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
     return candidates
 
 
+def is_refitted(n_rows: int, splits: list[Split]) -> bool:
+    return n_rows <= FEW_ROWS or len(splits) < 2
+
+
 def fit_member(
     candidate: Candidate,
     X: Floats,
@@ -79,25 +94,30 @@ def fit_member(
     splits: list[Split],
     random: np.random.RandomState,
     n_jobs: int | None,
+    advance: Callable[[], None],
 ) -> tuple[Member, Floats]:
     """The member, and its P(y > k) for the held-out rows, fold after fold.
 
     Each fold's model starts from scratch: a kernel learnt once on all rows would have seen the
-    held-out grades, and win more weight than it deserves.
+    held-out grades, and win more weight than it deserves. `advance` is called after each fit.
     """
     present = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
-    refit = len(present) <= FEW_ROWS or len(splits) < 2
+    refit = is_refitted(len(present), splits)
     samples = [(split.train, split.train_weights) for split in splits]
     samples += [(present, take(weights, present))] * refit
     models = [clone(candidate.estimator) for _ in samples]
     for model in models:
         if hasattr(model, "random_state"):
             model.set_params(random_state=int(random.randint(2**31 - 1)))
-    if refit and isinstance(models[-1], OrdinalForest):
-        models[-1].n_estimators *= 3  # fewer trees are enough to weigh it than to predict
+    if refit:
+        models[-1].set_params(**candidate.refit or {})
+
+    def fit(model: OrdinalClassifier, rows: Ints, row_weights: Floats | None) -> None:
+        model.fit(X[rows], ranks[rows], sample_weight=row_weights)
+        advance()
+
     Parallel(n_jobs, require="sharedmem")(
-        delayed(model.fit)(X[rows], ranks[rows], sample_weight=row_weights)
-        for model, (rows, row_weights) in zip(models, samples, strict=True)
+        delayed(fit)(model, *sample) for model, sample in zip(models, samples, strict=True)
     )
 
     def predicted(method: str) -> Floats:

@@ -1,9 +1,10 @@
-"""Gaussian process ordinal regression, the kernel member of `AutoOrdinal` that needs no grid."""
+"""Fitting a Gaussian process that thresholds cut into grades, and the member made of one."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.linalg import cholesky, solve_triangular
+from scipy.linalg import cholesky, inv, solve_triangular
 from sklearn.utils import check_random_state
 
 from ordlab.base import ScoringClassifier
@@ -21,11 +22,9 @@ EXACT_ROWS_PER_LANDMARK = 2.5
 
 
 class OrdinalProcess(ScoringClassifier):
-    """A Gaussian process, with one learnt scale per column, that thresholds cut into grades.
+    """The Gaussian process as a member of `AutoOrdinal`, which calibrates its latent mean.
 
-    The kernel, rough or smooth (see `Covariance`), is learnt in `n_steps` steps on at most
-    `kernel_rows` distinct rows. The posterior uses up to 20,000, through `n_landmarks` of them
-    if they are many.
+    `GPOR` explains the parameters.
     """
 
     def __init__(
@@ -50,48 +49,74 @@ class OrdinalProcess(ScoringClassifier):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the kernel, then the posterior."""
         X, ranks, weights = self._check_weighted(X, y, sample_weight)
-        self._learn(*weights.present(X, ranks))
+        process = fit_process(self, self.rough, self.n_steps, *weights.present(X, ranks))
+        sites = process.sites
+        # In units of the typical predictive deviation, the scores of different fits compare.
+        unit = np.sqrt(
+            process.learnt.noise + np.average(sites.cavity_variance, weights=sites.weights)
+        )
+        self.kernel_, self.landmarks_ = process.learnt.kernel, process.landmarks
+        self.coefficients_ = process.coefficients / unit
+        self.thresholds_ = process.thresholds(len(self.grades_)) / unit
         self._plan_calibration(X.copy(), ranks, weights)
         return self
 
-    def _learn(self, X: Floats, ranks: Ints, weights: Floats | None) -> None:
-        seen, grades = np.unique(ranks, return_inverse=True)
-        counts = np.bincount(grades, weights)
-        distinct, points = np.unique(X, axis=0, return_inverse=True)
-        # Shuffled, so that the first few distinct rows are a random sample.
-        order = check_random_state(self.random_state).permutation(len(distinct))
-        distinct, points = distinct[order], np.argsort(order)[points.ravel()]
-
-        used = points < self.kernel_rows
-        learnt = learn_hyperparameters(
-            distinct[: self.kernel_rows],
-            points[used],
-            grades[used],
-            counts,
-            self.rough,
-            self.n_steps,
-            take(weights, used),
-        )
-        used = points < MOST_ROWS
-        sites = Sites(
-            grades[used], points[used], learnt.thresholds, learnt.noise, take(weights, used)
-        )
-        if len(distinct) <= EXACT_ROWS_PER_LANDMARK * self.n_landmarks:
-            self.landmarks_ = distinct
-            coefficients = _exact_mean(learnt, distinct, sites)
-        else:
-            self.landmarks_ = distinct[: self.n_landmarks].copy()
-            coefficients = _low_rank_mean(learnt, distinct[:MOST_ROWS], self.landmarks_, sites)
-
-        # In units of the typical predictive deviation, the scores of different fits compare.
-        unit = np.sqrt(learnt.noise + np.average(sites.cavity_variance, weights=sites.weights))
-        self.kernel_ = learnt.kernel
-        self.coefficients_ = coefficients / unit
-        self.thresholds_ = on_whole_scale(learnt.thresholds / unit, seen, len(self.grades_))
-
     def _step_scores(self, X: Floats) -> Floats:
         latent = kernel_product(self.kernel_, X, self.landmarks_, self.coefficients_)
-        return latent[:, None] - self.thresholds_
+        return np.asarray(latent[:, None] - self.thresholds_)
+
+
+@dataclass
+class Process:
+    """A posterior whose mean at x is k(x, landmarks) @ coefficients."""
+
+    learnt: Hyperparameters
+    seen_ranks: Ints
+    rows: Floats  # the distinct ones that the sites belong to
+    sites: Sites
+    landmarks: Floats
+    coefficients: Floats
+
+    def thresholds(self, n_grades: int) -> Floats:
+        return on_whole_scale(self.learnt.thresholds, self.seen_ranks, n_grades)
+
+    def explained(self) -> Floats:
+        """The matrix A for which the variance at x is k(x, x) - k A k', with k as in the mean."""
+        kernel = self.learnt.kernel
+        if len(self.landmarks) == len(self.rows):
+            lower = exact_posterior(kernel(self.rows, self.rows), self.sites)[1]
+            return np.asarray(lower + np.tril(lower, -1).T)
+        factor, features = _features(self.learnt, self.rows, self.landmarks)
+        identity, weighted = np.eye(len(factor)), features * np.sqrt(self.sites.merged()[0])
+        whitening = solve_triangular(factor, identity, lower=True)
+        learnt_share = identity - inv(weighted @ weighted.T + identity)
+        return np.asarray(whitening.T @ learnt_share @ whitening)
+
+
+def fit_process(
+    settings: Any, rough: bool, n_steps: int, X: Floats, ranks: Ints, weights: Floats | None
+) -> Process:
+    """`settings` is the estimator, whose `kernel_rows`, `n_landmarks` and `random_state` apply."""
+    seen, grades = np.unique(ranks, return_inverse=True)
+    counts = np.bincount(grades, weights)
+    distinct, points = np.unique(X, axis=0, return_inverse=True)
+    # Shuffled, so that the first few distinct rows are a random sample.
+    order = check_random_state(settings.random_state).permutation(len(distinct))
+    distinct, points = distinct[order][:MOST_ROWS], np.argsort(order)[points.ravel()]
+
+    sample = distinct[: settings.kernel_rows]
+    used = points < len(sample)
+    learnt = learn_hyperparameters(
+        sample, points[used], grades[used], counts, rough, n_steps, take(weights, used)
+    )
+    used = points < len(distinct)
+    sites = Sites(grades[used], points[used], learnt.thresholds, learnt.noise, take(weights, used))
+    if len(distinct) <= EXACT_ROWS_PER_LANDMARK * settings.n_landmarks:
+        landmarks, coefficients = distinct, _exact_mean(learnt, distinct, sites)
+    else:
+        landmarks = distinct[: settings.n_landmarks].copy()
+        coefficients = _low_rank_mean(learnt, distinct, landmarks, sites)
+    return Process(learnt, seen, distinct, sites, landmarks, coefficients)
 
 
 def _exact_mean(learnt: Hyperparameters, X: Floats, sites: Sites) -> Floats:
@@ -102,13 +127,18 @@ def _exact_mean(learnt: Hyperparameters, X: Floats, sites: Sites) -> Floats:
     return posterior.coefficients
 
 
-def _low_rank_mean(learnt: Hyperparameters, X: Floats, landmarks: Floats, sites: Sites) -> Floats:
+def _features(learnt: Hyperparameters, X: Floats, landmarks: Floats) -> tuple[Floats, Floats]:
+    """The Cholesky factor of the landmarks' kernel, and the rows' features, one to a column."""
     kernel = learnt.kernel
     jitter = 1e-6 * kernel.variance * np.eye(len(landmarks))
     factor = cholesky(kernel(landmarks, landmarks) + jitter, lower=True)
-    features = solve_triangular(factor, kernel(X, landmarks).T, lower=True, overwrite_b=True)
+    return factor, solve_triangular(factor, kernel(X, landmarks).T, lower=True, overwrite_b=True)
+
+
+def _low_rank_mean(learnt: Hyperparameters, X: Floats, landmarks: Floats, sites: Sites) -> Floats:
+    factor, features = _features(learnt, X, landmarks)
     # What the landmarks cannot express counts as noise.
-    missed = np.maximum(kernel.variance - np.einsum("ij,ij->j", features, features), 0)
+    missed = np.maximum(learnt.kernel.variance - np.einsum("ij,ij->j", features, features), 0)
     for _ in range(SWEEPS):
         posterior = low_rank_posterior(features, sites)
         sites.update(posterior, learnt.thresholds, learnt.noise + missed[sites.points])

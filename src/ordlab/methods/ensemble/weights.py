@@ -8,6 +8,7 @@ from ordlab.core.weights import total_weight
 
 # The pull towards equal weights, in units of one row's error. It rules small tables only.
 SHRINKAGE = 15.0
+NEGLIGIBLE = 1e-6  # a member of less weight is not worth storing
 
 
 def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
@@ -28,4 +29,5 @@ def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
     # The v >= 0 that minimises v'Qv + (sum(v) - 1)^2 is a multiple of the best w.
     root = np.linalg.cholesky(quadratic / quadratic.diagonal().min()).T
     solution = nnls(np.vstack([root, np.ones(n_members)]), np.r_[np.zeros(n_members), 1])[0]
+    solution[solution < NEGLIGIBLE * solution.sum()] = 0
     return np.asarray(solution / solution.sum())

@@ -45,8 +45,9 @@ class Effect:
 
 
 def explanations(comparison: Comparison, title: str) -> Section:
+    n_columns = comparison.task.data.inputs.shape[1]
     effects = {
-        method: _effects(parts, test_to_train(comparison.task))
+        method: _effects(parts, test_to_train(comparison.task), n_columns)
         for method in comparison.learners
         if (parts := _recorded(comparison, method, "importance"))
     }
@@ -58,7 +59,13 @@ def explanations(comparison: Comparison, title: str) -> Section:
     items += _prototype_items(comparison, columns)
     items += _step_items(comparison)
     items.append(member_weights(comparison.results, [comparison.task], comparison.folder))
-    return Section(title, INTRODUCTION, [_finding(comparison.labels[best], effects[best])], items)
+    introduction = INTRODUCTION
+    if len(columns) < n_columns:
+        introduction += (
+            f" Of the {n_columns:,} columns, only the {len(columns)} that go most with the grade "
+            "were shuffled, so one that matters only together with others may be missed."
+        )
+    return Section(title, introduction, [_finding(comparison.labels[best], effects[best])], items)
 
 
 def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
@@ -67,10 +74,13 @@ def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
     return [explanation[part] for explanation in recorded if part in explanation]
 
 
-def _effects(splits: list[list[dict[str, Any]]], test_to_train: float) -> list[Effect]:
+def _effects(
+    splits: list[list[dict[str, Any]]], test_to_train: float, n_columns: int
+) -> list[Effect]:
     """The clear ones first."""
     # In a wide table some noise would clear any fixed bar, so the bar rises with the columns.
-    bar = max(LEAST_ERRORS, stats.norm.isf(0.25 / len(splits[0])))
+    # Those that were not shuffled count too, since the others were picked for a link to the grade.
+    bar = max(LEAST_ERRORS, stats.norm.isf(0.25 / n_columns))
     effects = [_effect(entries, bar, test_to_train) for entries in zip(*splits, strict=True)]
     return sorted(effects, key=lambda effect: (effect.words == UNCLEAR, -effect.rise.mean))
 

@@ -1,0 +1,132 @@
+"""Gaussian process ordinal regression, as a classifier of its own."""
+
+from typing import Any, Self
+
+import numpy as np
+from scipy.special import ndtr
+
+from ordlab.base import OrdinalClassifier
+from ordlab.core.arrays import Floats
+from ordlab.core.checks import check_choice, check_integer
+from ordlab.core.weights import as_counts
+from ordlab.methods.ensemble.process import fit_process
+from ordlab.methods.warp import Warp
+
+# For each kernel, how far the columns are warped towards normal scores.
+WARPS = {"smooth": 0.5, "rough": 1.0}
+CHUNK_ROWS = 2_000
+
+
+class GPOR(OrdinalClassifier):
+    """Gaussian process ordinal regression, predicting the median grade.
+
+    The model is Chu and Ghahramani's (2005): a latent function plus Gaussian noise, which
+    thresholds cut into grades, fitted by expectation propagation. The kernel's scales, the noise
+    and the thresholds are learnt from the evidence, so there is no grid to search. Columns need no
+    scaling: they are standardised, and their long tails are drawn in.
+
+    Parameters
+    ----------
+    kernel : {"smooth", "rough"}, default="smooth"
+        Matern's kernel of order 3/2, or exp(-Manhattan distance), which favours effects along
+        single columns as trees do. Each has one scale for each column.
+    max_iter : int, default=20
+        Steps up the evidence.
+    kernel_rows : int, default=800
+        The kernel is learnt on at most this many distinct rows.
+    n_landmarks : int, default=600
+        The posterior is exact up to 2.5 times this many distinct rows. Beyond, it is expressed
+        through this many, and uses at most 20,000.
+    classes : array-like, optional
+        Like `order`, but the columns run from the lowest grade to the highest.
+    random_state : int, RandomState or None, default=0
+        Seeds those samples of rows.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+
+    Attributes
+    ----------
+    column_scales_ : ndarray of shape (n_features,)
+        One over the length scale of each standardised column: the larger, the faster the latent
+        function changes along it.
+    thresholds_ : ndarray of shape (n_classes - 1,)
+        Rising. Infinite where training saw no grade on one side of the step.
+    noise_ : float
+        The standard deviation of the noise, on the scale of `thresholds_`.
+    n_iter_ : int
+
+    Examples
+    --------
+    >>> from ordlab import GPOR
+    >>> X, y = [[value] for value in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> model = GPOR().fit(X, y)
+    >>> model.predict([[3], [15], [28]])
+    array([1, 2, 5])
+    >>> mean, deviation = model.project([[15], [300]], return_std=True)
+    >>> bool(deviation[1] > 2 * deviation[0])
+    True
+    """
+
+    def __init__(
+        self,
+        kernel: str = "smooth",
+        *,
+        max_iter: int = 20,
+        kernel_rows: int = 800,
+        n_landmarks: int = 600,
+        classes: Any = None,
+        random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+    ) -> None:
+        self.kernel = kernel
+        self.max_iter = max_iter
+        self.kernel_rows = kernel_rows
+        self.n_landmarks = n_landmarks
+        self.classes = classes
+        self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Learn the kernel, then the posterior."""
+        check_choice("kernel", self.kernel, WARPS)
+        for name in ("max_iter", "kernel_rows", "n_landmarks"):
+            check_integer(name, getattr(self, name))
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        X, ranks, weights = given.present(X, ranks)
+        weights = as_counts(weights)
+        self._warp, self._strength = Warp.learn(X, weights), WARPS[self.kernel]
+        rows = self._warp(X, self._strength)
+        process = fit_process(self, self.kernel == "rough", self.max_iter, rows, ranks, weights)
+        self._covariance, self._landmarks = process.learnt.kernel, process.landmarks
+        self._coefficients, self._explained = process.coefficients, process.explained()
+        self.column_scales_ = self._covariance.scales
+        self.thresholds_ = process.thresholds(len(self.grades_))
+        self.noise_, self.n_iter_ = float(np.sqrt(process.learnt.noise)), self.max_iter
+        return self
+
+    def project(self, X: Any, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
+        """The latent mean of each row, which `thresholds_` cut into grades.
+
+        With `return_std`, also its standard deviation, which leaves out the noise.
+        """
+        mean, variance = self._moments(self._check_rows(X))
+        return (mean, np.sqrt(variance)) if return_std else mean
+
+    def _moments(self, X: Floats) -> tuple[Floats, Floats]:
+        mean, explained = np.empty(len(X)), np.empty(len(X))
+        for start in range(0, len(X), CHUNK_ROWS):
+            rows = slice(start, start + CHUNK_ROWS)
+            values = self._covariance(self._warp(X[rows], self._strength), self._landmarks)
+            mean[rows] = values @ self._coefficients
+            explained[rows] = np.einsum("ij,ij->i", values @ self._explained, values)
+        return mean, np.maximum(self._covariance.variance - explained, 0)
+
+    def _exceedance(self, X: Floats) -> Floats:
+        mean, variance = self._moments(X)
+        spread = np.sqrt(variance + self.noise_**2)
+        return np.asarray(ndtr((mean[:, None] - self.thresholds_) / spread[:, None]))

@@ -1,0 +1,223 @@
+"""Prototypes and a metric, trained on the ordinal likelihood."""
+
+from collections.abc import Iterator
+from typing import Any, Self
+
+import numpy as np
+from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
+from sklearn.utils import check_random_state
+
+from ordlab.base import OrdinalClassifier
+from ordlab.core.arrays import Floats, Ints
+from ordlab.core.checks import check_integer, check_positive, check_weights
+from ordlab.core.folds import Fold, Split, check_folding, held_out, make_folds, make_splits
+from ordlab.core.probability import exceeds
+from ordlab.core.progress import steps
+from ordlab.core.weights import as_counts
+from ordlab.methods.lvq.likelihood import Mixture, Problem
+from ordlab.methods.warp import Warp
+
+ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1)
+COUNTS = (1, 3, 8, 20)
+UNSEARCHED = (1, 25.0)  # for a table too small for folds
+SEARCH_ROWS = 10_000
+WARP = 0.5
+CHUNK_ROWS = 20_000
+
+
+class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassifier):
+    """Soft ordinal LVQ, which is ordlab's own and not the paper's. It predicts the median grade.
+
+    Each prototype has a grade, and takes a share of a row that falls with its squared distance
+    under a learnt metric. P(y > k) is the sum of the shares above k, and L-BFGS minimises its log
+    loss. Columns need no scaling: they are standardised, and their long tails are drawn in.
+
+    Parameters
+    ----------
+    prototypes_per_class : int, optional
+        The most prototypes of a grade, which gets one for each ten of its rows. By default
+        1, 3, 8 or 20, whichever does best on held-out folds.
+    alpha : float, optional
+        Strength of the penalty that keeps the model near its start. By default it is chosen on
+        held-out folds, from 100 down to 0.1.
+    n_directions : int, default=3
+        The metric has a scale for each column, and this many directions that mix them.
+    max_iter : int, default=30
+        Most iterations of L-BFGS at each strength of the penalty.
+    cv : int, splitter or list of (train, test), default=3
+        The folds. A number deals stratified ones, from at most 10,000 rows.
+    classes : array-like, optional
+        Like `order`, but the columns run from the lowest grade to the highest.
+    random_state : int, RandomState or None, default=0
+        Seeds the folds and the start.
+    order : array-like, optional
+        The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
+        then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
+    class_weight : "balanced", dict or list, optional
+        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+
+    Attributes
+    ----------
+    prototypes_ : ndarray of shape (n_prototypes, n_features)
+        In the units of `X`, sorted by grade.
+    prototype_labels_, prototype_ranks_ : ndarray of shape (n_prototypes,)
+        The grade of each prototype, as a label and as a position in `grades_`.
+    prototypes_per_class_ : int
+    alpha_ : float
+        The values that were used.
+    n_iter_ : int
+        The most iterations that the final fit was allowed, over its whole path.
+
+    Examples
+    --------
+    >>> from ordlab import SoftOLVQ
+    >>> X, y = [[value, value % 2] for value in range(30)], [1] * 10 + [2] * 10 + [5] * 10
+    >>> SoftOLVQ().fit(X, y).predict([[2, 0], [15, 1], [28, 0]])
+    array([1, 2, 5])
+    """
+
+    def __init__(
+        self,
+        prototypes_per_class: int | None = None,
+        *,
+        alpha: float | None = None,
+        n_directions: int = 3,
+        max_iter: int = 30,
+        cv: Any = 3,
+        classes: Any = None,
+        random_state: Any = 0,
+        order: Any = None,
+        class_weight: Any = None,
+    ) -> None:
+        self.prototypes_per_class = prototypes_per_class
+        self.alpha = alpha
+        self.n_directions = n_directions
+        self.max_iter = max_iter
+        self.cv = cv
+        self.classes = classes
+        self.random_state = random_state
+        self.order = order
+        self.class_weight = class_weight
+
+    def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
+        """Choose what was left open, then train. Rows with equal `groups` stay in one fold."""
+        self._check_parameters()
+        X, ranks, given = self._check_weighted(X, y, sample_weight)
+        random, counts = check_random_state(self.random_state), as_counts(given.total)
+        seed = int(random.randint(2**31 - 1))
+        self._warp = Warp.learn(X, counts)
+        rows = self._warp(X, WARP)
+
+        def deal(ranks: Ints, groups: Any) -> list[Fold]:
+            some = np.sort(random.permutation(len(ranks))[:SEARCH_ROWS])
+            their_groups = None if groups is None else np.asarray(groups)[some]
+            folds = make_folds(ranks[some], self.cv, random, their_groups)
+            return [(some[train], some[held]) for train, held in folds]
+
+        splits = []
+        if self.alpha is None or self.prototypes_per_class is None:
+            splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=counts))
+        self.prototypes_per_class_, self.alpha_ = self._choose(rows, ranks, splits, seed)
+        rows, ranks, weights = given._replace(total=counts).present(rows, ranks)
+        problem = self._pose(rows, ranks, weights, self.prototypes_per_class_, seed)
+        alphas = _alphas_down_to(self.alpha_)
+        *_, mixture = problem.path(alphas, self.max_iter)
+        self._parts, self.n_iter_ = tuple(mixture), len(alphas) * self.max_iter
+        self.prototypes_ = self._warp.undo(mixture.prototypes, WARP)
+        self.prototype_ranks_ = problem.prototype_ranks
+        self.prototype_labels_ = self.grades_[self.prototype_ranks_]
+        return self
+
+    def transform(self, X: Any) -> Floats:
+        """Map rows to the space in which the learnt distance is Euclidean.
+
+        The first columns are the `n_directions`, and the rest are X's own, each with its scale.
+        """
+        rows, mixture = self._warp(self._check_rows(X), WARP), self._mixture
+        return np.hstack([rows @ mixture.directions.T, rows * np.exp(mixture.log_scales)])
+
+    def apply(self, X: Any) -> Ints:
+        """For each row, the position in `prototypes_` of the one that takes the largest share."""
+        return np.concatenate([part.argmax(axis=0) for part in self._shares(self._check_rows(X))])
+
+    @property
+    def lambda_(self) -> Floats:
+        """The relevance matrix of the standardised columns, with a trace of one."""
+        mixture = self._mixture
+        matrix = mixture.directions.T @ mixture.directions
+        np.fill_diagonal(matrix, matrix.diagonal() + np.exp(2 * mixture.log_scales))
+        matrix /= matrix.trace()
+        return matrix
+
+    @property
+    def _mixture(self) -> Mixture:
+        return Mixture(*self._parts)
+
+    @property
+    def _n_features_out(self) -> int:
+        return sum(self._mixture.directions.shape)
+
+    def _check_parameters(self) -> None:
+        if self.prototypes_per_class is not None:
+            check_integer("prototypes_per_class", self.prototypes_per_class)
+        if self.alpha is not None:
+            check_positive("alpha", self.alpha)
+        check_integer("n_directions", self.n_directions)
+        check_integer("max_iter", self.max_iter)
+        check_folding(self.cv)
+
+    def _pose(self, X: Floats, ranks: Ints, weights: Any, count: int, seed: int) -> Problem:
+        weights = check_weights(weights, len(X))
+        return Problem.pose(X, ranks, weights, len(self.grades_), count, self.n_directions, seed)
+
+    def _choose(self, X: Floats, ranks: Ints, splits: list[Split], seed: int) -> tuple[int, float]:
+        """Add prototypes, and for each number weaken the penalty, while the held-out RPS falls."""
+        if not splits:
+            return self.prototypes_per_class or UNSEARCHED[0], self.alpha or UNSEARCHED[1]
+        counts = COUNTS if self.prototypes_per_class is None else [self.prototypes_per_class]
+        alphas = _alphas_down_to(self.alpha or ALPHAS[-1])
+        scores: dict[tuple[int, float], float] = {}
+        with steps(len(counts)) as advance:
+            for count in counts:
+                before, last = min(scores.values(), default=np.inf), np.inf
+                for alpha, score in zip(
+                    alphas, self._scores(X, ranks, splits, count, alphas, seed), strict=True
+                ):
+                    if self.alpha in (None, alpha):
+                        scores[count, alpha] = score
+                    if self.alpha is None and score > 1.01 * last:
+                        break
+                    last = min(last, score)
+                advance()
+                if min(scores.values()) >= before:
+                    break
+        return min(scores, key=scores.__getitem__)
+
+    def _scores(
+        self, X: Floats, ranks: Ints, splits: list[Split], count: int, alphas: Any, seed: int
+    ) -> Iterator[float]:
+        """The held-out ranked probability score at each alpha, fitted only when it is asked for."""
+        n_grades, (held, held_weights) = len(self.grades_), held_out(splits)
+        problems = [
+            self._pose(X[split.train], ranks[split.train], split.train_weights, count, seed)
+            for split in splits
+        ]
+        for mixtures in zip(*(each.path(alphas, self.max_iter) for each in problems), strict=True):
+            predicted = [
+                mixture.shares(X[split.held]).T @ exceeds(problem.prototype_ranks, n_grades)
+                for mixture, problem, split in zip(mixtures, problems, splits, strict=True)
+            ]
+            squares = (np.vstack(predicted) - exceeds(ranks[held], n_grades)) ** 2
+            yield float(np.average(squares.sum(axis=1), weights=held_weights))
+
+    def _shares(self, X: Floats) -> Iterator[Floats]:
+        for start in range(0, len(X), CHUNK_ROWS):
+            yield self._mixture.shares(self._warp(X[start : start + CHUNK_ROWS], WARP))
+
+    def _exceedance(self, X: Floats) -> Floats:
+        above = exceeds(self.prototype_ranks_, len(self.grades_))
+        return np.minimum(np.vstack([shares.T @ above for shares in self._shares(X)]), 1)
+
+
+def _alphas_down_to(last: float) -> list[float]:
+    return [*(alpha for alpha in ALPHAS if alpha > last), last]
