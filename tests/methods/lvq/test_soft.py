@@ -4,7 +4,8 @@ from scipy.optimize import approx_fprime
 from scipy.special import softmax
 from support import NOT_THE_MODE, graded_data, sklearn_checks
 
-from ordlab import OGMLVQ, SoftOLVQ
+from ordlab import OGMLVQ, ProportionalOdds, SoftOLVQ
+from ordlab.methods.lvq import soft
 from ordlab.methods.lvq.likelihood import Problem
 
 
@@ -63,11 +64,11 @@ def test_the_search_adds_prototypes_where_one_cannot_do():
 
 def test_a_wide_table_is_overfitted_far_less_than_by_a_full_metric():
     X, y = graded_data(1100, n_columns=60)
-    soft, full_metric = (
+    ours, full_metric = (
         error(model.fit(X[:100], y[:100]), X[100:], y[100:])
         for model in (SoftOLVQ(), OGMLVQ(random_state=0))
     )
-    assert soft < 0.75 * full_metric
+    assert ours < 0.75 * full_metric
 
 
 def test_prototypes_are_in_the_units_of_the_rows_and_the_metric_is_that_of_transform():
@@ -80,3 +81,15 @@ def test_prototypes_are_in_the_units_of_the_rows_and_the_metric_is_that_of_trans
     by_grade = softmax(logits, axis=1) @ (plain.prototype_labels_[:, None] == np.arange(4))
     np.testing.assert_allclose(plain.predict_proba(X), by_grade, atol=1e-6)
     np.testing.assert_array_equal(plain.apply(X), logits.argmax(axis=1))
+
+
+def test_a_table_that_was_searched_in_a_sample_keeps_a_grade_that_the_sample_lacks(monkeypatch):
+    monkeypatch.setattr(soft, "SEARCH_ROWS", 100)
+    X, y = graded_data(2000)
+    whole = SoftOLVQ().fit(X[:1000], y[:1000])
+    assert whole.n_iter_ == 60
+    assert error(whole, X[1000:], y[1000:]) < 1.1 * error(
+        ProportionalOdds().fit(X[:1000], y[:1000]), X[1000:], y[1000:]
+    )
+    y[0] = 4
+    assert 4 in SoftOLVQ().fit(X, y).prototype_labels_

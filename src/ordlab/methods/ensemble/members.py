@@ -64,7 +64,7 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
     boosting = OrdinalBoosting(int(rounds * size), learning_rate=rate, max_depth=depth)
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
     process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
-    prototypes = SoftOLVQ(5 if few else 10, alpha=1.5, max_iter=int(20 * max(size, 1)))
+    prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
     candidates = {
         "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": 40}),
         "rough_process": Candidate(process(rough=True), 1.0, 1.7, refit={"n_steps": 20}),

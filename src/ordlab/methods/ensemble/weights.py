@@ -8,7 +8,7 @@ from ordlab.core.weights import total_weight
 
 # The pull towards equal weights, in units of one row's error. It rules small tables only.
 SHRINKAGE = 15.0
-NEGLIGIBLE = 1e-6  # a member of less weight is not worth storing
+NEGLIGIBLE = 1e-3  # a member of less weight is not worth storing
 
 
 def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:

@@ -15,6 +15,7 @@ from ordlab.methods.lvq.start import class_prototypes
 LEAST_LOG_SHARE = -60.0  # keeps every probability above zero
 MOST_ROWS_TO_CLUSTER = 10_000
 CASES_PER_PROTOTYPE = 10
+MOST_LOG_SCALE = 10.0  # far above any that fits, but a line search may try one that overflows
 
 # The start: the ridge on its direction, and the rows' spread along that and along all columns.
 START_RIDGE, DIRECTION_SPREAD, COLUMN_SPREAD = 30.0, 1.0, 0.7
@@ -48,8 +49,12 @@ class Mixture(NamedTuple):
             [(0 * part + x).ravel() for part, x in zip(self, values, strict=True)]
         )
 
+    @property
+    def squared_scales(self) -> Floats:
+        return np.asarray(np.exp(2 * np.minimum(self.log_scales, MOST_LOG_SCALE)))
+
     def times_metric(self, rows: Floats) -> Floats:
-        return rows * np.exp(2 * self.log_scales) + rows @ self.directions.T @ self.directions
+        return rows * self.squared_scales + rows @ self.directions.T @ self.directions
 
     def shares(self, X: Floats) -> Floats:
         """Shape (prototypes, rows). A row's own squared length cancels, so logits are linear."""
@@ -124,20 +129,22 @@ class Problem:
         np.subtract(n_steps * self._mass, by_logit, out=by_logit)
         by_logit *= shares
 
-        prototypes, log_scales, directions, _ = mixture
+        prototypes, _, directions, _ = mixture
         by_bias = by_logit.sum(axis=1)
         by_slope = 2 * by_logit @ self.X - by_bias[:, None] * prototypes
         gradient = Mixture(
             mixture.times_metric(by_slope - by_bias[:, None] * prototypes),
-            2 * np.exp(2 * log_scales) * (by_slope * prototypes).sum(axis=0),
+            2 * mixture.squared_scales * (by_slope * prototypes).sum(axis=0),
             directions @ prototypes.T @ by_slope + directions @ by_slope.T @ prototypes,
             by_bias,
         )
         return -float(np.log(right).sum(axis=0) @ self._mass), gradient.flat()
 
-    def path(self, alphas: Iterable[float], iterations: int) -> Iterator[Mixture]:
+    def path(
+        self, alphas: Iterable[float], iterations: int, first: Mixture | None = None
+    ) -> Iterator[Mixture]:
         """The mixture for each alpha, each starting from the one before."""
-        mixture = self.start
+        mixture = first or self.start
         for alpha in alphas:
             mixture = self._descend(mixture, alpha, iterations)
             yield mixture

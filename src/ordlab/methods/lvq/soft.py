@@ -1,7 +1,8 @@
 """Prototypes and a metric, trained on the ordinal likelihood."""
 
 from collections.abc import Iterator
-from typing import Any, Self
+from dataclasses import replace
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
@@ -10,19 +11,26 @@ from sklearn.utils import check_random_state
 from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive, check_weights
-from ordlab.core.folds import Fold, Split, check_folding, held_out, make_folds, make_splits
+from ordlab.core.folds import Fold, Split, check_folding, make_folds, make_splits
 from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.weights import as_counts
 from ordlab.methods.lvq.likelihood import Mixture, Problem
 from ordlab.methods.warp import Warp
 
-ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1)
+ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1, 0.025)
 COUNTS = (1, 3, 8, 20)
 UNSEARCHED = (1, 25.0)  # for a table too small for folds
 SEARCH_ROWS = 10_000
 WARP = 0.5
 CHUNK_ROWS = 20_000
+
+
+class Trial(NamedTuple):
+    per_grade: int
+    alpha: float
+    score: float = np.inf  # the held-out ranked probability score
+    fold: tuple[Problem, Mixture] | None = None  # the one that did best
 
 
 class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassifier):
@@ -39,7 +47,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         1, 3, 8 or 20, whichever does best on held-out folds.
     alpha : float, optional
         Strength of the penalty that keeps the model near its start. By default it is chosen on
-        held-out folds, from 100 down to 0.1.
+        held-out folds, from 100 down to 0.025.
     n_directions : int, default=3
         The metric has a scale for each column, and this many directions that mix them.
     max_iter : int, default=30
@@ -117,11 +125,18 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         splits = []
         if self.alpha is None or self.prototypes_per_class is None:
             splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=counts))
-        self.prototypes_per_class_, self.alpha_ = self._choose(rows, ranks, splits, seed)
+        best = self._choose(rows, ranks, splits, seed)
+        self.prototypes_per_class_, self.alpha_ = best.per_grade, best.alpha
         rows, ranks, weights = given._replace(total=counts).present(rows, ranks)
-        problem = self._pose(rows, ranks, weights, self.prototypes_per_class_, seed)
-        alphas = _alphas_down_to(self.alpha_)
-        *_, mixture = problem.path(alphas, self.max_iter)
+        problem = self._pose(rows, ranks, weights, best.per_grade, seed)
+        alphas, mixture = _alphas_down_to(best.alpha), problem.start
+        if best.fold is not None and len(rows) > SEARCH_ROWS:
+            # Going on from a fold is quicker, and keeps the optimum that the search has judged.
+            sample, found = best.fold
+            if np.isin(problem.prototype_ranks, sample.prototype_ranks).all():
+                problem = replace(sample, X=rows, ranks=ranks, weights=problem.weights)
+                alphas, mixture = [best.alpha] * 2, found
+        *_, mixture = problem.path(alphas, self.max_iter, mixture)
         self._parts, self.n_iter_ = tuple(mixture), len(alphas) * self.max_iter
         self.prototypes_ = self._warp.undo(mixture.prototypes, WARP)
         self.prototype_ranks_ = problem.prototype_ranks
@@ -170,45 +185,46 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         weights = check_weights(weights, len(X))
         return Problem.pose(X, ranks, weights, len(self.grades_), count, self.n_directions, seed)
 
-    def _choose(self, X: Floats, ranks: Ints, splits: list[Split], seed: int) -> tuple[int, float]:
+    def _choose(self, X: Floats, ranks: Ints, splits: list[Split], seed: int) -> Trial:
         """Add prototypes, and for each number weaken the penalty, while the held-out RPS falls."""
-        if not splits:
-            return self.prototypes_per_class or UNSEARCHED[0], self.alpha or UNSEARCHED[1]
+        best = Trial(self.prototypes_per_class or UNSEARCHED[0], self.alpha or UNSEARCHED[1])
         counts = COUNTS if self.prototypes_per_class is None else [self.prototypes_per_class]
-        alphas = _alphas_down_to(self.alpha or ALPHAS[-1])
-        scores: dict[tuple[int, float], float] = {}
         with steps(len(counts)) as advance:
-            for count in counts:
-                before, last = min(scores.values(), default=np.inf), np.inf
-                for alpha, score in zip(
-                    alphas, self._scores(X, ranks, splits, count, alphas, seed), strict=True
-                ):
-                    if self.alpha in (None, alpha):
-                        scores[count, alpha] = score
-                    if self.alpha is None and score > 1.01 * last:
+            for count in counts if splits else ():
+                lowest = np.inf
+                for trial in self._trials(X, ranks, splits, count, seed):
+                    if self.alpha in (None, trial.alpha) and trial.score < best.score:
+                        best = trial
+                    if self.alpha is None and trial.score > 1.01 * lowest:
                         break
-                    last = min(last, score)
+                    lowest = min(lowest, trial.score)
                 advance()
-                if min(scores.values()) >= before:
+                if best.per_grade != count:
                     break
-        return min(scores, key=scores.__getitem__)
+        return best
 
-    def _scores(
-        self, X: Floats, ranks: Ints, splits: list[Split], count: int, alphas: Any, seed: int
-    ) -> Iterator[float]:
-        """The held-out ranked probability score at each alpha, fitted only when it is asked for."""
-        n_grades, (held, held_weights) = len(self.grades_), held_out(splits)
+    def _trials(
+        self, X: Floats, ranks: Ints, splits: list[Split], count: int, seed: int
+    ) -> Iterator[Trial]:
+        """One for each alpha, fitted only when it is asked for."""
+        n_grades, alphas = len(self.grades_), _alphas_down_to(self.alpha or ALPHAS[-1])
         problems = [
             self._pose(X[split.train], ranks[split.train], split.train_weights, count, seed)
             for split in splits
         ]
-        for mixtures in zip(*(each.path(alphas, self.max_iter) for each in problems), strict=True):
-            predicted = [
-                mixture.shares(X[split.held]).T @ exceeds(problem.prototype_ranks, n_grades)
-                for mixture, problem, split in zip(mixtures, problems, splits, strict=True)
-            ]
-            squares = (np.vstack(predicted) - exceeds(ranks[held], n_grades)) ** 2
-            yield float(np.average(squares.sum(axis=1), weights=held_weights))
+        paths = zip(*(each.path(alphas, self.max_iter) for each in problems), strict=True)
+        for alpha, mixtures in zip(alphas, paths, strict=True):
+            folds = list(zip(problems, mixtures, strict=True))
+            scores, sizes = [], []
+            for (problem, mixture), split in zip(folds, splits, strict=True):
+                above = exceeds(problem.prototype_ranks, n_grades)
+                errors = mixture.shares(X[split.held]).T @ above
+                errors -= exceeds(ranks[split.held], n_grades)
+                weights = check_weights(split.held_weights, len(split.held))
+                scores.append(np.average((errors**2).sum(axis=1), weights=weights))
+                sizes.append(weights.sum())
+            score = float(np.average(scores, weights=sizes))
+            yield Trial(count, alpha, score, folds[int(np.argmin(scores))])
 
     def _shares(self, X: Floats) -> Iterator[Floats]:
         for start in range(0, len(X), CHUNK_ROWS):
