@@ -40,6 +40,7 @@ METHODS_FOR_MANY_ROWS = ["proportionalodds", "ordinalboosting", "softolvq", "mso
 # Up to so many rows, so many splits: a larger test set needs fewer repeats.
 SPLITS = {300: 10, 3_000: 5, 30_000: 3}
 FEWEST_SPLITS = 2  # one would give no uncertainty
+MANY_COLUMNS, SPLITS_FOR_MANY_COLUMNS = 1_000, 5
 
 
 def run(arguments: Namespace) -> None:
@@ -86,7 +87,9 @@ def default_methods(n_rows: int) -> list[str]:
 def default_splits(data: Dataset) -> int:
     if data.test_masks is not None:
         return len(data.test_masks)
-    return next((n for most, n in SPLITS.items() if len(data.ranks) <= most), FEWEST_SPLITS)
+    n_rows, n_columns = data.inputs.shape
+    splits = next((n for most, n in SPLITS.items() if n_rows <= most), FEWEST_SPLITS)
+    return splits if n_columns <= MANY_COLUMNS else min(splits, SPLITS_FOR_MANY_COLUMNS)
 
 
 def ranking(summary: pd.DataFrame, metric: str) -> str:

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ordlab.core.arrays import Floats
+from ordlab.core.jit import compiled
 
 MOST_KNOTS = 256
 
@@ -25,13 +26,12 @@ class Warp:
         if weights is not None:
             X, weights = X[weights > 0], weights[weights > 0]
         knots, normal_scores = [], []
+        mass = np.ones(len(X)) if weights is None else weights
         for column in X.T:
-            values, counts = np.unique(column, return_counts=True)
-            if weights is not None:
-                counts = np.bincount(values.searchsorted(column), weights)
-            kept = np.linspace(0, len(values) - 1, min(len(values), MOST_KNOTS)).round().astype(int)
-            knots.append(values[kept])
-            normal_scores.append(ndtri((np.cumsum(counts) - counts / 2) / counts.sum())[kept])
+            order = column.argsort()
+            values, shares = _knots(column[order], mass[order])
+            knots.append(values)
+            normal_scores.append(ndtri(shares))
         centre = np.average(X, axis=0, weights=weights)
         deviation = np.sqrt(np.average((X - centre) ** 2, axis=0, weights=weights))
         return cls(centre, np.where(np.ptp(X, axis=0), deviation, 1), knots, normal_scores)
@@ -39,6 +39,8 @@ class Warp:
     def __call__(self, X: Floats, strength: float) -> Floats:
         """Standard scores at a `strength` of 0, normal scores at 1."""
         warped = (X - self.centre) * ((1 - strength) / self.scale)
+        if strength == 0:
+            return warped
         for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
             warped[:, column] += strength * np.interp(X[:, column], knots, scores)
         return warped
@@ -53,3 +55,21 @@ class Warp:
             beyond = values - np.clip(values, images[0], images[-1])
             X[:, column] = np.interp(values, images, knots) + beyond / slope
         return X
+
+
+@compiled()
+def _knots(rising: Floats, weights: Floats) -> tuple[Floats, Floats]:
+    """Evenly spaced distinct values, and the share of the weight up to the middle of each."""
+    values, middles = np.empty(len(rising)), np.empty(len(rising))
+    count, below, total = 0, 0.0, 0.0
+    for row in range(len(rising)):
+        total += weights[row]
+        if row == len(rising) - 1 or rising[row + 1] > rising[row]:
+            values[count], middles[count] = rising[row], (below + total) / 2
+            count, below = count + 1, total
+    n_knots = min(count, MOST_KNOTS)
+    knots, shares = np.empty(n_knots), np.empty(n_knots)
+    for knot in range(n_knots):
+        place = round(knot * ((count - 1) / max(n_knots - 1, 1)))
+        knots[knot], shares[knot] = values[place], middles[place] / total
+    return knots, shares

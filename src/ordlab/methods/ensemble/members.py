@@ -32,6 +32,8 @@ ALL_ROUNDERS = ("smooth_process", "rough_process", "forest", "prototypes")
 # Up to here a member is refitted to all rows. Beyond, the mean of its folds' models serves.
 FEW_ROWS = 2000
 
+SPLIT_COLUMNS = 1000  # the most that a split of the forest chooses from
+
 # With this many rows, a calibration is halfway between its prior and the held-out fit.
 CALIBRATION_PRIOR_ROWS = 200
 
@@ -65,10 +67,11 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
     process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
     prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
+    forest = OrdinalForest(int(50 * size), max_features=min(0.6, SPLIT_COLUMNS / X.shape[1]))
     candidates = {
         "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": 40}),
         "rough_process": Candidate(process(rough=True), 1.0, 1.7, refit={"n_steps": 20}),
-        "forest": Candidate(OrdinalForest(int(50 * size)), refit={"n_estimators": int(150 * size)}),
+        "forest": Candidate(forest, refit={"n_estimators": int(150 * size)}),
         "prototypes": Candidate(prototypes, 0.0),  # it warps the columns itself
         "boosting": Candidate(boosting),
         "proportional_odds": Candidate(ProportionalOdds(alpha=3.0)),
