@@ -5,11 +5,12 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from harness import limited, report
+from harness import Row, limited, report
 
 from ordlab import AutoOrdinal
 from ordlab.catalogue.benchmark import benchmark_split
@@ -27,6 +28,19 @@ def clock(command: list[str], folder: str, **environment: str) -> float:
     return time.perf_counter() - start
 
 
+def wide_tables(folder: str) -> Iterator[Row]:
+    for width in (30, 300, 5_000):
+        X = np.random.default_rng(0).normal(size=(100, width - 1)).round(3)
+        grades = X[:, :3].sum(axis=1).argsort().argsort() // 25
+        table = pd.DataFrame(X).add_prefix("x").assign(grade=grades)
+        table.to_csv(f"{folder}/{width}.csv", index=False)
+    for width in (30, 300):
+        fit = [ORDLAB, "fit", f"{width}.csv", "--target=grade", "--method=ogmlvq", "--out=model"]
+        yield limited(f"ordlab fit --method ogmlvq, 100 x {width}", clock(fit, folder), 10)
+    compare = [ORDLAB, "compare", "5000.csv", "--target=grade", "--out=wide"]
+    yield limited("ordlab compare, 100 x 5,000", clock(compare, folder), 300)
+
+
 def run() -> None:
     X, ranks, *_ = benchmark_split("lvq", "redwine")
     X, ranks = X[:1000], ranks[:1000]
@@ -39,6 +53,7 @@ def run() -> None:
         pd.DataFrame(X).add_prefix("x").assign(grade=ranks).to_csv(f"{folder}/t.csv", index=False)
         compare = [ORDLAB, "compare", "t.csv", "--target=grade", "--out=compared"]
         rows.append(limited("ordlab compare, 1,000 rows", clock(compare, folder), 120))
+        rows += wide_tables(folder)
         quick = [*SNAKEMAKE, "--cores=8"]
         cold = clock(quick, folder, NUMBA_CACHE_DIR=f"{folder}/numba")
         rows.append(limited("Quick study, empty cache, compiling included", cold, 180))
