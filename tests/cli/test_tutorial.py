@@ -12,7 +12,7 @@ from ordlab.cli import main
 REPOSITORY = Path(__file__).parents[2]
 
 # Fewer methods and splits than the defaults, to be quick. The other commands run as they are shown.
-COMPARE_FLAGS = ["--config=mine.yaml", "--methods=ogmlvq,neighbours", "--splits=2"]
+COMPARE_FLAGS = ["--config=mine.yaml", "--methods=softolvq,neighbours", "--splits=2"]
 
 
 def blocks(page, language):
@@ -51,7 +51,7 @@ def test_tutorial(tmp_path, monkeypatch, capsys):
     exec(*blocks("tutorial.md", "python"), {})
 
     costs = pd.read_csv("report/summary.csv").set_index(["metric", "method"])["mean"]["cost"]
-    assert max(costs["ogmlvq"], costs["neighbours"]) < costs["median"]
+    assert max(costs["softolvq"], costs["neighbours"]) < costs["median"]
     assert list(Path("report").rglob("typical-cases.csv"))
     predictions = pd.read_csv("predictions.csv")
     assert predictions["Patient"].tolist() == [f"P-{number}" for number in range(301, 443)]
