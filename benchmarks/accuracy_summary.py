@@ -25,6 +25,7 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
     low, high = np.exp(stats.t.interval(0.95, n_tables - 1, mae.mean(), mae.sem() or 1e-12))
     without_one = np.exp((mae.sum() - mae) / (n_tables - 1))
     return {key: np.exp(values.mean(skipna=False)) for key, values in logs.items()} | {
+        "mae_median": np.exp(mae.median()),
         "mae_low": low,
         "mae_high": high,
         "mae_least_without_one": without_one.min(),
@@ -49,7 +50,7 @@ def draw(beside_auto: pd.DataFrame) -> None:
         label = method.replace("_", " ").replace("release", "auto in 0.1.0")
         axes.annotate(label, (seconds, row["mae"]), (5, 2), textcoords="offset points", size=8)
     axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
-    axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.95, 1.45))
+    axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.9, 1.8))
     axes.set_title("ordlab (circles) and other libraries (squares) on the development tables")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(HERE.parent / "docs" / "accuracy.png", dpi=110)

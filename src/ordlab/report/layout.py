@@ -20,7 +20,7 @@ class Layout:
     """What ran in a paper's experiment.
 
     A data set or method is added if neither the paper nor the shipped study of this name has it.
-    So the extended study's sixteen methods do not crowd the paper's tables.
+    So the extended study's many methods do not crowd the paper's tables.
     """
 
     paper_tasks: list[Task]
