@@ -45,6 +45,10 @@ class Column:
     def learn(
         cls, name: str, values: pd.Series, weights: Floats | None = None, mark_gaps: bool = False
     ) -> Self:
+        if values.dtype == np.float64 and weights is None and len(values):
+            mean = float(values.to_numpy().mean())
+            if not np.isnan(mean):  # the usual column, without pandas' price for each call
+                return cls(name, mean)
         known = values.notna().to_numpy()
         marks_gaps = bool(mark_gaps and known.any() and not known.all())
         mass = None if weights is None else weights[known]
@@ -135,7 +139,9 @@ class Encoder:
         if weights is not None:
             weights = check_weights(weights, len(inputs))
             inputs, weights = inputs[weights > 0], weights[weights > 0]
-        columns = [Column.learn(name, inputs[name], weights, mark_gaps) for name in inputs.columns]
+        columns = [
+            Column.learn(name, values, weights, mark_gaps) for name, values in inputs.items()
+        ]
         matrix = _expand(columns, inputs)
         mean = np.average(matrix, axis=0, weights=weights)
         deviation = np.sqrt(np.average((matrix - mean) ** 2, axis=0, weights=weights))
@@ -162,4 +168,13 @@ class Encoder:
 
 
 def _expand(columns: list[Column], inputs: pd.DataFrame) -> Floats:
-    return np.hstack([column.expand(inputs[column.name]) for column in columns])
+    """Numbers go all together, since pandas takes seconds over thousands of single columns."""
+    numbers = [column for column in columns if column.levels is None and not column.marks_gaps]
+    values = inputs[[column.name for column in numbers]].astype(float).to_numpy()
+    filled = np.where(np.isnan(values), [column.fill for column in numbers], values)
+    ready = {column.name: filled[:, at : at + 1] for at, column in enumerate(numbers)}
+    blocks = [
+        ready[column.name] if column.name in ready else column.expand(inputs[column.name])
+        for column in columns
+    ]
+    return np.ascontiguousarray(np.hstack(blocks))

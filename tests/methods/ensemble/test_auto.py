@@ -23,8 +23,8 @@ def rings(n_rows, seed):
 
 
 def test_weights_follow_the_shape_of_the_problem():
-    linear = AutoOrdinal("quick", cv=5).fit(*graded_data(250))
-    curved = AutoOrdinal("quick", cv=5).fit(*rings(250, 0))
+    linear = AutoOrdinal("quick", cv=4).fit(*graded_data(250))
+    curved = AutoOrdinal("quick", cv=4).fit(*rings(250, 0))
     assert sum(curved.member_weights_.values()) == pytest.approx(1)
     assert (
         curved.member_weights_["proportional_odds"]
@@ -53,23 +53,23 @@ def test_quick_has_folds_only_when_they_are_asked_for():
     X, y = graded_data(60)
     model = AutoOrdinal("quick", cv=2).fit(X, y)
     assert len(set(model.member_weights_.values())) > 1
-    model.set_params(cv=None).fit(X, y)
+    model.set_params(cv=5).fit(X, y)
     assert list(model.member_weights_.values()) == [0.25] * 4
     assert model.pop_held_out() is None
 
 
-@pytest.mark.parametrize("cv", [None, 2])
+@pytest.mark.parametrize("cv", [5, 2])
 def test_progress_counts_up_to_its_total(cv):
     heard = []
     with listening(lambda *event: heard.append(event)):
         AutoOrdinal("quick", cv=cv, n_jobs=2).fit(*graded_data(40))
-    total = 4 if cv is None else 8 * 3
+    total = 4 if cv == 5 else 8 * 3
     assert sorted(heard[:-1]) == [(done, total) for done in range(total + 1)]
 
 
 def test_is_not_confident_about_noise():
     X, _ = graded_data(150, n_columns=10)
-    model = AutoOrdinal("quick", cv=5).fit(X, np.arange(150) % 2)
+    model = AutoOrdinal("quick", cv=4).fit(X, np.arange(150) % 2)
     chances = model.predict_proba(graded_data(300, n_columns=10, seed=1)[0])
     assert np.abs(chances - 0.5).mean() < 0.08
 

@@ -41,9 +41,9 @@ class AutoOrdinal(EncodesFrames):
     effort : {"quick", "normal", "thorough"}, default="normal"
         Each level doubles the trees, the rows that kernels are learnt on, and the size of
         table up to which SVORIM and MSOKL take part.
-    cv : int, splitter or list of (train, test), optional
-        The folds. A number deals stratified ones. By default there are five, but "quick" has none:
-        it fits the first four members once, and weighs them equally.
+    cv : int, splitter or list of (train, test), default=5
+        The folds. A number deals stratified ones. While this is left at 5, "quick" uses none: it
+        fits the first four members once, and weighs them equally.
     n_jobs : int, optional
         Threads to fit the folds with. The result does not depend on it.
     classes : array-like, optional
@@ -77,7 +77,7 @@ class AutoOrdinal(EncodesFrames):
         self,
         effort: str = "normal",
         *,
-        cv: Any = None,
+        cv: Any = FOLDS,
         n_jobs: int | None = None,
         classes: Any = None,
         random_state: Any = 0,
@@ -95,17 +95,16 @@ class AutoOrdinal(EncodesFrames):
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit and weight the members. Rows with equal `groups` stay in one fold."""
         check_choice("effort", self.effort, EFFORTS)
-        cv = FOLDS if self.cv is None else self.cv
-        has_folds = self.cv is not None or self.effort != "quick"
-        check_folding(cv)
+        check_folding(self.cv)
+        has_folds = self.effort != "quick" or not isinstance(self.cv, int) or self.cv != FOLDS
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, scale = check_random_state(self.random_state), np.arange(len(self.grades_))
         weights = as_counts(given.total)
 
         def deal(ranks: Ints, groups: Any) -> list[Fold]:
-            return make_folds(ranks, cv, random, groups)
+            return make_folds(ranks, self.cv, random, groups)
 
-        splits = make_splits(cv, deal, X, ranks, groups, given._replace(total=weights))
+        splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=weights))
         splits = splits if has_folds else []  # dealt even so, which checks `groups`
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))
