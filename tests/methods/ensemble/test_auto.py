@@ -54,7 +54,7 @@ def test_quick_has_folds_only_when_they_are_asked_for():
     model = AutoOrdinal("quick", cv=2).fit(X, y)
     assert len(set(model.member_weights_.values())) > 1
     model.set_params(cv=5).fit(X, y)
-    assert list(model.member_weights_.values()) == [0.25] * 4
+    assert list(model.member_weights_.values()) == [1 / 3] * 3
     assert model.pop_held_out() is None
 
 
@@ -63,13 +63,14 @@ def test_progress_counts_up_to_its_total(cv):
     heard = []
     with listening(lambda *event: heard.append(event)):
         AutoOrdinal("quick", cv=cv, n_jobs=2).fit(*graded_data(40))
-    total = 4 if cv == 5 else 8 * 3
+    total = 3 if cv == 5 else 8 * 3
     assert sorted(heard[:-1]) == [(done, total) for done in range(total + 1)]
 
 
-def test_is_not_confident_about_noise():
+@pytest.mark.parametrize("effort", ["quick", "normal"])
+def test_is_not_confident_about_noise(effort):
     X, _ = graded_data(150, n_columns=10)
-    model = AutoOrdinal("quick", cv=4).fit(X, np.arange(150) % 2)
+    model = AutoOrdinal(effort).fit(X, np.arange(150) % 2)
     chances = model.predict_proba(graded_data(300, n_columns=10, seed=1)[0])
     assert np.abs(chances - 0.5).mean() < 0.08
 

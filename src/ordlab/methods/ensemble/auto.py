@@ -43,7 +43,7 @@ class AutoOrdinal(EncodesFrames):
         table up to which SVORIM and MSOKL take part.
     cv : int, splitter or list of (train, test), default=5
         The folds. A number deals stratified ones. While this is left at 5, "quick" uses none: it
-        fits the first four members once, and weighs them equally.
+        fits the first three members once, and weighs them equally.
     n_jobs : int, optional
         Threads to fit the folds with. The result does not depend on it.
     classes : array-like, optional

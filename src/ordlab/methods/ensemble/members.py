@@ -26,8 +26,9 @@ from ordlab.methods.trees.forest import OrdinalForest
 EFFORTS = {"quick": 0.5, "normal": 1.0, "thorough": 2.0}
 USUAL_WARP = 0.5
 
-# Without folds all members weigh the same, so only those that suit most tables take part.
-ALL_ROUNDERS = ("smooth_process", "rough_process", "forest", "prototypes")
+# Without folds all members weigh the same, so only those take part that suit most tables, and
+# are not confident about noise.
+ALL_ROUNDERS = ("smooth_process", "rough_process", "forest")
 
 # Up to here a member is refitted to all rows. Beyond, the mean of its folds' models serves.
 FEW_ROWS = 2000
