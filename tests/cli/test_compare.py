@@ -80,7 +80,9 @@ def test_mistakes_are_refused_before_anything_is_written(capsys, flags, config, 
 
 @pytest.mark.parametrize("n_rows", [20, 2_000_000])
 def test_default_methods_exist_and_give_both_explanations(n_rows):
-    assert {"softolvq", "msokl"} <= set(default_methods(n_rows)) <= default_config()["methods"].keys()
+    assert (
+        {"softolvq", "msokl"} <= set(default_methods(n_rows)) <= default_config()["methods"].keys()
+    )
 
 
 def test_a_users_files_are_never_overwritten(capsys):

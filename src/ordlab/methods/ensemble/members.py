@@ -68,9 +68,10 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
     process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
     prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
+    steps = 20 if effort == "quick" else 40  # a long climb over-fits, unless folds calibrate it
     forest = OrdinalForest(int(50 * size), max_features=min(0.6, SPLIT_COLUMNS / X.shape[1]))
     candidates = {
-        "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": 40}),
+        "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": steps}),
         "rough_process": Candidate(process(rough=True), 1.0, 1.7, refit={"n_steps": 20}),
         "forest": Candidate(forest, refit={"n_estimators": int(150 * size)}),
         "prototypes": Candidate(prototypes, 0.0),  # it warps the columns itself
