@@ -27,7 +27,7 @@ TABLES = (
 )
 
 # The default, and one method for each of the other two ways in which rows are held out.
-METHODS = ("auto", "ogmlvq", "proportionalodds")
+METHODS = ("auto", "ordinalboosting", "proportionalodds")
 SPLITS = 5
 MOST_TRAINING_ROWS = 1_500
 COVERAGES = (0.8, 0.9)

@@ -50,7 +50,7 @@ def growth(method: str) -> Iterator[Row]:
 
 def run() -> None:
     with threadpool_limits(1):
-        rows = [row for method in (*METHODS, "ogmlvq") for row in growth(method)]
+        rows = [row for method in METHODS for row in growth(method)]
         seconds = fit_seconds("softolvq", 100_000, 20, 5)
     report("growth", [*rows, limited("softolvq, 100,000 x 20", seconds, 60)])
 

@@ -1,8 +1,9 @@
-"""LVQ beside sklvq and sklearn-lvq, and ordinal steps beside nominal ones."""
+"""LVQ beside sklvq and sklearn-lvq, ordinal steps beside nominal ones, and growth with size."""
 
+import tracemalloc
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import product
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -12,6 +13,7 @@ from harness import (
     Timing,
     compare,
     compile_seconds,
+    cpu_seconds,
     geometric_mean,
     overhead,
     report,
@@ -27,8 +29,8 @@ EPOCHS = {"boston": 100, "california": 6, "bank": 10}  # our default: 30,000 ste
 SOLVERS = ["waypoint-gradient-descent", "lbfgs", "sklearn-lvq"]
 PEER_LIMIT = 20
 REPEATS = 9
-ITERATIONS = (*range(1, 31), *range(35, 101, 5))
 
+BASE_SIZE = {"n_rows": 20_000, "n_columns": 10, "n_classes": 5}
 FIRST_FIT = "from ordlab import GMLVQ\nGMLVQ().fit([[0], [1], [2], [3]], [0, 0, 1, 1])"
 
 
@@ -57,42 +59,34 @@ def same_epochs(splits: dict[str, Split], prototypes: int) -> Iterator[Row]:
     yield geometric_mean(f"{work}: geometric mean", rows, at_least=500)
 
 
-def time_to_error(work: str, split: Split, peer: Timing, prototypes: int) -> Row:
-    """The fewest iterations of our L-BFGS whose test error is no higher than the peer's.
-
-    That picks on the test rows, so it measures speed, and is no claim about accuracy.
-    """
-    X, y, X_test, y_test = split
-    settings = {"solver": "lbfgs", "prototypes_per_class": prototypes}
+def time_to_error(
+    work: str, split: Split, peer: Timing, prototypes: int, at_least: float | None
+) -> Row:
+    """Double our epochs until the test error is no higher than the peer's."""
     if peer.error is None:
-        return compare(f"{work} (our default)", time_learner(GMLVQ, split, **settings), peer)
-    errors = {}
-    for count in ITERATIONS:
-        model = GMLVQ(epochs=count, random_state=0, **settings).fit(X, y)
-        errors[count] = np.abs(model.predict(X_test) - y_test).mean()
-        if errors[count] <= peer.error:
-            ours = time_learner(GMLVQ, split, epochs=count, **settings)
-            return compare(f"{work} (iterations: {count})", ours, peer)
-    nearest = min(errors, key=errors.__getitem__)
-    ours = time_learner(GMLVQ, split, epochs=nearest, **settings)
-    row = compare(f"{work} (not reached; nearest at {nearest} iterations)", ours, peer)
-    return replace(row, ratio=None, verdict="missed")
+        ours = time_learner(GMLVQ, split, prototypes_per_class=prototypes)
+        return compare(f"{work} (default epochs)", ours, peer, at_least)
+    for epochs in (1, 2, 4, 8, 16, 32):
+        ours = time_learner(GMLVQ, split, prototypes_per_class=prototypes, epochs=epochs)
+        if ours.error is not None and ours.error <= peer.error:
+            return compare(f"{work} (epochs: {epochs})", ours, peer, at_least)
+    row = compare(f"{work} (not reached in {epochs} epochs)", ours, peer, at_least)
+    return replace(row, ratio=None, verdict="missed" if at_least else "")
 
 
-def solvers(splits: dict[str, Split], solver: str) -> Iterator[Row]:
+def solvers(name: str, split: Split) -> Iterator[Row]:
     """Both sides have the same prototypes and otherwise their defaults.
 
     One per class is the peers' default, and two are ours. The target applies to the fastest solver.
     """
-    rows = []
-    for (name, split), prototypes in product(splits.items(), (1, 2)):
-        options = {"solver": solver, "prototypes": prototypes}
-        peer = time_peer("sklvq", "gmlvq_fit", split, PEER_LIMIT, **options)
-        work = f"GMLVQ, {prototypes} per class, to the error of {solver}: {name}"
-        rows.append(time_to_error(work, split, peer, prototypes))
-    yield from rows
-    work = f"GMLVQ, to the error of {solver}: geometric mean where reached"
-    yield geometric_mean(work, rows, at_least=10 if solver == SOLVERS[0] else None)
+    for prototypes in (1, 2):
+        run_peer = partial(
+            time_peer, "sklvq", "gmlvq_fit", split, PEER_LIMIT, prototypes=prototypes
+        )
+        peers = {solver: run_peer(solver=solver) for solver in SOLVERS}
+        for place, solver in enumerate(sorted(peers, key=lambda solver: peers[solver].seconds)):
+            work = f"GMLVQ, {prototypes} per class, to the error of {solver}: {name}"
+            yield time_to_error(work, split, peers[solver], prototypes, 30 if place == 0 else None)
 
 
 def ordinal_steps(name: str, split: Split) -> Iterator[Row]:
@@ -110,18 +104,40 @@ def ordinal_steps(name: str, split: Split) -> Iterator[Row]:
         yield replace(row, our_mae=ours.error, peer_mae=nominal.error)
 
 
+def fit_cost(n_rows: int, n_columns: int, n_classes: int) -> dict[str, float]:
+    random = np.random.default_rng(0)
+    X = random.normal(size=(n_rows, n_columns))
+    latent = X[:, :2].sum(axis=1) + 0.3 * random.normal(size=n_rows)
+    ranks = latent.argsort().argsort() * n_classes // n_rows
+    model = OGMLVQ(epochs=5, random_state=0)
+    seconds = cpu_seconds(lambda: model.fit(X, ranks), repeats=3)
+    tracemalloc.start()
+    cpu_seconds(lambda: model.fit(X, ranks))
+    _, peak = tracemalloc.get_traced_memory()
+    tracemalloc.stop()
+    return {"seconds": seconds, "MB": peak / 1e6}
+
+
+def growth() -> Iterator[Row]:
+    """Here the peer is our own fit at the base size."""
+    before = fit_cost(**BASE_SIZE)
+    for name, size in BASE_SIZE.items():
+        after = fit_cost(**BASE_SIZE | {name: 10 * size})
+        change = f"{size:,} to {10 * size:,} {name.removeprefix('n_')}"
+        for unit in before:
+            yield overhead(f"OGMLVQ growth, {change}, {unit}", after[unit], before[unit])
+
+
 def run() -> None:
     rows = [Row("LVQ loop, compiling (once)", compile_seconds(FIRST_FIT))]
     splits = {name: benchmark_split("lvq", name) for name in EPOCHS}
-    for solver in ("online", "lbfgs"):  # so that no timing below includes compiling
-        GMLVQ(solver=solver).fit(*splits["boston"][:2])
+    GMLVQ().fit(*splits["boston"][:2])  # so that no timing below includes compiling
     for prototypes in (1, 3):
         rows += same_epochs(splits, prototypes)
-    for solver in SOLVERS:
-        rows += solvers(splits, solver)
-    for name, split in splits.items():
-        rows += ordinal_steps(name, split)
-    report("lvq", rows)
+    for measure in (solvers, ordinal_steps):
+        for name, split in splits.items():
+            rows += measure(name, split)
+    report("lvq", [*rows, *growth()])
 
 
 if __name__ == "__main__":

@@ -3,7 +3,17 @@
 import sys
 from importlib import import_module
 
-NAMES = ("lvq", "svm", "kernels", "vectors", "commands", "growth", "decisions", "accuracy")
+NAMES = (
+    "lvq",
+    "lvq_batch",
+    "svm",
+    "kernels",
+    "vectors",
+    "commands",
+    "growth",
+    "decisions",
+    "accuracy",
+)
 
 if __name__ == "__main__":
     if unknown := set(sys.argv[1:]) - set(NAMES):
