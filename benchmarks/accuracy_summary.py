@@ -17,6 +17,8 @@ PAIRS = (
     *(("softolvq", "msokl"), ("ogmlvq", "msokl")),
 )
 
+LABELS_ON_THE_LEFT = ("gpor", "skordinal-REDSVM", "proportionalodds", "auto")
+
 
 def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
     """From each side's means by table. Errors and time are ratios, and QWK is a difference."""
@@ -48,7 +50,9 @@ def draw(beside_auto: pd.DataFrame) -> None:
         axes.plot([seconds] * 2, row[["mae_low", "mae_high"]], color=colour, alpha=0.2)
         axes.plot(seconds, row["mae"], marker, color=colour)
         label = method.replace("_", " ").replace("release", "auto in 0.1.0")
-        axes.annotate(label, (seconds, row["mae"]), (5, 2), textcoords="offset points", size=8)
+        offset, side = ((-6, 0), "right") if method in LABELS_ON_THE_LEFT else ((6, 0), "left")
+        place = {"textcoords": "offset points", "ha": side, "va": "center"}
+        axes.annotate(label, (seconds, row["mae"]), offset, size=8, **place)
     axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
     axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.9, 1.8))
     axes.set_title("ordlab (circles) and other libraries (squares) on the development tables")

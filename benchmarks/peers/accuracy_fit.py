@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import KFold, ParameterSampler
+from sklearn.model_selection import ParameterSampler
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -47,17 +47,14 @@ def tuned_lightgbm(X, y, budget):
     from lightgbm import Dataset, cv, early_stopping
 
     best, stop = (np.inf, {}), time.process_time() + budget
-    folds = list(KFold(shuffle=True, random_state=0).split(X))
     for point in [{"objective": "l2"}, *ParameterSampler(LIGHTGBM_SPACE, 1000, random_state=0)]:
         point = point | {"subsample_freq": 1}
-        options = {"callbacks": [early_stopping(20, verbose=False)], "return_cvbooster": True}
-        models = cv(LIGHTGBM | point, Dataset(X, y), 500, folds=folds, **options)["cvbooster"]
-        error = sum(
-            np.abs(model.predict(X.iloc[held]).round().clip(y.min(), y.max()) - y[held]).sum()
-            for model, (_, held) in zip(models.boosters, folds, strict=True)
-        )
-        if error < best[0]:
-            best = error, point | {"n_estimators": models.best_iteration}
+        stopping = [early_stopping(20, verbose=False)]
+        settings = LIGHTGBM | point | {"metric": "l1"}
+        curve = cv(settings, Dataset(X, y), 500, stratified=False, callbacks=stopping)
+        errors = curve["valid l1-mean"]
+        if errors[-1] < best[0]:
+            best = errors[-1], point | {"n_estimators": len(errors)}
         if time.process_time() > stop:
             break
     return lightgbm(X, y, budget, **best[1])
