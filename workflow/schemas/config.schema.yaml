@@ -117,9 +117,10 @@ $defs:
       datasets: {$ref: "#/$defs/names"}
       methods: {$ref: "#/$defs/names", minItems: 1}
       splits: {$ref: "#/$defs/count"}
-      splits_for:
+      splits_for: &count-by-dataset
         type: object
         additionalProperties: {$ref: "#/$defs/count"}
+      rows_for: *count-by-dataset
       binning:
         type: object
         additionalProperties: false

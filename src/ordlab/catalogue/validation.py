@@ -117,8 +117,9 @@ def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
             yield f"{where}.protocol", experiment["protocol"], config["protocols"]
             for kind in ("datasets", "methods"):
                 yield from ((f"{where}.{kind}", item, config[kind]) for item in experiment[kind])
-            for dataset in experiment.get("splits_for", {}):
-                yield f"{where}.splits_for", dataset, config["datasets"]
+            for key in ("splits_for", "rows_for"):
+                for dataset in experiment.get(key, {}):
+                    yield f"{where}.{key}", dataset, config["datasets"]
             for lead in experiment.get("ruled_out", []):
                 yield from (
                     (f"{where}.ruled_out", each, config["datasets"]) for each in lead["datasets"]

@@ -62,8 +62,9 @@ def run(arguments: Namespace) -> None:
     n_splits = arguments.splits or default_splits(data)
     if data.times is not None:  # which has only so many periods
         n_splits = min(n_splits, default_splits(data))
-    config = merge(own, _study(arguments.table, entry, methods, n_splits))
-    config = merge(config, effort_setting(arguments.effort, load_config(config), methods))
+    config = merge(own, _study(arguments.table, entry, methods, n_splits, len(data.ranks)))
+    if arguments.effort is not None:
+        config = merge(config, effort_setting(arguments.effort, load_config(config), methods))
     if arguments.seed is not None:
         config["seed"] = arguments.seed
     _check_own_methods(load_config(config), methods, own, data)
@@ -125,7 +126,7 @@ def _check_own_methods(config: Config, methods: list[str], own: Config, data: Da
         build_search(recipe_for(config["methods"][name], len(data.ranks)), len(data.grades), 0)
 
 
-def _study(table: Path, entry: Config, methods: list[str], n_splits: int) -> Config:
+def _study(table: Path, entry: Config, methods: list[str], n_splits: int, n_rows: int) -> Config:
     if "costs" in entry:  # the workflow runs in the report's folder
         entry = entry | {"costs": str(Path(entry["costs"]).absolute())}
     experiment = {
@@ -133,6 +134,7 @@ def _study(table: Path, entry: Config, methods: list[str], n_splits: int) -> Con
         "datasets": ["table"],
         "methods": methods,
         "splits": n_splits,
+        "rows_for": {"table": n_rows},
     }
     return {
         "datasets": {"table": {"path": str(table.absolute()), "label": table.name, **entry}},

@@ -9,7 +9,9 @@ import pytest
 from lab import REPOSITORY
 from slurm_node import one_node_slurm
 
+from ordlab.catalogue.validation import load_config
 from ordlab.pipeline.plan import resources
+from ordlab.pipeline.plan.tasks import TaskPlan
 
 # Stands in for a scheduler's qsub: notes its flags and runs the job script in the background.
 QSUB = """#!/bin/bash
@@ -50,6 +52,18 @@ def test_requests_grow_with_the_data_and_with_each_retry():
     ]
     assert minutes[0] < minutes[1] < minutes[2]
     assert resources.threads(100) < resources.threads(100_000)
+
+
+def test_a_few_wide_rows_take_one_core_and_stating_them_repeats_no_fit(tmp_path):
+    (tmp_path / "wide.csv").write_text(("0.123," * 5000 + "1\n") * 100)
+    config = load_config({"datasets": {"t": {"path": str(tmp_path / "wide.csv"), "target": "y"}}})
+    guessed, stated = (
+        TaskPlan(config, "trial", {"protocol": "table", "splits": 2, **hint}, "t").fits("auto")
+        for hint in ({}, {"rows_for": {"t": 100}})
+    )
+    assert resources.threads(stated.rows) == 1 < resources.threads(guessed.rows)
+    assert resources.megabytes(stated.rows, 1) > resources.megabytes(100, 1)
+    assert stated.name == guessed.name
 
 
 @opt_in("ORDLAB_TEST_SLURM")

@@ -23,6 +23,9 @@ _OUTWARD_KEYS = {"label", "credit", "path", "url", "file", "wheel", "member"}
 # Few tables spend less on a row, so this errs towards asking a cluster for too much.
 _BYTES_PER_ROW = 30
 
+# A row that is longer than this costs a job as much as several.
+_BYTES_PER_WIDE_ROW = 1000
+
 # Modules that only use a learnt kernel. Editing one learns no kernel again.
 _KERNEL_USERS = ("ordlab.methods.svm.", "ordlab.methods.lvq.")
 
@@ -102,8 +105,14 @@ class TaskPlan:
         if self.partitions:
             return len(self.partitions[0].read_bytes().splitlines())
         rule = split_rule(self.protocol, self.dataset)
-        rows = self.entry.get("rows") or Path(self.entry["path"]).stat().st_size // _BYTES_PER_ROW
+        rows = self.entry.get("rows") or self._own_rows
         return int(rule.get("train_rows") or round(rule["train_share"] * rows))
+
+    @property
+    def _own_rows(self) -> int:
+        size = Path(self.entry["path"]).stat().st_size
+        stated = self.experiment.get("rows_for", {}).get(self.dataset)
+        return max(stated, size // _BYTES_PER_WIDE_ROW) if stated else size // _BYTES_PER_ROW
 
     @cached_property
     def data(self) -> Artefact:
