@@ -44,8 +44,10 @@ def explain(
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
     X, ranks = encoder.encode(test_inputs.iloc[rows]), test_ranks[rows]
     weights = np.ones(len(rows)) if test_weights is None else test_weights[rows]
-    whole = (X, ranks) if table is None else (encoder.encode(table.inputs), table.ranks)
-    columns = _worth_shuffling(encoder, *whole)
+    columns = list(encoder.slices)
+    if len(columns) > MOST_SHUFFLED_COLUMNS:
+        whole = (X, ranks) if table is None else (encoder.encode(table.inputs), table.ranks)
+        columns = _worth_shuffling(encoder, *whole)
     explanation: dict[str, Any] = {
         "importance": _importance(model, encoder, columns, X, ranks, weights, random)
     }
@@ -60,19 +62,18 @@ def explain(
         explanation["relevance"] = _relevance(fitted.lambda_, encoder)
         explanation["projection"] = _projection(fitted.transform(X), ranks, anchors, anchor_ranks)
         if table is not None:
+            all_rows = encoder.encode(table.inputs)
             if hasattr(fitted, "apply"):  # its prototypes' shares also depend on their biases
-                winners = fitted.apply(whole[0])
+                winners = fitted.apply(all_rows)
             else:
-                winners = vq(fitted.transform(whole[0]), anchors)[0]
+                winners = vq(fitted.transform(all_rows), anchors)[0]
             explanation["cases"] = typical_cases(table, winners, anchor_ranks, columns)
     return explanation
 
 
 def _worth_shuffling(encoder: Encoder, X: Floats, ranks: Ints) -> list[str]:
-    """All columns or, of very many, those that go most with the grade. It changes no model."""
+    """Of very many columns, those that go most with the grade. The choice changes no model."""
     slices = encoder.slices
-    if len(slices) <= MOST_SHUFFLED_COLUMNS:
-        return list(slices)
     links = np.abs((ranks - ranks.mean()) @ X) / np.maximum(X.std(axis=0), 1e-9)
     strongest = sorted(slices, key=lambda name: -links[slices[name]].max(initial=0))
     kept = set(strongest[:MOST_SHUFFLED_COLUMNS])

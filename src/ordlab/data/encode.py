@@ -89,9 +89,15 @@ class Column:
     def width(self) -> int:
         return self.is_quantity + len(self.indicators) + self.marks_gaps
 
-    def expand(self, values: pd.Series) -> Floats:
-        block = self._expand_filled(values)
-        return np.column_stack([block, values.isna()]) if self.marks_gaps else block
+    def expand_levels(self, values: pd.Series) -> Floats:
+        """The block of a category, without its indicator of gaps."""
+        levels = self.levels or []
+        # A level that training did not see is filled in like a gap, but is not marked as one.
+        texts = values.astype(object).where(values.isin(levels), self.fill)
+        if self.ordered:
+            return np.asarray(pd.Index(levels, object).get_indexer(texts), float)[:, None]
+        positions = pd.Index(self.indicators, dtype=object).get_indexer(texts)
+        return np.asarray(positions[:, None] == np.arange(len(self.indicators)), dtype=float)
 
     def decode(self, block: Floats) -> list[Any]:
         """The number or the nearest level for each row of an unscaled block; None for a gap."""
@@ -99,16 +105,6 @@ class Column:
             return self._decode_filled(block)
         values, gaps = self._decode_filled(block[:, :-1]), block[:, -1] > 0.5
         return [None if is_gap else value for value, is_gap in zip(values, gaps, strict=True)]
-
-    def _expand_filled(self, values: pd.Series) -> Floats:
-        if self.levels is None:
-            return np.asarray(values.astype(float).fillna(self.fill))[:, None]
-        # A level that training did not see is filled in like a gap, but is not marked as one.
-        texts = values.astype(object).where(values.isin(self.levels), self.fill)
-        if self.ordered:
-            return np.asarray(pd.Index(self.levels, object).get_indexer(texts), float)[:, None]
-        positions = pd.Index(self.indicators, dtype=object).get_indexer(texts)
-        return np.asarray(positions[:, None] == np.arange(len(self.indicators)), dtype=float)
 
     def _decode_filled(self, block: Floats) -> list[Any]:
         if self.levels is None:
@@ -169,12 +165,13 @@ class Encoder:
 
 def _expand(columns: list[Column], inputs: pd.DataFrame) -> Floats:
     """Numbers go all together, since pandas takes seconds over thousands of single columns."""
-    numbers = [column for column in columns if column.levels is None and not column.marks_gaps]
+    numbers = [column for column in columns if column.levels is None]
     values = inputs[[column.name for column in numbers]].astype(float).to_numpy()
     filled = np.where(np.isnan(values), [column.fill for column in numbers], values)
-    ready = {column.name: filled[:, at : at + 1] for at, column in enumerate(numbers)}
-    blocks = [
-        ready[column.name] if column.name in ready else column.expand(inputs[column.name])
-        for column in columns
-    ]
-    return np.ascontiguousarray(np.hstack(blocks))
+    next_number, blocks = iter(filled.T), []
+    for column in columns:
+        is_number = column.levels is None
+        blocks.append(next(next_number) if is_number else column.expand_levels(inputs[column.name]))
+        if column.marks_gaps:
+            blocks.append(inputs[column.name].isna().to_numpy(float))
+    return np.ascontiguousarray(np.column_stack(blocks))

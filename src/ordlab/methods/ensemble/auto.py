@@ -1,5 +1,6 @@
 """An ensemble of several families, weighted by their errors on held-out folds."""
 
+from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
@@ -110,14 +111,15 @@ class AutoOrdinal(EncodesFrames):
         targets = exceeds(ranks[held], len(scale))
 
         self.warp_ = Warp.learn(X, weights)
-        usual, _, usual_weights = given.present(self.warp_(X, USUAL_WARP), ranks)
+        warped = cache(partial(self.warp_, X))
+        usual, _, usual_weights = given.present(warped(USUAL_WARP), ranks)
         candidates = line_up(self.effort, usual, usual_weights)
         names = list(candidates) if has_folds else ALL_ROUNDERS
         members, errors = {}, []
         with steps(len(names) * (len(splits) + is_refitted(len(usual), splits))) as advance:
             for name in names:
                 candidates[name].estimator.set_params(classes=scale)
-                rows = self.warp_(X, candidates[name].warp)
+                rows = warped(candidates[name].warp)
                 members[name], predicted = fit_member(
                     candidates[name], rows, ranks, weights, splits, random, self.n_jobs, advance
                 )

@@ -160,7 +160,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         """The relevance matrix of the standardised columns, with a trace of one."""
         mixture = self._mixture
         matrix = mixture.directions.T @ mixture.directions
-        np.fill_diagonal(matrix, matrix.diagonal() + np.exp(2 * mixture.log_scales))
+        np.fill_diagonal(matrix, matrix.diagonal() + mixture.squared_scales)
         matrix /= matrix.trace()
         return matrix
 
@@ -217,8 +217,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
             folds = list(zip(problems, mixtures, strict=True))
             scores, sizes = [], []
             for (problem, mixture), split in zip(folds, splits, strict=True):
-                above = exceeds(problem.prototype_ranks, n_grades)
-                errors = mixture.shares(X[split.held]).T @ above
+                errors = _above(mixture.shares(X[split.held]), problem.prototype_ranks, n_grades)
                 errors -= exceeds(ranks[split.held], n_grades)
                 weights = check_weights(split.held_weights, len(split.held))
                 scores.append(np.average((errors**2).sum(axis=1), weights=weights))
@@ -231,8 +230,13 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
             yield self._mixture.shares(self._warp(X[start : start + CHUNK_ROWS], WARP))
 
     def _exceedance(self, X: Floats) -> Floats:
-        above = exceeds(self.prototype_ranks_, len(self.grades_))
-        return np.minimum(np.vstack([shares.T @ above for shares in self._shares(X)]), 1)
+        ranks, n_grades = self.prototype_ranks_, len(self.grades_)
+        return np.minimum(np.vstack([_above(part, ranks, n_grades) for part in self._shares(X)]), 1)
+
+
+def _above(shares: Floats, prototype_ranks: Ints, n_grades: int) -> Floats:
+    """Each row's P(y > k): the sum of its shares in the prototypes above k."""
+    return shares.T @ exceeds(prototype_ranks, n_grades)
 
 
 def _alphas_down_to(last: float) -> list[float]:
