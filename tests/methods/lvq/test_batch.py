@@ -7,7 +7,7 @@ from scipy.spatial.distance import cdist
 from support import graded_data
 
 from ordlab import GMLVQ, OGMLVQ
-from ordlab.methods.lvq.batch import UNIT, Cost
+from ordlab.methods.lvq.batch import Cost
 from ordlab.methods.lvq.training import Rule, train_epoch
 
 RULES = [
@@ -42,7 +42,8 @@ def test_the_gradient_is_the_mean_of_the_online_steps(rule):
         state = moved, cost.prototype_ranks, cost.starts, turned
         train_epoch(cost.X, cost.ranks, np.array([row]), *state, rule, rate, rate)
         moves.append(np.vstack([moved - prototypes, turned - omega]) / rate)
-    gradient = cost(cost.pack(prototypes, omega))[1] / UNIT
+    per_unit = cost.pack(np.ones_like(prototypes), np.ones_like(omega))
+    gradient = cost(cost.pack(prototypes, omega))[1] * per_unit
     assert np.abs(gradient).max() > 0.05
     assert_allclose(gradient, -np.mean(moves, axis=0).ravel(), atol=2e-3)
 
@@ -83,6 +84,14 @@ def test_it_learns_the_metric_and_records_each_iteration(learner):
     assert model.score(X[300:], ranks[300:]) > 0.7
     assert 1 < len(model.training_mae_) <= 12
     assert model.training_mae_[-1] == np.abs(model.predict(X[:300]) - ranks[:300]).mean()
+
+
+def test_it_starts_along_the_direction_in_which_the_grades_rise():
+    X = np.random.default_rng(0).normal(size=(500, 20))
+    ranks = np.digitize(X[:, 3] - X[:, 7], [-1, 0, 1])
+    model = GMLVQ(solver="lbfgs", epochs=1, random_state=0).fit(X, ranks)
+    assert model.lambda_[[3, 7], [3, 7]].sum() > 0.8
+    assert model.lambda_[3, 7] < -0.4
 
 
 @pytest.mark.parametrize("learner", [GMLVQ, OGMLVQ])

@@ -15,7 +15,7 @@ from ordlab.core.weights import as_counts, repeated_rows, total_weight, weigh
 from ordlab.errors import DivergenceError
 from ordlab.methods.lvq.batch import Cost, descend
 from ordlab.methods.lvq.span import Span
-from ordlab.methods.lvq.start import class_prototypes, first_omega
+from ordlab.methods.lvq.start import class_prototypes, first_omega, leaning, rising_direction
 from ordlab.methods.lvq.training import Rule, train_epoch
 
 CHUNK_CELLS = 2**18  # distances held at once while predicting
@@ -85,8 +85,9 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
             errors.append(np.average(np.abs(self._predict_ranks(X) - ranks), weights=weights))
 
         if self.solver == "lbfgs":
-            shares = check_weights(weights, len(X)) / total_weight(weights, len(X))
-            cost = Cost(rows, ranks, shares, self.prototype_ranks_, starts, rule)
+            cases = check_weights(weights, len(X))
+            omega = leaning(omega, rising_direction(rows.astype(float), ranks, cases))
+            cost = Cost(rows, ranks, cases / cases.sum(), self.prototype_ranks_, starts, rule)
             after_each = record if self.record_error else None
             prototypes, omega = descend(cost, prototypes, omega, self._iterations, after_each)
         else:

@@ -10,7 +10,7 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.methods.lvq.training import NEGLIGIBLE, Rule, fast, ordinal_pairs
 
 # The solver's first step has a length of one, which in plain units would undo the whole start.
-UNIT = 0.2
+PROTOTYPE_UNIT, OMEGA_UNIT = 0.6, 0.2
 
 
 @dataclass
@@ -29,12 +29,12 @@ class Cost:
     rule: Rule
 
     def pack(self, prototypes: Floats, omega: Floats) -> Floats:
-        return np.concatenate([prototypes, omega], dtype=float).ravel() / UNIT
+        return np.vstack([prototypes / PROTOTYPE_UNIT, omega / OMEGA_UNIT], dtype=float).ravel()
 
     def unpack(self, theta: Floats) -> tuple[Floats, Floats]:
-        stacked = (UNIT * theta).astype(np.float32).reshape(-1, self.X.shape[1])
+        stacked = theta.astype(np.float32).reshape(-1, self.X.shape[1])
         n_prototypes = len(self.prototype_ranks)
-        return stacked[:n_prototypes], stacked[n_prototypes:]
+        return PROTOTYPE_UNIT * stacked[:n_prototypes], OMEGA_UNIT * stacked[n_prototypes:]
 
     def __call__(self, theta: Floats) -> tuple[float, Floats]:
         """The cost and its gradient."""
@@ -52,8 +52,8 @@ class Cost:
             ratios, at_radius = np.ones(len(terms), np.float32), 0.0
         value, by_row, by_anchor = pair_cost(rows, anchors, terms, ratios, self.shares)
         by_omega = by_row.T @ self.X + by_anchor.T @ prototypes
-        gradient = np.concatenate([by_anchor @ omega, by_omega], dtype=float)
-        return value - at_radius, UNIT * gradient.ravel()
+        gradient = [PROTOTYPE_UNIT * by_anchor @ omega, OMEGA_UNIT * by_omega]
+        return value - at_radius, np.vstack(gradient, dtype=float).ravel()
 
 
 def descend(

@@ -10,15 +10,15 @@ from scipy.optimize import minimize
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceeds
 from ordlab.core.weights import repeated_rows
-from ordlab.methods.lvq.start import class_prototypes
+from ordlab.methods.lvq.start import class_prototypes, rising_direction
 
 LEAST_LOG_SHARE = -60.0  # keeps every probability above zero
 MOST_ROWS_TO_CLUSTER = 10_000
 CASES_PER_PROTOTYPE = 10
 MOST_LOG_SCALE = 10.0  # far above any that fits, but a line search may try one that overflows
 
-# The start: the ridge on its direction, and the rows' spread along that and along all columns.
-START_RIDGE, DIRECTION_SPREAD, COLUMN_SPREAD = 30.0, 1.0, 0.7
+# At the start, the rows' spread along the leading direction and along all columns.
+DIRECTION_SPREAD, COLUMN_SPREAD = 1.0, 0.7
 
 # Penalties relative to alpha. The leading direction gets DIRECTION_PENALTY * sqrt(alpha), so that
 # the strongest alpha leaves a model that is nearly linear, and not one that ignores the columns.
@@ -90,7 +90,7 @@ class Problem:
         seed: int,
     ) -> Self:
         random, cases = np.random.default_rng(seed), np.bincount(ranks, weights, n_grades)
-        direction = _rising_direction(X, ranks, weights)
+        direction = rising_direction(X, ranks, weights)
         along, groups = X @ direction, []
         towards = (weights * along) @ X / (weights @ along**2 or 1)
         for rank in np.flatnonzero(cases):
@@ -178,15 +178,3 @@ def _centres(X: Floats, weights: Floats, count: int, random: np.random.Generator
         return np.asarray(np.average(X, axis=0, weights=weights, keepdims=True))
     rows = X[repeated_rows(weights, MOST_ROWS_TO_CLUSTER, random)]
     return class_prototypes(rows.astype(np.float32), count, "kmeans", random)
-
-
-def _rising_direction(X: Floats, ranks: Ints, weights: Floats) -> Floats:
-    """The ridge regression of the ranks, scaled so that the rows spread by one along it."""
-    roots = np.sqrt(weights)
-    rows, targets = X * roots[:, None], (ranks - np.average(ranks, weights=weights)) * roots
-    ridge = START_RIDGE * np.eye(min(X.shape))
-    if len(X) < X.shape[1]:
-        direction = rows.T @ np.linalg.solve(rows @ rows.T + ridge, targets)
-    else:
-        direction = np.linalg.solve(rows.T @ rows + ridge, rows.T @ targets)
-    return np.asarray(direction / (np.sqrt(((rows @ direction) ** 2).sum() / weights.sum()) or 1))

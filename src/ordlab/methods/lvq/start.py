@@ -7,6 +7,8 @@ from ordlab.core.jit import compiled
 
 KMEANS_ROUNDS = 10  # training moves the centres anyway
 KMEANS_ROWS_PER_CENTRE = 200
+RIDGE = 30.0
+LEAN = 6.0  # leaves the other directions about 3% of the trace
 
 
 @compiled(fastmath={"reassoc", "contract"})
@@ -82,3 +84,22 @@ def first_omega(X: Floats, ranks: Ints, n_components: int) -> Floats:
             scatter += np.outer(total, total) / np.count_nonzero(ranks == rank)
         directions = np.linalg.eigh(scatter)[1].T[::-1][:n_components]
     return np.ascontiguousarray(directions / np.sqrt(n_components), dtype=np.float32)
+
+
+def rising_direction(X: Floats, ranks: Ints, weights: Floats) -> Floats:
+    """The ridge regression of the ranks, scaled so that the rows spread by one along it."""
+    roots = np.sqrt(weights)
+    rows, targets = X * roots[:, None], (ranks - np.average(ranks, weights=weights)) * roots
+    ridge = RIDGE * np.eye(min(X.shape))
+    if len(X) < X.shape[1]:
+        direction = rows.T @ np.linalg.solve(rows @ rows.T + ridge, targets)
+    else:
+        direction = np.linalg.solve(rows.T @ rows + ridge, rows.T @ targets)
+    return np.asarray(direction / (np.sqrt(((rows @ direction) ** 2).sum() / weights.sum()) or 1))
+
+
+def leaning(omega: Floats, direction: Floats) -> Floats:
+    """Omega with most of its trace moved to one direction."""
+    lean = np.outer(omega @ direction, direction)
+    leant = omega + LEAN * lean / (np.linalg.norm(lean) or 1)
+    return np.asarray(leant / np.linalg.norm(leant), dtype=np.float32)
