@@ -49,6 +49,16 @@ def test_thorough_keeps_members_that_normal_cannot_afford():
     assert thorough.keys() - normal.keys() == {"msokl"}
 
 
+def test_a_hard_margin_joins_only_where_the_grades_follow_a_rule():
+    X = np.random.default_rng(0).integers(1, 6, size=(900, 4))
+    y = np.sign(X[:, 0] * X[:, 1] - X[:, 2] * X[:, 3])  # which way a balance tips
+    exact = AutoOrdinal().fit(X[:400], y[:400])
+    assert max(exact.member_weights_, key=exact.member_weights_.get) == "hard_svorim"
+    assert error(exact, X[400:], y[400:]) < 0.02
+    noisy = np.where(np.arange(900) % 4, y, np.roll(y, 1))
+    assert "hard_svorim" not in AutoOrdinal().fit(X[:150], noisy[:150]).member_weights_
+
+
 def test_quick_has_folds_only_when_they_are_asked_for():
     X, y = graded_data(60)
     model = AutoOrdinal("quick", cv=2).fit(X, y)
@@ -63,7 +73,7 @@ def test_progress_counts_up_to_its_total(cv):
     heard = []
     with listening(lambda *event: heard.append(event)):
         AutoOrdinal("quick", cv=cv, n_jobs=2).fit(*graded_data(40))
-    total = 3 if cv == 5 else 8 * 3
+    total = 3 if cv == 5 else 9 * 3
     assert sorted(heard[:-1]) == [(done, total) for done in range(total + 1)]
 
 

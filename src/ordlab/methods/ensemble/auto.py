@@ -21,7 +21,7 @@ from ordlab.methods.ensemble.members import (
     is_refitted,
     line_up,
 )
-from ordlab.methods.ensemble.weights import choose_weights
+from ordlab.methods.ensemble.weights import choose_weights, is_noisy
 from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.warp import Warp
 
@@ -33,9 +33,10 @@ class AutoOrdinal(EncodesFrames):
     """A weighted mean of several families' P(y > k), predicting the median grade.
 
     The members are two Gaussian processes with learnt kernels, a forest, SoftOLVQ, boosted trees,
-    proportional odds and, on smaller tables, SVORIM and MSOKL. Each is fitted from scratch in
-    every fold, and the held-out predictions both calibrate and weight it. Columns need no scaling,
-    and a data frame may have text, Categoricals and gaps.
+    proportional odds and, on smaller tables, SVORIM and MSOKL. Where the grades follow a rule with
+    little noise, an SVORIM with a hard margin joins them. Each is fitted from scratch in every
+    fold, and the held-out predictions both calibrate and weight it. Columns need no scaling, and
+    a data frame may have text, Categoricals and gaps.
 
     Parameters
     ----------
@@ -115,16 +116,22 @@ class AutoOrdinal(EncodesFrames):
         usual, _, usual_weights = given.present(warped(USUAL_WARP), ranks)
         candidates = line_up(self.effort, usual, usual_weights)
         names = list(candidates) if has_folds else ALL_ROUNDERS
-        members, errors = {}, []
-        with steps(len(names) * (len(splits) + is_refitted(len(usual), splits))) as advance:
+        n_fits = len(splits) + is_refitted(len(usual), splits)
+        members, errors = {}, np.empty((0, *targets.shape))
+        with steps(len(names) * n_fits) as advance:
             for name in names:
-                candidates[name].estimator.set_params(classes=scale)
-                rows = warped(candidates[name].warp)
+                candidate = candidates[name]
+                if candidate.needs_little_noise and is_noisy(errors, targets, held_weights):
+                    for _ in range(n_fits):
+                        advance()
+                    continue
+                candidate.estimator.set_params(classes=scale)
+                rows = warped(candidate.warp)
                 members[name], predicted = fit_member(
-                    candidates[name], rows, ranks, weights, splits, random, self.n_jobs, advance
+                    candidate, rows, ranks, weights, splits, random, self.n_jobs, advance
                 )
-                errors.append(predicted - targets)
-        shares = choose_weights(np.array(errors), held_weights).tolist()
+                errors = np.concatenate([errors, [predicted - targets]])
+        shares = choose_weights(errors, held_weights).tolist()
         self.member_weights_ = dict(zip(members, shares, strict=True))
         self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
         self.pop_held_out()  # those of an earlier fit

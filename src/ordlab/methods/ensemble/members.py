@@ -44,6 +44,7 @@ class Candidate(NamedTuple):
     warp: float = USUAL_WARP
     prior_slope: float = 1.0  # log-odds per unit of its scores, if it needs calibration
     refit: dict[str, int] | None = None  # a rougher fit is enough to weigh it than to predict
+    needs_little_noise: bool = False  # with more it is slow, and gets no weight
 
 
 @dataclass
@@ -84,6 +85,9 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
         candidates["svorim"] = Candidate(SVORIM(C=3.0, gamma=gamma), prior_slope=2.0)
     if len(X) <= 400 * size:
         candidates["msokl"] = Candidate(MSOKL(C=3.0), prior_slope=2.0)
+    if "svorim" in candidates:  # last, since the others' errors tell the noise
+        hard = SVORIM(C=3000.0, gamma=0.3 * gamma)
+        candidates["hard_svorim"] = Candidate(hard, 0.0, 2.0, needs_little_noise=True)
     return candidates
 
 

@@ -9,6 +9,7 @@ from ordlab.core.weights import total_weight
 # The pull towards equal weights, in units of one row's error. It rules small tables only.
 SHRINKAGE = 15.0
 NEGLIGIBLE = 1e-3  # a member of less weight is not worth storing
+LITTLE_NOISE = 0.2  # a share of the error that the grades' frequencies alone would make
 
 
 def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
@@ -31,3 +32,12 @@ def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
     solution = nnls(np.vstack([root, np.ones(n_members)]), np.r_[np.zeros(n_members), 1])[0]
     solution[solution < NEGLIGIBLE * solution.sum()] = 0
     return np.asarray(solution / solution.sum())
+
+
+def is_noisy(errors: Floats, targets: Floats, row_weights: Floats | None) -> bool:
+    """Whether every member is far from the held-out indicators of y > k, or none were held out."""
+    if len(targets) == 0:
+        return True
+    spread = targets - np.average(targets, axis=0, weights=row_weights)
+    scores = np.average((np.array([spread, *errors]) ** 2).sum(axis=2), axis=1, weights=row_weights)
+    return bool(scores[1:].min() >= LITTLE_NOISE * scores[0])
