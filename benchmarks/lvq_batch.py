@@ -1,7 +1,7 @@
 """GMLVQ's batch solver beside sklvq's fastest, its waypoint descent: the time to the same error.
 
 We take the fewest iterations whose test error is no higher than the peer's. That picks on the test
-rows, so it measures speed, and is no claim about accuracy.
+rows, so it measures speed. For accuracy, each case is also fitted with the default iterations.
 """
 
 from dataclasses import replace
@@ -33,12 +33,16 @@ def time_to_error(work: str, split: Split, peer: Timing, prototypes: int) -> Row
 
 
 def run() -> None:
-    rows = []
+    rows, defaults = [], []
     for name, prototypes in product(EPOCHS, (1, 2)):
         split, options = benchmark_split("lvq", name), {"prototypes": prototypes}
         peer = time_peer("sklvq", "gmlvq_fit", split, PEER_LIMIT, solver=SOLVERS[0], **options)
-        rows.append(time_to_error(f"{name}, {prototypes} per class", split, peer, prototypes))
-    report("lvq-batch", [*rows, geometric_mean("Geometric mean where reached", rows, at_least=10)])
+        work = f"{name}, {prototypes} per class"
+        rows.append(time_to_error(work, split, peer, prototypes))
+        ours = time_learner(GMLVQ, split, solver="lbfgs", prototypes_per_class=prototypes)
+        defaults.append(compare(f"{work} (default iterations)", ours, peer))
+    mean = geometric_mean("Geometric mean where reached", rows, at_least=10)
+    report("lvq-batch", [*rows, mean, *defaults])
 
 
 if __name__ == "__main__":

@@ -46,13 +46,23 @@ def tuned_lightgbm(X, y, budget):
     """The defaults and then random points, each with early stopping, until the time is spent."""
     from lightgbm import Dataset, cv, early_stopping
 
+    def graded_error(predicted, data):
+        return (
+            "mae",
+            np.abs(predicted.round().clip(y.min(), y.max()) - data.get_label()).mean(),
+            False,
+        )
+
     best, stop = (np.inf, {}), time.process_time() + budget
     for point in [{"objective": "l2"}, *ParameterSampler(LIGHTGBM_SPACE, 1000, random_state=0)]:
         point = point | {"subsample_freq": 1}
-        stopping = [early_stopping(20, verbose=False)]
+        # The error of the rounded grades falls in jumps, so it picks the point but not its rounds.
+        stopping = [early_stopping(20, first_metric_only=True, verbose=False)]
         settings = LIGHTGBM | point | {"metric": "l1"}
-        curve = cv(settings, Dataset(X, y), 500, stratified=False, callbacks=stopping)
-        errors = curve["valid l1-mean"]
+        curve = cv(
+            settings, Dataset(X, y), 500, stratified=False, feval=graded_error, callbacks=stopping
+        )
+        errors = curve["valid mae-mean"]
         if errors[-1] < best[0]:
             best = errors[-1], point | {"n_estimators": len(errors)}
         if time.process_time() > stop:
