@@ -54,7 +54,7 @@ def draw(beside_auto: pd.DataFrame) -> None:
         place = {"textcoords": "offset points", "ha": side, "va": "center"}
         axes.annotate(label, (seconds, row["mae"]), offset, size=8, **place)
     axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
-    axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.9, 1.8))
+    axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.9, 1.9))
     axes.set_title("ordlab (circles) and other libraries (squares) on the development tables")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(HERE.parent / "docs" / "accuracy.png", dpi=110)
