@@ -134,6 +134,13 @@ def test_a_failed_method_is_named_ranked_last_and_given_no_mean():
     assert (cell.text, cell.remark) == ("", "failed on 1 of 4 splits")
 
 
+def test_one_error_of_zero_does_not_make_a_geometric_mean_zero():
+    errors = [{"mlvq": 0.1, "omlvq": 0.2}, {"mlvq": 0.4, "omlvq": 0.8}, {"mlvq": 0.1, "omlvq": 0.0}]
+    tasks = [make_task("lvq", *pair, splits=1) for pair in zip(BENCHMARKS, errors, strict=False)]
+    means = {row["Method"]: row["Geometric mean MAE"].value for row in table(tasks, "lvq/ranks")}
+    assert means == pytest.approx({"MLVQ": 0.2, "OMLVQ": 0.4})
+
+
 def test_auto_meets_the_printed_errors_by_the_verdict_rule():
     # Printed: boston 0.732, abalone 1.361, computer 0.565 and cars 0.051. KDLOR has 0.700 on
     # boston, and OGMLVQ 0.731 on abalone.

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property, partial
-from itertools import combinations
+from itertools import combinations, compress
 
 import numpy as np
 
@@ -31,6 +31,7 @@ from ordlab.report.results import (
     task_names,
     test_to_train,
 )
+from ordlab.report.statistics import geometric_mean
 from ordlab.report.study import Task
 from ordlab.report.wording import count, listing, p_value
 
@@ -104,11 +105,14 @@ class Ranking:
     def _ranks(self, folder: str) -> Table:
         ranks = statistics.rank_rows(self.errors)
         best = (ranks == ranks.min(axis=1, keepdims=True)) & ~np.isnan(self.errors)
+        # One error of zero would make a method's geometric mean zero, whatever its other errors.
+        has_zero = (self.errors == 0).any(axis=1)
         rows: list[Row] = []
         for index in self.order:
             method, errors = self.methods[index], self.errors[:, index]
             failed = int(np.isnan(errors).sum())
             remark = f"failed on {count(failed, 'data set')}" if failed else ""
+            typical = np.nan if failed or has_zero.all() else geometric_mean(errors[~has_zero])
             seconds = [np.mean([fit.seconds for fit in task.fits[method]]) for task in self.tasks]
             rows.append(
                 {
@@ -116,7 +120,7 @@ class Ranking:
                     "Mean rank": Number(self.mean_ranks[index], style=".2f"),
                     "Best on": whole(best[:, index].sum()),
                     "Mean MAE": Number(errors.mean(), remark=remark),
-                    "Geometric mean MAE": Number(statistics.geometric_mean(errors)),
+                    "Geometric mean MAE": Number(typical),
                     "Seconds per split": Number(float(np.mean(seconds)), style=".1f"),
                 }
             )
@@ -126,6 +130,9 @@ class Ranking:
             f"{self.friedman}{self.failures} Seconds are processor time for the search, the fit "
             "and the predictions, averaged over the data sets."
         )
+        if has_zero.any():
+            names = listing(list(compress(task_names(self.tasks), has_zero)))
+            caption += f" The geometric mean leaves out {names}, where a method makes no error."
         return Table(f"{folder}/ranks", "Mean ranks", caption, rows)
 
     @cached_property
