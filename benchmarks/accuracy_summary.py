@@ -17,7 +17,7 @@ PAIRS = (
     *(("softolvq", "msokl"), ("ogmlvq", "msokl")),
 )
 
-LABELS_ON_THE_LEFT = ("gpor", "skordinal-REDSVM", "proportionalodds", "auto")
+LABELS_ON_THE_LEFT = ("auto-quick", "softolvq", "skordinal-SVOR", "proportionalodds", "auto")
 
 
 def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
