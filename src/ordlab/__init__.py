@@ -4,7 +4,7 @@ import lazy_loader
 
 from ordlab import moved
 
-__version__ = "0.1.0"
+__version__ = "0.3.0"
 
 # The names in __init__.pyi load on first use: importing scikit-learn takes over a second, and
 # `ordlab --help` has no need of it.
