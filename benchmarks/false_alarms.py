@@ -9,11 +9,11 @@ import numpy as np
 
 from ordlab import ProportionalOdds, TableEncoder
 from ordlab.analysis.bootstrap import Resamples, confusion_metrics, interval
-from ordlab.analysis.cautions.seen import seen_in_training, trace_of
-from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.drift import column_drift, profile_of
 from ordlab.catalogue.benchmark import published_dataset
 from ordlab.catalogue.entries import default_config
+from ordlab.data.diagnostics.findings import diagnose
+from ordlab.data.diagnostics.training_rows import seen_in_training, trace_of
 
 HALVINGS = 10
 SAMPLES = 400
@@ -25,8 +25,8 @@ def warnings_and_drift() -> None:
     random, n_drifted, seen = np.random.default_rng(0), 0, []
     for name in names:
         data = published_dataset(name)
-        for caution in cautions(data):
-            print(f"{name:16}{caution.statement}")
+        for warning in diagnose(data):
+            print(f"{name:16}{warning.statement}")
         for _ in range(HALVINGS):
             rows = random.permutation(len(data.ranks))[:4000]
             old, new = data.take(rows[::2]), data.take(rows[1::2])

@@ -20,7 +20,8 @@ from harness import ONE_CORE, Row, limited, overhead, report
 MEASURE = """
 import pathlib, sys, time
 from ordlab.cli import main
-from ordlab.data.tables.load import load_dataset
+from ordlab.data.tables.load import load_table
+from ordlab.options.table import TableOptions
 from ordlab.errors import InputError
 
 def peak():
@@ -31,7 +32,7 @@ if sys.argv[1] in ("fit", "predict"):
     before, outcome = 0, "failed" if main(sys.argv[1:]) else "read"
 else:
     try:
-        load_dataset(pathlib.Path(sys.argv[1]), {"target": "y"})
+        load_table(pathlib.Path(sys.argv[1]), TableOptions(target="y"))
     except InputError as error:
         outcome = "refused" if "which is the limit" in str(error) else "failed"
 print(time.process_time() - start, peak() - before, outcome)

@@ -8,8 +8,8 @@ import pandas as pd
 from ordlab.catalogue.entries import merge
 from ordlab.data.dataset import Dataset
 from ordlab.report.contents import contents
-from ordlab.report.results import Results
-from ordlab.report.study import Fit, Study, Task
+from ordlab.report.studies.results import Results
+from ordlab.report.studies.study import Fit, Study, Task
 
 GRADES = {
     "cars": 4,

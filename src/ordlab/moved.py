@@ -7,6 +7,9 @@ from types import ModuleType
 
 # A package stands for all that is inside it.
 MOVED = {
+    "analysis.cautions": "data.diagnostics",
+    "analysis.cautions.caution": "messages",
+    "analysis.odds": "odds",
     "arrays": "core.arrays",
     "auto": "methods.ensemble.auto",
     "checks": "core.checks",

@@ -2,9 +2,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from ordlab.analysis.cautions.seen import seen_in_training, trace_of
 from ordlab.analysis.drift import column_drift, grade_drift, profile_of
 from ordlab.data.dataset import Dataset
+from ordlab.data.diagnostics.training_rows import seen_in_training, trace_of
 
 
 def table(seed, n_rows=300, coarse=False, **changes):

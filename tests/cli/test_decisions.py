@@ -10,7 +10,7 @@ import pytest
 
 from ordlab import metrics
 from ordlab.cli import main
-from ordlab.data.tables import reader
+from ordlab.data.tables.columns import reader
 from ordlab.model import fit, load
 
 RELEASE = Path(__file__).parents[1] / "release" / "0.1.0"

@@ -139,7 +139,7 @@ def test_a_model_of_the_first_release_is_scored_and_says_what_it_cannot_show(run
     old, new = load(path), pd.read_csv(RELEASED / "rows.csv", dtype=str)
     new[old.target] = old.predict(new)
     said = run(new, "--out=report", model=path)
-    assert "Warning: An earlier ordlab stored this model" in said
+    assert "Warning: This model holds no summary of its training rows" in said
     summary = pd.read_csv("report/summary.csv", index_col="metric")
     assert summary.loc["mae", "mean"] == 0
     assert "coverage" not in summary.index
@@ -148,11 +148,11 @@ def test_a_model_of_the_first_release_is_scored_and_says_what_it_cannot_show(run
 
 def test_a_model_without_a_profile_knows_its_means_and_its_whole_training_table(model):
     old = replace(model, profile=None, ranges=None)
-    with pytest.warns(UserWarning, match="earlier ordlab"):
+    with pytest.warns(UserWarning, match="holds no summary"):
         moved = evaluate(old, rows(1).eval("other = other + 1"))
     assert moved.drift["drifted"].to_dict() == {"other": True, "<i>dose": False}
     assert len(moved.warnings) == 1
-    with pytest.warns(UserWarning, match="earlier ordlab|was trained on"):
+    with pytest.warns(UserWarning, match="holds no summary|was trained on"):
         assert "was trained on" in evaluate(old, rows(0, 600)).warnings[0]
 
 

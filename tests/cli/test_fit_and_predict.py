@@ -8,16 +8,17 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-import yaml
 from support import graded_data
 
 from ordlab import ProportionalOdds
-from ordlab.catalogue.entries import workflow_root
+from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
 from ordlab.cli.arguments import parse_arguments
-from ordlab.cli.table_flags import TABLE_KEYS
-from ordlab.data.tables import reader
+from ordlab.cli.table_flags import given_options
+from ordlab.data.tables.columns import reader
+from ordlab.errors import InputError
 from ordlab.model import load, save
+from ordlab.options.table import declarations
 
 GRADES = ["None", "=1+1", "a/b, c"]
 FIT = ["fit", "train.csv", "--target=grade", '--order=None,=1+1,"a/b, c"']
@@ -132,7 +133,7 @@ def test_a_refused_table_leaves_the_old_output(table, capsys, monkeypatch, conte
         ([*FIT, "--out=."], "must name a regular file"),
         ([*FIT, "--out=train.csv/model"], "cannot be written"),
         ([*FIT, "--out=m", "--method=msokk"], "Did you mean 'msokl'"),
-        ([*FIT, "--out=m", "--order=a"], "order: ['a'] is too short"),
+        ([*FIT, "--out=m", "--order=a"], "--order cannot take this: ['a'] is too short"),
         (["fit", "absent.csv", "--target=grade", "--out=m"], "does not exist"),
         (["predict", "model", "train.csv", "--out=model"], "would overwrite the input"),
         (["predict", "train.csv", "model"], "not an ordlab model file"),
@@ -151,10 +152,16 @@ def test_an_order_may_start_with_a_minus():
     assert arguments.order == ["-1", "0", "1"]
 
 
-def test_each_key_of_the_schema_is_a_flag():
-    schema = yaml.safe_load((workflow_root() / "workflow/schemas/table.schema.yaml").read_text())
-    flags = vars(parse_arguments(["compare", "t", "--target=y", "--out=d"]))
-    assert schema["properties"].keys() - {"path", "label"} == set(TABLE_KEYS) <= flags.keys()
+def test_each_flag_of_compare_is_a_key_of_the_config():
+    flags = "--order=a,b --merge=a,b --group-duplicates --input-order=x=s,l --skip-lines=3 --time=t"
+    given = given_options(
+        parse_arguments(["compare", "t", "--target=y", "--out=d", *flags.split()])
+    )
+    assert len(given) == 7
+    load_config({"datasets": {"mine": {"path": "t", **given}}})
+    with pytest.raises(InputError) as refusal:
+        load_config({"datasets": {"mine": {"path": "t", **dict.fromkeys(declarations())}}})
+    assert "'per', 'reference' were unexpected" in str(refusal.value)  # which only `odds` takes
 
 
 def test_help_imports_nothing_heavy():

@@ -8,14 +8,16 @@ import numpy as np
 import pandas as pd
 import pytest
 from odds_tables import analysed, trial
+from reading import load_dataset
 
-from ordlab.analysis.odds.analyse import analyse
 from ordlab.cli import main
 from ordlab.cli.odds import OUR_NAMES, summary
-from ordlab.data.tables.load import load_dataset
-from ordlab.report import formats
-from ordlab.report.items import Table
-from ordlab.report.sections.odds import odds_sections
+from ordlab.data.prepare import prepare_table
+from ordlab.odds.analyse import analyse
+from ordlab.options.table import TableOptions
+from ordlab.report.engine import formats
+from ordlab.report.engine.items import Table
+from ordlab.report.user.odds import odds_sections
 
 
 @pytest.fixture
@@ -89,7 +91,8 @@ def test_a_malformed_flag_shows_an_example(odds, capsys, flag):
 
 
 def all_text(frame, **options):
-    analysis = analyse(load_dataset(frame, {"target": "grade", **options}), {}, {})
+    given = TableOptions(target="grade", **options)
+    analysis = analyse(prepare_table(frame, given, "odds")[0], given)
     sections = odds_sections(analysis)
     texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]
     tables = [item for section in sections for item in section.items if isinstance(item, Table)]
@@ -98,7 +101,7 @@ def all_text(frame, **options):
 
 def test_the_files_labels_are_shown():
     data = replace(load_dataset(trial(), {"target": "grade"}), labels={"age": "Years lived"})
-    ratios = odds_sections(analyse(data, {}, {}))[1]
+    ratios = odds_sections(analyse(data, TableOptions()))[1]
     assert ratios.items[1].cells[0][0] == "age: Years lived"
     assert any(finding.statement.startswith("age: Years lived") for finding in ratios.findings)
 

@@ -11,9 +11,9 @@ from table_files import workbook
 
 from ordlab.cli import main
 from ordlab.cli.outputs import check_output_folder, stamp_of
-from ordlab.data.tables import reader
+from ordlab.data.tables.columns import reader
 from ordlab.errors import InputError
-from ordlab.report.folder import replace_report
+from ordlab.report.engine.folder import replace_report
 
 FIT = ["fit", "rows.csv", "--target=y", "--method=median", "--columns=dose", "--cores=1"]
 PREDICT = ["predict", "model", "rows.csv"]

@@ -7,6 +7,7 @@ from ordlab.data.dataset import Dataset
 from ordlab.data.periods import TEST, TRAIN, period_masks, span
 from ordlab.data.rows import duplicate_groups, row_hashes
 from ordlab.errors import InputError
+from ordlab.options.table import TableOptions
 
 GRADES = ["a", "a or b", "b", "c", "d"]
 DATA = Dataset(pd.DataFrame({"x": np.arange(5.0)}), np.arange(5), GRADES, "y")
@@ -21,7 +22,7 @@ DATA = Dataset(pd.DataFrame({"x": np.arange(5.0)}), np.arange(5), GRADES, "y")
     ],
 )
 def test_merged_grades_also_apply_to_new_rows(merge, grades, ranks):
-    merged = arrange(DATA, {"merge": merge})
+    merged = arrange(DATA, TableOptions(merge=merge))
     assert (merged.grades, merged.ranks.tolist()) == (grades, ranks)
     assert onto_scale(DATA, grades).ranks.tolist() == ranks
 
@@ -32,7 +33,7 @@ def test_merged_grades_also_apply_to_new_rows(merge, grades, ranks):
 )
 def test_a_merge_that_makes_no_scale_is_refused(merge, message):
     with pytest.raises(InputError, match=message):
-        arrange(DATA, {"merge": merge})
+        arrange(DATA, TableOptions(merge=merge))
 
 
 def test_equal_rows_and_the_groups_that_they_link_stay_together():

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from reading import load_dataset, warnings_of
 
 from ordlab.data.dataset import Dataset
 from ordlab.data.weights import MOST_CASES, as_cases
@@ -18,11 +19,6 @@ CELLS = Dataset(
     weights=COUNTS,
     lines=np.arange(2, 6),
 )
-PEOPLE = replace(CELLS, inputs=pd.DataFrame({"age": [31.0, 45, 52, 60]}))
-
-
-def warnings_of(data):
-    return [note for note in data.notes if note.startswith("Warning:")]
 
 
 def test_counts_become_rows():
@@ -31,7 +27,6 @@ def test_counts_become_rows():
     assert cases.inputs["dose"].tolist() == cases.groups.tolist() == [0, 0, 0, 0, 1, 1, 1]
     assert cases.ranks.tolist() == [0, 0, 0, 1, 0, 1, 1]
     assert cases.test_masks.tolist() == [[0, 0, 0, 0, 0, 1, 1]]
-    assert warnings_of(cases) == []
 
 
 def test_huge_counts_become_batches_with_the_same_totals():
@@ -41,18 +36,37 @@ def test_huge_counts_become_batches_with_the_same_totals():
     np.testing.assert_allclose(np.bincount(cases.lines - 2, cases.weights), counts)
 
 
-@pytest.mark.parametrize(("unit", "kind"), [(1000, "sampling"), (0.01, "counts")])
-def test_sampling_weights_lose_their_unit_and_repeat_no_row(unit, kind):
-    cases = as_cases(replace(CELLS, weights=unit * COUNTS, weight_kind=kind))
+@pytest.mark.parametrize("unit", [1000, 0.01])
+def test_sampling_weights_lose_their_unit_and_repeat_no_row(unit):
+    cases = as_cases(replace(CELLS, weights=unit * COUNTS, weight_kind="sampling"))
     np.testing.assert_allclose(cases.weights, COUNTS * 4 / 7)
     assert cases.weight_kind == "sampling"
 
 
-@pytest.mark.parametrize(("unit", "n_rows"), [(1, 7), (1e6, 4)])
-def test_whole_weights_of_single_cases_are_doubted(unit, n_rows):
-    people = replace(PEOPLE, weights=unit * COUNTS)
-    cases = as_cases(people)
-    assert len(cases.ranks) == n_rows
-    assert "--weight-kind sampling" in warnings_of(cases)[0]
-    confirmed = as_cases(people, kind_is_stated=True)
-    assert (confirmed.weight_kind, warnings_of(confirmed)) == ("counts", [])
+FREQUENCIES = pd.DataFrame(
+    [(arm, sex, grade) for arm in "ab" for sex in "fm" for grade in (1, 2, 3)],
+    columns=["arm", "sex", "y"],
+).assign(n=[3, 1, 4, 1, 5, 9, 2, 6, 5, 3, 5, 8])
+
+
+@pytest.mark.parametrize(
+    ("frame", "options", "kind", "warns"),
+    [
+        (FREQUENCIES, {}, "counts", False),
+        (FREQUENCIES.assign(n=FREQUENCIES["n"] * 10**6), {}, "counts", False),
+        (FREQUENCIES, {"drop": ["sex"]}, "counts", False),
+        (FREQUENCIES, {"merge": [1, 2]}, "counts", False),
+        (FREQUENCIES.assign(**{"": range(12)}), {}, "counts", False),  # R's row names
+        (FREQUENCIES.assign(n=1), {}, "counts", False),
+        (FREQUENCIES, {"weight_kind": "sampling"}, "sampling", False),
+        (FREQUENCIES.assign(n=FREQUENCIES["n"] / 2), {}, "sampling", False),
+        (FREQUENCIES.assign(n=FREQUENCIES["n"] / 2), {"weight_kind": "counts"}, "sampling", True),
+        (pd.concat([FREQUENCIES, FREQUENCIES[:1].assign(n=7)]), {}, "sampling", True),
+        (FREQUENCIES.assign(age=range(30, 42)), {}, "sampling", True),
+        (FREQUENCIES.assign(age=range(30, 42)), {"drop": ["age"]}, "sampling", True),
+        (FREQUENCIES.assign(age=range(30, 42)), {"weight_kind": "counts"}, "counts", False),
+    ],
+)
+def test_whole_weights_are_counts_only_in_a_plain_table_of_counts(frame, options, kind, warns):
+    data = load_dataset(frame, {"target": "y", "weight": "n"} | options)
+    assert (data.weight_kind, "weights" in warnings_of(data)) == (kind, warns)

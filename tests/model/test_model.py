@@ -54,7 +54,10 @@ def test_a_saved_model_predicts_the_same_and_is_reproducible(frame, tmp_path):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [({"ordre": [1, 2]}, "'ordre' was unexpected"), ({"drop": "a"}, "drop: 'a' is not of type")],
+    [
+        ({"ordre": [1, 2]}, "no option 'ordre'. Did you mean 'order'"),
+        ({"drop": "a"}, "drop= cannot take this: 'a' is not of type"),
+    ],
 )
 def test_wrong_options_are_named(frame, options, message):
     with pytest.raises(InputError, match=message):

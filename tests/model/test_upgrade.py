@@ -5,8 +5,8 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
+from reading import load_labelled
 
-from ordlab.data.tables.new_rows import load_labelled
 from ordlab.errors import InputError
 from ordlab.model import load
 
@@ -23,7 +23,7 @@ def test_missing_codes_leniency_and_units_still_hold():
 
 
 def test_the_forgotten_decimal_mark_stops_a_wrong_reading():
-    with pytest.raises(InputError, match="--decimal"):
+    with pytest.raises(InputError, match='decimal="comma"'):
         MODEL.predict(pd.DataFrame({"income": ["8.000"], "load": 1}))
     shown = pd.DataFrame({"income": ["8.000", "1.000,5"], "load": 1})
     assert MODEL.predict(shown).tolist() == ["50 to 72.5", "0 to 22.5"]

@@ -5,7 +5,8 @@ import pytest
 from matplotlib.figure import Figure as Canvas
 from synthetic_study import finding, items, make_study, make_task, table
 
-from ordlab.report import formats, published
+from ordlab.report.engine import formats
+from ordlab.report.papers import published
 
 BENCHMARKS = list(published.by_dataset("lvq-datasets"))[:6]
 LVQ = {"omlvq": 1.0, "ogmlvq": 0.9, "mine": 0.5}

@@ -6,9 +6,9 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 from synthetic_study import make_study, make_task
 
-from ordlab.report.comparison import Comparison
-from ordlab.report.results import Results
-from ordlab.report.sections.compare_findings import findings
+from ordlab.report.studies.results import Results
+from ordlab.report.user.compare_findings import findings
+from ordlab.report.user.comparison import Comparison
 
 
 @pytest.mark.parametrize("splits", [1, 4])

@@ -9,10 +9,10 @@ from synthetic_study import make_study, make_task
 
 from ordlab.analysis.typical import typical_cases
 from ordlab.data.dataset import Dataset
-from ordlab.report.comparison import Comparison
-from ordlab.report.results import Results
-from ordlab.report.sections.explanations import explanations
-from ordlab.report.sections.typical_cases import case_tables
+from ordlab.report.studies.results import Results
+from ordlab.report.user.comparison import Comparison
+from ordlab.report.user.explanations import explanations
+from ordlab.report.user.typical_cases import case_tables
 
 
 def section(columns, n_unshuffled=0):

@@ -15,10 +15,10 @@ from synthetic_study import (
 )
 
 from ordlab.catalogue.entries import default_config
-from ordlab.report import published
 from ordlab.report.contents import contents
-from ordlab.report.results import Results
-from ordlab.report.sections.kernel_tables import mean_angles
+from ordlab.report.papers import published
+from ordlab.report.papers.kernel_tables import mean_angles
+from ordlab.report.studies.results import Results
 
 BENCHMARKS = list(published.by_dataset("lvq-datasets"))[:8]
 KERNEL_SETS = list(published.by_dataset("kernel-datasets"))

@@ -1,7 +1,7 @@
 import re
 
-from ordlab.report.items import Figure, Finding, Number, Section, Table
-from ordlab.report.page import write_report
+from ordlab.report.engine.items import Figure, Finding, Number, Section, Table
+from ordlab.report.engine.page import write_report
 
 
 def test_a_report_without_a_study_replaces_the_last_and_spares_other_files(tmp_path):

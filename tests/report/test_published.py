@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from ordlab.catalogue.entries import default_config
-from ordlab.report import published
+from ordlab.report.papers import published
 
 BEST_PRINTED = {
     "lvq": [1.271, 0.8, 0.732, 1.361, 1.393, 0.565, 0.882, 1.142, 0.051, 0.357],

@@ -12,11 +12,12 @@ from ordlab import MSOKL, OGMLVQ
 from ordlab.analysis.explain import explain
 from ordlab.analysis.illustrations import illustrations
 from ordlab.data.encode import Encoder
-from ordlab.report import formats, published
 from ordlab.report.contents import contents
-from ordlab.report.items import Table
+from ordlab.report.engine import formats
+from ordlab.report.engine.items import Table
+from ordlab.report.papers import published
 from ordlab.report.render import write_figures, write_page, write_tables
-from ordlab.report.results import Results
+from ordlab.report.studies.results import Results
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
 

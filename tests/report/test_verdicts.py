@@ -16,9 +16,9 @@ from synthetic_study import (
     with_sweep,
 )
 
-from ordlab.report import formats
+from ordlab.report.engine import formats
+from ordlab.report.papers.verdicts import judge_error, judge_gain, judge_single_run, welch_margin
 from ordlab.report.statistics import Estimate
-from ordlab.report.verdicts import judge_error, judge_gain, judge_single_run, welch_margin
 
 
 def test_the_margin_is_where_welchs_test_turns_significant():

@@ -17,7 +17,7 @@ from ordlab.pipeline import launch_server
 from ordlab.pipeline.cache.evidence import ENVIRONMENT_VARIABLE
 from ordlab.pipeline.plan import folder, resources as needs, start
 from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
-from ordlab.report.folder import is_foreign
+from ordlab.report.engine.folder import is_foreign
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "ordlab.yaml")

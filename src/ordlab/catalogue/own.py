@@ -11,6 +11,7 @@ from ordlab.catalogue.entries import Config, merge
 from ordlab.catalogue.options import check_method
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 
 class Method(NamedTuple):
@@ -44,7 +45,9 @@ def method_to_fit(
     config = load_config(own)
     added = list(own.get("methods", {}))
     if name is None and len(added) > 1:
-        raise InputError(f"The config has the methods {', '.join(added)}. Name one in --method.")
+        raise InputError(
+            f"The config has the methods {', '.join(added)}. Name one in {option('method')}."
+        )
     name = name or (added[0] if added else "auto")
     check_method(name, config["methods"])
     seed = config["seed"] if seed is None else seed

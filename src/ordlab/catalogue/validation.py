@@ -13,6 +13,16 @@ from jsonschema.exceptions import best_match
 from ordlab.catalogue.entries import Config, dataset_entry, default_config, merge, workflow_root
 from ordlab.catalogue.retired import retired_named_in
 from ordlab.errors import InputError
+from ordlab.messages import options_spelt_as
+from ordlab.options.table import TableOptions, taken_by
+
+# The keys of a table's entry beside its options. `ordlab compare` sets the last, so that advice
+# names its flags.
+TABLE_KEYS = {
+    "path": {"type": "string", "minLength": 1},
+    "label": {"type": "string"},
+    "from_command": {"type": "boolean"},
+}
 
 
 def load_config(changes: Config) -> Config:
@@ -21,6 +31,8 @@ def load_config(changes: Config) -> Config:
     _check_schema("config", config, [])
     for name, entry in config["datasets"].items():
         _check_schema(_kind(name, entry), entry, ["datasets", name])
+        if "path" in entry:
+            _check_table_options(name, entry)
         for reading in entry.get("readings", {}):
             location = ["datasets", name, "readings", reading]
             _check_schema("published", dataset_entry(config, name, reading), location)
@@ -32,14 +44,27 @@ def load_config(changes: Config) -> Config:
 
 
 @cache
-def _validator(path: Path) -> Draft202012Validator:
-    return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+def _validator(name: str, root: Path) -> Draft202012Validator:
+    if name != "table":
+        path = root / "workflow" / "schemas" / f"{name}.schema.yaml"
+        return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+    keys = TABLE_KEYS | {key: each.form.schema for key, each in taken_by("compare").items()}
+    rules = {"type": "object", "required": ["path", "target"], "additionalProperties": False}
+    return Draft202012Validator(rules | {"properties": keys})
+
+
+def _check_table_options(name: str, entry: Config) -> None:
+    try:
+        with options_spelt_as("config"):
+            TableOptions.of_entry(entry)
+    except InputError as error:
+        raise InputError(f"Config, at datasets.{name}: {error}") from None
 
 
 def _shipped_beside(changes: Config) -> Config:
     """The shipped config, less each development table whose name the user's own data has.
 
-    Release 0.1.0 left those names free, and `credit` or `student` may well be in use.
+    Stored configs may predate those names, and `credit` or `student` may well be in use.
     """
     config, own = default_config(), changes.get("datasets")
     studies = dict(config["studies"])
@@ -73,8 +98,7 @@ def _kind(name: str, entry: Config) -> str:
 
 
 def _check_schema(schema_name: str, value: Any, location: list[str]) -> None:
-    path = workflow_root() / "workflow" / "schemas" / f"{schema_name}.schema.yaml"
-    if error := best_match(_validator(path).iter_errors(value)):
+    if error := best_match(_validator(schema_name, workflow_root()).iter_errors(value)):
         where = ".".join(map(str, [*location, *error.absolute_path])) or "the top level"
         raise InputError(f"Config, at {where}: {error.message}")
 

@@ -9,6 +9,7 @@ from importlib import import_module
 
 from ordlab.cli.arguments import parse_arguments
 from ordlab.errors import InputError
+from ordlab.messages import options_spelt_as
 
 
 def main(argv: Sequence[str] | None = None) -> int:
@@ -17,7 +18,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         sys.stdout.reconfigure(errors="backslashreplace", line_buffering=True)
     arguments = parse_arguments(sys.argv[1:] if argv is None else argv)
     try:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), options_spelt_as("flag"):
             warnings.showwarning = _show_warning
             import_module(f"ordlab.cli.{arguments.command}").run(arguments)
     except InputError as error:

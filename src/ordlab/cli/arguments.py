@@ -6,16 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from ordlab import __version__
-from ordlab.cli.odds_flags import add_odds_flags
 from ordlab.cli.table_flags import add_table_flags
-from ordlab.cli.values import names, share, whole
+from ordlab.messages import flag
+from ordlab.options.forms import SWITCH, names, share, whole
+from ordlab.options.table import declarations
 
 LISTS = 'Lists are separated by commas. Put "double quotes" around an item that holds one.'
-
-METRICS = (
-    "what to be good at: few grades off (mae, the default), the same with rare grades counting as "
-    "much as common ones (mmae), weighted kappa (qwk), or the exact grade (mze)"
-)
 
 
 def parse_arguments(argv: Sequence[str]) -> Namespace:
@@ -37,10 +33,11 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
 
 def _join_dashed_values(argv: Sequence[str]) -> list[str]:
     """Keep argparse from taking the value in `--order -1,0,1` for a flag."""
+    with_value = {flag(name) for name, each in declarations().items() if each.form is not SWITCH}
     joined: list[str] = []
     for word in argv:
         is_flag = word.startswith("--") and word[2:3].isalpha()
-        if joined and joined[-1] in ("--order", "--missing", "--merge") and not is_flag:
+        if joined and joined[-1] in with_value and not is_flag:
             joined[-1] += f"={word}"
         else:
             joined.append(word)
@@ -48,27 +45,26 @@ def _join_dashed_values(argv: Sequence[str]) -> list[str]:
 
 
 def _odds_flags(parser: ArgumentParser) -> None:
-    add_table_flags(parser, "train")
-    add_odds_flags(parser)
+    add_table_flags(parser, "odds")
+    add = parser.add_argument
+    add("--out", metavar="DIR", type=Path, required=True, help="the folder of the report")
     _force_flag(parser)
 
 
 def _compare_flags(parser: ArgumentParser) -> None:
+    splits = add_table_flags(parser, "compare")["splits"].add_argument
+    splits("--splits", metavar="N", type=whole(1, 1000), help="75/25 splits, or periods of --time")
     _training_flags(parser)
     add = parser.add_argument
     add("--out", metavar="DIR", type=Path, required=True, help="the folder of the report")
     add("--methods", metavar="A,B", type=names, help="default: a few that suit the table's size")
-    splits = parser.add_mutually_exclusive_group().add_argument
-    splits("--splits", metavar="N", type=whole(1, 1000), help="75/25 splits, or periods of --time")
-    splits("--split-column", metavar="COL", help="your own splits: train/test, or names of folds")
-    add("--time", metavar="COL", help="train on earlier rows, and test on later ones")
-    add("--dates", choices=("day-first", "month-first"), help="how --time reads 01/02/2024")
     add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
     add("--profile", help="a Snakemake profile: a folder, or slurm, or generic")
     _force_flag(parser)
 
 
 def _fit_flags(parser: ArgumentParser) -> None:
+    add_table_flags(parser, "fit")
     _training_flags(parser)
     add = parser.add_argument
     add("--out", metavar="MODEL", type=Path, required=True, help="the model file to write")
@@ -82,7 +78,7 @@ def _predict_flags(parser: ArgumentParser) -> None:
     add("model", metavar="MODEL", type=Path, help="a file from `ordlab fit`")
     add_table_flags(parser, "predict")
     add("--out", metavar="FILE", type=Path, help="default: CSV on standard output")
-    add("--coverage", metavar="P", type=share, help="add a range of grades that is right so often")
+    add("--coverage", metavar="P", type=share, help="add a prediction interval of this coverage")
     add("--reasons", metavar="N", type=whole(1), help="add the N columns that moved each row most")
     _force_flag(parser)
 
@@ -90,21 +86,17 @@ def _predict_flags(parser: ArgumentParser) -> None:
 def _evaluate_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="a file from `ordlab fit`")
-    add_table_flags(parser, "score")
+    add_table_flags(parser, "evaluate")
     add(
         "--out", metavar="DIR", type=Path, help="the folder of a report; default: the terminal only"
     )
-    add("--coverage", metavar="P", type=share, help="that of the ranges to check; default: 0.9")
+    add("--coverage", metavar="P", type=share, help="of the prediction intervals; default: 0.9")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), default=0, help="of the bootstrap")
     _force_flag(parser)
 
 
 def _training_flags(parser: ArgumentParser) -> None:
-    add_table_flags(parser, "train")
     add = parser.add_argument
-    loss = parser.add_mutually_exclusive_group().add_argument
-    loss("--metric", type=str.lower, choices=("mae", "mmae", "qwk", "mze"), help=METRICS)
-    loss("--costs", metavar="FILE", help="or a table of costs: true grades down, predicted across")
     efforts = ("quick", "normal", "thorough")
     add("--effort", type=str.lower, choices=efforts, help="of the method auto; default: normal")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), help="default: 0")

@@ -6,19 +6,18 @@ from pathlib import Path
 import pandas as pd
 import yaml
 
-from ordlab.analysis.cautions.table import cautions
 from ordlab.catalogue.entries import Config, default_config, merge, recipe_for
-from ordlab.catalogue.options import check_method, check_options
+from ordlab.catalogue.options import check_method, table_options
 from ordlab.catalogue.own import effort_setting, import_from_working_folder, read_config
 from ordlab.catalogue.validation import load_config
 from ordlab.cli.outputs import COMPARE_CONFIG, check_output_folder
-from ordlab.cli.table_flags import table_entry
+from ordlab.cli.table_flags import given_options
 from ordlab.cli.workflow import find_profile, run_workflow
 from ordlab.core.files import atomic
 from ordlab.data.dataset import Dataset
-from ordlab.data.prepare import prepare
+from ordlab.data.diagnostics.findings import is_optimistic
+from ordlab.data.prepare import prepare_table
 from ordlab.data.tables.cells import counted
-from ordlab.data.tables.load import load_dataset
 
 STUDY = "compare"
 
@@ -44,8 +43,7 @@ MANY_COLUMNS, SPLITS_FOR_MANY_COLUMNS = 1_000, 5
 
 
 def run(arguments: Namespace) -> None:
-    entry = table_entry(arguments)
-    check_options(entry)
+    options = table_options("compare", given_options(arguments))
     own = read_config(arguments.config) if arguments.config else {}
     added = list(own.get("methods", {}))
     asked = [name.lower() for name in arguments.methods or ()]
@@ -54,15 +52,15 @@ def run(arguments: Namespace) -> None:
     profile = find_profile(arguments.profile) if arguments.profile else None
     inputs = map(Path, filter(None, [arguments.table, arguments.config, arguments.costs]))
     check_output_folder(arguments.out, STUDY, OUR_NAMES, *inputs, force=arguments.force)
-    data = prepare(load_dataset(arguments.table, entry), entry)
-    found = cautions(data)
-    print(*data.notes, *found, sep="\n")
+    data, _ = prepare_table(arguments.table, options, "compare")
+    print(*data.messages, sep="\n")
 
     methods = list(dict.fromkeys([BASELINE, *(asked or default_methods(len(data.ranks)) + added)]))
     n_splits = arguments.splits or default_splits(data)
     if data.times is not None:  # which has only so many periods
         n_splits = min(n_splits, default_splits(data))
-    config = merge(own, _study(arguments.table, entry, methods, n_splits, len(data.ranks)))
+    study = _study(arguments.table, options.given(), methods, n_splits, len(data.ranks))
+    config = merge(own, study)
     if arguments.effort is not None:
         config = merge(config, effort_setting(arguments.effort, load_config(config), methods))
     if arguments.seed is not None:
@@ -76,8 +74,8 @@ def run(arguments: Namespace) -> None:
     run_workflow(config_file, STUDY, arguments.cores, profile, Path.cwd() if own else None)
     summary = pd.read_csv(arguments.out / "summary.csv", dtype={"method": str})
     print(f"\n{ranking(summary, data.metric)}")
-    if flattering := [caution.statement for caution in found if caution.flatters]:
-        print("\nWarning: These scores may be too good, as said above.", *flattering)
+    if causes := [message.statement for message in data.messages if is_optimistic(message)]:
+        print("\nWarning: These scores may be optimistic, as said above.", *causes)
     print(f"\nReport: {arguments.out / 'index.html'}")
 
 
@@ -136,8 +134,9 @@ def _study(table: Path, entry: Config, methods: list[str], n_splits: int, n_rows
         "splits": n_splits,
         "rows_for": {"table": n_rows},
     }
+    place = {"path": str(table.absolute()), "label": table.name, "from_command": True}
     return {
-        "datasets": {"table": {"path": str(table.absolute()), "label": table.name, **entry}},
+        "datasets": {"table": place | entry},
         "studies": {
             STUDY: {"title": table.name, "directory": ".", "experiments": {"table": experiment}}
         },

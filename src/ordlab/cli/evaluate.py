@@ -5,14 +5,16 @@ from argparse import Namespace
 import numpy as np
 
 from ordlab.analysis.evaluation import Evaluation
+from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_folder, stamp_of
-from ordlab.cli.table_flags import table_entry
+from ordlab.cli.table_flags import given_options
+from ordlab.data.prepare import prepare_table
 from ordlab.errors import InputError
 from ordlab.model import Model, load
-from ordlab.model.evaluation import evaluate_rows, read_new_rows
-from ordlab.report.page import write_report
-from ordlab.report.sections.evaluation import FOLDER, metric_name, sections, summary_text
-from ordlab.report.sections.evaluation_findings import between
+from ordlab.model.evaluation import evaluate_rows
+from ordlab.report.engine.page import write_report
+from ordlab.report.user.evaluation import FOLDER, metric_name, sections, summary_text
+from ordlab.report.user.evaluation_findings import between
 
 OUR_NAMES = ("index.html", "summary.csv", "overview.pdf", "overview.png", FOLDER)
 
@@ -27,13 +29,14 @@ def run(arguments: Namespace) -> None:
             f"{arguments.model} holds a bare {type(model).__name__}, which knows nothing of "
             "tables. Score it with ordlab.metrics, or make a model with `ordlab fit`."
         )
-    data = read_new_rows(model, arguments.table, table_entry(arguments))
-    evaluation, cautions = evaluate_rows(model, data, arguments.coverage, arguments.seed)
+    options = table_options("evaluate", given_options(arguments))
+    data, _ = prepare_table(arguments.table, options, "evaluate", model)
+    evaluation, warnings = evaluate_rows(model, data, arguments.coverage, arguments.seed)
     introduction = (
         f"The model {arguments.model.name} ({model.method}) was scored on {arguments.table.name}."
     )
-    page = sections(evaluation, data, cautions, introduction)
-    print(*data.notes, *cautions, "", _scores(evaluation), "", sep="\n")
+    page = sections(evaluation, data, warnings, introduction)
+    print(*data.notes, *warnings, "", _scores(evaluation), "", sep="\n")
     for finding in page[1].findings:
         answer = f" {finding.status.capitalize()}." if finding.statement.endswith("?") else ""
         print(f"{finding.statement}{answer} {finding.evidence}")

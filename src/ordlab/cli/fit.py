@@ -3,27 +3,23 @@
 from argparse import Namespace
 from pathlib import Path
 
-from ordlab.analysis.cautions.table import cautions
 from ordlab.catalogue.entries import recipe_for
-from ordlab.catalogue.options import check_options
+from ordlab.catalogue.options import table_options
 from ordlab.catalogue.own import Method, import_from_working_folder, method_to_fit
 from ordlab.cli.outputs import check_output_file
-from ordlab.cli.table_flags import table_entry
+from ordlab.cli.table_flags import given_options
 from ordlab.data.dataset import Dataset
-from ordlab.data.prepare import prepare
-from ordlab.data.tables.load import load_table
+from ordlab.data.prepare import prepare_table
 from ordlab.errors import InputError
 
 
 def run(arguments: Namespace) -> None:
-    entry = table_entry(arguments)
-    check_options(entry)
+    options = table_options("fit", given_options(arguments))
     method = method_to_fit(arguments.method, arguments.config, arguments.seed, arguments.effort)
     inputs = map(Path, filter(None, [arguments.table, arguments.config, arguments.costs]))
     check_output_file(arguments.out, "model", *inputs, force=arguments.force)
-    data, schema = load_table(arguments.table, entry)
-    data = prepare(data, entry)
-    print(*data.notes, *cautions(data, "fit"), sep="\n")
+    data, schema = prepare_table(arguments.table, options, "fit")
+    print(*data.messages, sep="\n")
 
     # A table is refused without waiting for scikit-learn.
     from ordlab.cli.progress import progress_bar

@@ -6,19 +6,18 @@ from math import isnan
 
 import pandas as pd
 
-from ordlab.analysis.odds.analyse import analyse
-from ordlab.analysis.odds.prepare import prepare
-from ordlab.analysis.odds.result import Analysis, OddsRatios
-from ordlab.catalogue.options import check_options
+from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_folder, stamp_of
-from ordlab.cli.table_flags import table_entry
-from ordlab.data.tables.load import load_dataset
-from ordlab.data.tables.write import write_rows
-from ordlab.report.items import Table
-from ordlab.report.page import write_report
-from ordlab.report.sections import odds_tables as tables
-from ordlab.report.sections.odds import assumption_findings, odds_sections
-from ordlab.report.wording import shorten
+from ordlab.cli.table_flags import given_options
+from ordlab.data.prepare import prepare_table
+from ordlab.data.tables.output.csv_text import write_rows
+from ordlab.odds.analyse import analyse
+from ordlab.odds.result import Analysis, OddsRatios
+from ordlab.report.engine.items import Table
+from ordlab.report.engine.page import write_report
+from ordlab.report.engine.wording import shorten
+from ordlab.report.user import odds_tables as tables
+from ordlab.report.user.odds import assumption_findings, odds_sections
 
 TABLES = (
     *("odds-ratios", "odds-ratios-by-step", "thresholds", "fit"),
@@ -33,12 +32,11 @@ OUR_NAMES = (
 
 
 def run(arguments: Namespace) -> None:
-    entry = table_entry(arguments)
-    check_options(entry)
+    options = table_options("odds", given_options(arguments))
     check_output_folder(arguments.out, "odds", OUR_NAMES, arguments.table, force=arguments.force)
-    data = prepare(load_dataset(arguments.table, entry), entry)
+    data, _ = prepare_table(arguments.table, options, "odds")
     print(*data.notes, sep="\n")
-    analysis = analyse(data, dict(arguments.reference or ()), dict(arguments.per or ()))
+    analysis = analyse(data, options)
     print(f"\n{summary(analysis)}")
     title = f"Odds ratios for {data.target} in {arguments.table.name}"
     stamp = stamp_of(arguments.out, "odds")
@@ -67,7 +65,7 @@ def summary(analysis: Analysis) -> str:
             *of_the_fit,
             *(finding.statement for finding in assumption_findings(analysis)),
         ],
-        [str(caution) for caution in result.warnings],
+        list(map(str, result.warnings)),
     ]
     return "\n\n".join("\n".join(lines) for lines in paragraphs if lines)
 

@@ -72,7 +72,7 @@ def check_output_folder(
 
 
 def stamp_of(folder: Path, command: str) -> Path:
-    """The stamp for `ordlab.report.folder.replace_report`, by which a later run knows its files."""
+    """The stamp for `replace_report`, by which a later run knows its files."""
     return folder / f"{STAMP}{command}"
 
 

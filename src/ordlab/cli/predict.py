@@ -7,12 +7,13 @@ from collections.abc import Iterator
 import numpy as np
 import pandas as pd
 
+from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_file
-from ordlab.cli.table_flags import table_entry
+from ordlab.cli.table_flags import given_options
 from ordlab.core.arrays import Array
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.new_rows import open_new_rows
-from ordlab.data.tables.output import DIGITS, open_output
+from ordlab.data.tables.output.writers import DIGITS, open_output
 from ordlab.errors import InputError
 from ordlab.model import Model, load
 
@@ -34,9 +35,10 @@ def run(arguments: Namespace) -> None:
     if coverage:
         model.check_coverage(coverage)
     most_rows = CHUNK_ENTRIES // (len(model.encoder.mean) + len(model.grades))
+    options = table_options("predict", given_options(arguments))
     n_rows = 0
     with (
-        open_new_rows(arguments.table, model.schema, model.encoder, table_entry(arguments)) as rows,
+        open_new_rows(arguments.table, model.schema, model.encoder, options) as rows,
         open_output(arguments.out) as write,
     ):
         for chunk, inputs in rows.chunks(most_rows):

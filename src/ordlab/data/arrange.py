@@ -1,6 +1,6 @@
 """The options that rearrange a table once it is read: its grades, its groups and its splits."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -12,19 +12,23 @@ from ordlab.data.periods import TEST, period_masks, span
 from ordlab.data.rows import duplicate_groups
 from ordlab.data.tables.cells import counted, listing, match, quote
 from ordlab.errors import InputError
+from ordlab.messages import note, option
+from ordlab.options.table import TableOptions
 
 JOINER = " or "
 
 
-def arrange(data: Dataset, options: Mapping[str, Any]) -> Dataset:
+def arrange(data: Dataset, options: TableOptions) -> Dataset:
     """Apply the options `merge`, `group_duplicates` and `time`."""
-    if "merge" in options:
-        data = onto_scale(data, _merged_scale(data.grades, options["merge"]))
+    if options.merge:
+        data = onto_scale(data, _merged_scale(data.grades, options.merge))
         data = _noted(data, f"Merged into {' < '.join(map(quote, data.grades))}.")
-    if data.test_masks is not None and (data.times is not None or options.get("group_duplicates")):
-        other = "--time" if data.times is not None else "--group-duplicates"
-        raise InputError(f"--split-column fixes the splits, so {other} cannot change them.")
-    if options.get("group_duplicates"):
+    if data.test_masks is not None and (data.times is not None or options.group_duplicates):
+        other = option("time" if data.times is not None else "group_duplicates")
+        raise InputError(
+            f"{option('split_column')} fixes the splits, so {other} cannot change them."
+        )
+    if options.group_duplicates:
         data = _with_duplicates_grouped(data)
     return data if data.times is None else _with_periods(data, data.times)
 
@@ -48,18 +52,18 @@ def _merged_scale(grades: list[str], merge: Sequence[Any]) -> list[str]:
         ranks = match(names, grades)
         if -1 in ranks:
             raise InputError(
-                f"--merge names {quote(names[ranks.index(-1)])}, which is none of the grades "
-                f"{listing(grades, 30)}."
+                f"{option('merge')} names {quote(names[ranks.index(-1)])}, which is none of the "
+                f"grades {listing(grades, 30)}."
             )
         if len(set(ranks)) < 2 or max(ranks) - min(ranks) >= len(set(ranks)):
             raise InputError(
-                f"--merge joins two or more neighbouring grades, which {listing(names)} are not. "
-                f"The grades are {listing(grades, 30)}."
+                f"{option('merge')} joins two or more neighbouring grades, which {listing(names)} "
+                f"are not. The grades are {listing(grades, 30)}."
             )
         joins_previous[min(ranks) + 1 : max(ranks) + 1] = True
     starts = np.flatnonzero(~joins_previous)
     if len(starts) < 2:
-        raise InputError("--merge leaves a single grade, and at least two are needed.")
+        raise InputError(f"{option('merge')} leaves a single grade, and at least two are needed.")
     return [JOINER.join(grades[a:b]) for a, b in zip(starts, [*starts[1:], None], strict=True)]
 
 
@@ -70,23 +74,24 @@ def _with_duplicates_grouped(data: Dataset) -> Dataset:
         return _noted(data, "No two rows have equal inputs, so there are none to keep together.")
     if n_groups < 2:
         raise InputError(
-            "Equal rows link all groups into one, so --group-duplicates leaves nothing to hold out."
+            f"Equal rows link all groups into one, so {option('group_duplicates')} leaves nothing "
+            "to hold out."
         )
-    note = f"Rows with equal inputs stay together: {counted(n_groups, 'group')}."
-    return _noted(replace(data, groups=groups), note)
+    text = f"Rows with equal inputs stay together: {counted(n_groups, 'group')}."
+    return _noted(replace(data, groups=groups), text)
 
 
 def _with_periods(data: Dataset, times: Floats) -> Dataset:
     masks = period_masks(times, data.ranks, data.groups)
     is_tested = (masks == TEST).any(axis=0)
-    note = (
+    text = (
         f"The rows of {span(times[is_tested], data.times_are_dates)} make "
         f"{counted(len(masks), 'period')} to test on, each after training on all rows before it."
     )
     if n_known := int((~is_tested & (times >= times[is_tested].min())).sum()):
-        note += f" Not tested on, as their group came earlier too: {counted(n_known, 'row')}."
-    return _noted(replace(data, test_masks=masks), note)
+        text += f" Not tested on, as their group came earlier too: {counted(n_known, 'row')}."
+    return _noted(replace(data, test_masks=masks), text)
 
 
-def _noted(data: Dataset, note: str) -> Dataset:
-    return replace(data, notes=[*data.notes, note])
+def _noted(data: Dataset, text: str) -> Dataset:
+    return data.noting(note(text))

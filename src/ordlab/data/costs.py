@@ -12,8 +12,9 @@ import pandas as pd
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import key, listing, match, quote, suggestion, to_cell
-from ordlab.data.tables.labelled_grid import read_labelled_grid
+from ordlab.data.tables.columns.labelled_grid import read_labelled_grid
 from ordlab.errors import InputError
+from ordlab.messages import note
 
 LAYOUT = (
     "Costs have one row for each true grade, named in the first column, and one column for each "
@@ -24,16 +25,14 @@ LAYOUT = (
 def with_loss(data: Dataset, metric: str | None, costs: Any) -> Dataset:
     if costs is None:
         return replace(data, metric=metric or "mae")
-    if metric is not None:
-        raise InputError("Give either --metric or --costs, not both.")
     table = read_costs(costs, data.grades)
     true, predicted = np.unravel_index(table.argmax(), table.shape)
     # A table written the other way round is valid too. Only the user can tell, and from this.
-    note = (
+    dearest = note(
         f"The dearest mistake, at a cost of {table.max():g}, is to predict "
         f"{quote(data.grades[predicted])} when the true grade is {quote(data.grades[true])}."
     )
-    return replace(data, metric="cost", costs=table, notes=[*data.notes, note])
+    return replace(data, metric="cost", costs=table).noting(dearest)
 
 
 def read_costs(source: Any, grades: list[str]) -> Floats:

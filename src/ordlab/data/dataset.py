@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.messages import Message
 
 # The arrays whose last axis runs over the rows.
 PER_ROW = ("ranks", "groups", "test_masks", "weights", "times", "lines")
@@ -22,7 +23,7 @@ class Dataset:
     target: str
     groups: Ints | None = None  # rows with equal numbers stay on one side of a split
     test_masks: Ints | None = None  # the user's own splits: (splits, rows), 1 for a test row
-    notes: list[str] = field(default_factory=list)  # what was inferred while reading
+    notes: list[Message] = field(default_factory=list)  # what was inferred while reading
     weights: Floats | None = None  # all above zero: a row of weight zero is left out
     weight_kind: str = "counts"  # or "sampling"
     times: Floats | None = None  # later rows have larger numbers; dates are days since 1970
@@ -35,6 +36,15 @@ class Dataset:
     metric: str = "mae"  # what is tuned, decided and ranked by: mae, mmae, qwk, mze or cost
     costs: Floats | None = None  # for the metric "cost": [true rank, predicted rank]
     is_stacked: bool = False  # each split has rows of its own, as ready-made files give them
+    # For a user's table, the warnings of what could make a result on it misleading.
+    diagnostics: list[Message] = field(default_factory=list)
+
+    @property
+    def messages(self) -> list[Message]:
+        return self.notes + self.diagnostics
+
+    def noting(self, *notes: Message) -> Self:
+        return replace(self, notes=[*self.notes, *notes])
 
     def take(self, rows: Ints) -> Self:
         """The data set of these rows, which may repeat."""

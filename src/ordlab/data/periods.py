@@ -5,6 +5,7 @@ import pandas as pd
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 TRAIN, TEST, UNUSED = 0, 1, -1
 
@@ -20,7 +21,9 @@ def period_masks(times: Floats, ranks: Ints, groups: Ints | None = None) -> Ints
     """
     moments, counts = np.unique(times, return_counts=True)
     if len(moments) < 2:
-        raise InputError("--time needs two different times at least, but all rows have the same.")
+        raise InputError(
+            f"{option('time')} needs two different times at least, but all rows have the same."
+        )
     before = np.cumsum(counts)[:-1] / len(times)
     starts = np.unique([moments[1:][np.abs(before - share).argmin()] for share in STARTS])
     first_seen = times if groups is None else pd.Series(times).groupby(groups).transform("min")
@@ -32,11 +35,13 @@ def period_masks(times: Floats, ranks: Ints, groups: Ints | None = None) -> Ints
     if masks:
         return np.array(masks[::-1], dtype=np.int8)
     if len(np.unique(ranks[times < starts[-1]])) < 2:
-        raise InputError("By --time, the earlier rows hold a single grade, too few to train on.")
+        raise InputError(
+            f"By {option('time')}, the earlier rows hold a single grade, too few to train on."
+        )
     raise InputError(
-        "Every group of the later rows also has earlier ones, so --time finds no new group to "
-        "test on. Leave out --group to test on later rows of the same subjects, or --time to "
-        "test on other subjects."
+        f"Every group of the later rows also has earlier ones, so {option('time')} finds no new "
+        f"group to test on. Leave out {option('group')} to test on later rows of the same "
+        f"subjects, or {option('time')} to test on other subjects."
     )
 
 

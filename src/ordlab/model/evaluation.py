@@ -1,15 +1,10 @@
 """Scoring a `Model` on new rows whose grades are known."""
 
-import warnings
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ordlab.analysis.cautions.caution import PREFIX, Caution
-from ordlab.analysis.cautions.seen import seen_by_means, seen_in_training
-from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.drift import (
     column_drift,
     drift_frame,
@@ -18,15 +13,13 @@ from ordlab.analysis.drift import (
     independent_rows,
 )
 from ordlab.analysis.evaluation import Evaluation, Scorer
-from ordlab.catalogue.options import check_options
-from ordlab.data.arrange import arrange, onto_scale
+from ordlab.catalogue.options import table_options
 from ordlab.data.dataset import Dataset
+from ordlab.data.diagnostics.training_rows import seen_by_means, seen_in_training
+from ordlab.data.prepare import prepare_table
 from ordlab.data.tables.cells import counted
-from ordlab.data.tables.load import frame_options
-from ordlab.data.tables.new_rows import load_labelled
-from ordlab.data.tables.reader import Options
-from ordlab.data.weights import as_cases
 from ordlab.errors import InputError
+from ordlab.messages import Message, raise_warnings, warning
 from ordlab.model.fitted import Model
 
 COVERAGE = 0.9
@@ -34,18 +27,12 @@ COVERAGE = 0.9
 # With fewer independent rows, a bootstrap interval misses the truth far more often than it says.
 FEWEST_ROWS = 30
 
-# The options that say what a training table's columns are, which the model has settled.
-SETTLED = (
-    *("order", "bins", "merge", "columns", "drop", "categorical", "verbatim", "multiple"),
-    *("input_order", "metric", "costs", "split_column", "time"),
-)
-
-OLDER_MODEL = Caution(
-    "older model",
-    "An earlier ordlab stored this model, without a summary of its training rows.",
+OLDER_MODEL = warning(
+    "This model holds no summary of its training rows, as files of format 1 do not.",
     "So there are no ranges to check, a part of its training rows would go unnoticed, drift shows "
     "only in the columns' means, and the baseline goes by the grades of the new rows. "
     "Fit it again to have all of these.",
+    kind="older model",
 )
 
 
@@ -87,25 +74,15 @@ def evaluate(
         raise InputError(f"evaluate takes a Model from `fit`, not a {type(model).__name__}.")
     if not isinstance(frame, pd.DataFrame):
         raise InputError(f"Expected a pandas DataFrame, got {type(frame).__name__}.")
-    for name in options.keys() & set(SETTLED):
-        raise InputError(f"{name} is settled when the model is fitted, and cannot be given here.")
-    data = read_new_rows(model, frame, frame_options(**options))
-    evaluation, _ = evaluate_rows(model, data, coverage, seed)
-    for text in evaluation.warnings:
-        warnings.warn(text, stacklevel=2)
+    data, _ = prepare_table(frame, table_options("evaluate", options), "evaluate", model)
+    evaluation, found = evaluate_rows(model, data, coverage, seed)
+    raise_warnings([*found, *data.notes])
     return evaluation
-
-
-def read_new_rows(model: Model, table: Path | pd.DataFrame, options: Options) -> Dataset:
-    check_options(options)
-    data = load_labelled(table, model.schema, model.encoder, options)
-    data = arrange(onto_scale(data, model.grades), options)
-    return as_cases(data, kind_is_stated="weight_kind" in options)
 
 
 def evaluate_rows(
     model: Model, data: Dataset, coverage: float | None, seed: int
-) -> tuple[Evaluation, list[Caution]]:
+) -> tuple[Evaluation, list[Message]]:
     """The evaluation, and those of its warnings that did not come from reading the table."""
     if coverage is not None:
         model.check_coverage(coverage)
@@ -124,7 +101,6 @@ def evaluate_rows(
         drift, shares = drift_frame(column_drift(profile, data)), profile["grades"]
     found += _about_the_rows(data)
     summary, baseline = scorer.summary(model.loss, shares / shares.sum())
-    read = [note.removeprefix(PREFIX) for note in data.notes if note.startswith(PREFIX)]
     evaluation = Evaluation(
         metric=model.loss.metric,
         summary=summary,
@@ -136,20 +112,20 @@ def evaluate_rows(
         coverage=coverage,
         drift=drift,
         grade_drift=grades_moved,
-        warnings=[*(caution.text for caution in found), *read],
-        notes=[note for note in data.notes if not note.startswith(PREFIX)],
+        warnings=[message.text for message in found + data.notes if message.warns],
+        notes=[message.text for message in data.notes if not message.warns],
     )
     return evaluation, found
 
 
-def _about_the_rows(data: Dataset) -> list[Caution]:
-    found = cautions(data, "evaluate")
+def _about_the_rows(data: Dataset) -> list[Message]:
+    found = data.diagnostics
     size = independent_rows(data)
     if size >= FEWEST_ROWS:
         return found
-    few = Caution(
-        "few",
+    few = warning(
         f"The table is worth only {counted(round(size), 'independent row')}.",
         f"Below {FEWEST_ROWS}, the intervals are too narrow to rely on. Gather more rows.",
+        kind="few",
     )
-    return [*(caution for caution in found if caution.kind != "rare"), few]
+    return [*(message for message in found if message.kind != "rare"), few]

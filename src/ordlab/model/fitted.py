@@ -13,11 +13,13 @@ from ordlab.analysis.ranges import Ranges, rows_needed
 from ordlab.analysis.reasons import Usual, describe, effects
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.encode import Encoder
-from ordlab.data.tables.align import FARTHEST, Aligner
+from ordlab.data.tables.columns.table import Table
 from ordlab.data.tables.record import Schema
-from ordlab.data.tables.table import Table
+from ordlab.data.tables.values.align import FARTHEST, Aligner
 from ordlab.errors import InputError
+from ordlab.messages import option, raise_warnings
 from ordlab.model.upgrade import upgrade_model
+from ordlab.options.table import TableOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -119,7 +121,7 @@ class Model:
             warnings.warn(
                 f"A coverage of {coverage:g} takes {rows_needed(coverage):,} held-out rows, and "
                 f"training had {ranges.n_rows:,.0f}, so every range is the whole scale. "
-                "Lower --coverage, or fit to more rows.",
+                f"Lower {option('coverage')}, or fit to more rows.",
                 stacklevel=3,
             )
 
@@ -137,8 +139,9 @@ class Model:
     def _stored_ranges(self) -> Ranges:
         if self.ranges is None:
             raise InputError(
-                "This model needs refitting for --coverage: an earlier ordlab stored it, without "
-                "the held-out predictions that ranges rest on. Run `ordlab fit` again."
+                f"This model needs refitting for {option('coverage')}: like every file of format "
+                "1, it lacks the held-out predictions that prediction intervals rest on. Fit it "
+                "again."
             )
         return self.ranges
 
@@ -153,8 +156,7 @@ class Model:
 
     def _read(self, frame: pd.DataFrame) -> pd.DataFrame:
         table = Table.from_frame(frame)
-        aligner = Aligner(self.schema, self.encoder, {}, table.decimal)
+        aligner = Aligner(self.schema, self.encoder, TableOptions(), table.decimal)
         inputs = aligner.read(table)
-        for warning in aligner.warnings():
-            warnings.warn(warning, stacklevel=3)
+        raise_warnings(aligner.warnings(), stacklevel=3)
         return inputs

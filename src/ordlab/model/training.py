@@ -6,23 +6,22 @@ from typing import Any
 
 import pandas as pd
 
-from ordlab.analysis.cautions.caution import PREFIX
-from ordlab.analysis.cautions.seen import trace_of
-from ordlab.analysis.cautions.table import cautions
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.drift import profile_of
 from ordlab.analysis.ranges import learn_ranges
 from ordlab.analysis.reasons import Usual
 from ordlab.analysis.training import Rows, train_for
 from ordlab.catalogue.entries import Config, recipe_for
-from ordlab.catalogue.options import check_options
+from ordlab.catalogue.options import table_options
 from ordlab.catalogue.own import Method, method_to_fit
 from ordlab.catalogue.recipes import build_search
 from ordlab.data.dataset import Dataset
+from ordlab.data.diagnostics.training_rows import trace_of
 from ordlab.data.encode import Encoder
-from ordlab.data.prepare import prepare
-from ordlab.data.tables.load import Schema, frame_options, load_table
+from ordlab.data.prepare import prepare_table
+from ordlab.data.tables.record import Schema
 from ordlab.errors import InputError
+from ordlab.messages import raise_warnings
 from ordlab.model.fitted import Model
 
 
@@ -32,7 +31,7 @@ def fit(
     *,
     method: str = "auto",
     effort: str | None = None,
-    seed: int = 0,
+    seed: int | None = None,
     n_jobs: int | None = None,
     metric: str | None = None,
     costs: Any = None,
@@ -50,7 +49,8 @@ def fit(
         A name in the catalogue of methods, or in `config`.
     effort : {"quick", "normal", "thorough"}, optional
         That of the method "auto". By default "normal".
-    seed : int, default=0
+    seed : int, optional
+        By default that of `config`, or else 0.
     n_jobs : int, optional
         Threads to search with. The result does not depend on it.
     metric : {"mae", "mmae", "qwk", "mze"}, optional
@@ -58,7 +58,7 @@ def fit(
     costs : DataFrame, dict of dicts, square array or path, optional
         In place of `metric`: what each predicted grade (column) costs for each true one (row).
     config : dict or path, optional
-        Settings with `methods` of your own, as for `--config`. Only `method` chooses among them.
+        Settings with `methods` of your own, as for ``--config``. Only `method` chooses among them.
     **options
         The other flags of `ordlab fit`, such as `order`, `group`, `weight` and `drop`, with lists
         for lists.
@@ -73,23 +73,19 @@ def fit(
     >>> model.predict(pd.DataFrame({"dose": [0.2, 5.0]})).tolist()
     ['low', 'high']
     """
-    entry = frame_options(target=target, metric=metric, **options)
-    check_options(entry)
+    checked = table_options("fit", {"target": target, "metric": metric, "costs": costs} | options)
     chosen = method_to_fit(method, config, seed, effort)
     if method == "auto" and (unused := chosen.others):
         warnings.warn(
             f"Fitting auto. For the config's {', '.join(unused)}, give method=.", stacklevel=2
         )
-    data, schema = load_table(frame, entry)
-    data = prepare(data, entry | {"costs": costs})
-    for line in [*data.notes, *map(str, cautions(data, "fit"))]:
-        if line.startswith(PREFIX):
-            warnings.warn(line.removeprefix(PREFIX), stacklevel=2)
+    data, schema = prepare_table(frame, checked, "fit")
+    raise_warnings(data.messages)
     return train(data, schema, chosen, n_jobs)
 
 
 def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> Model:
-    """Train a method on a data set that has been through `prepare`."""
+    """Train a method on a data set that has been through `prepare_table`."""
     encoder = Encoder.learn(data.inputs, data.weights, mark_gaps=True)
     rows = Rows(encoder.encode(data.inputs), data.ranks, data.groups, data.weights)
     recipe = recipe_for(method.entry, len(data.ranks))
@@ -106,7 +102,7 @@ def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> 
         estimator=search.best_estimator_,
         encoder=encoder,
         schema=schema,
-        notes=data.notes,
+        notes=list(map(str, data.notes)),
         rule=rule,
         ranges=learn_ranges(search.best_estimator_, rule, held_out, rows),
         usual=[

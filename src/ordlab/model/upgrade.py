@@ -9,7 +9,7 @@ import numpy as np
 
 from ordlab.data.encode import Encoder
 from ordlab.data.tables.cells import key, match
-from ordlab.data.tables.grades import cuts_between
+from ordlab.data.tables.inference.grades import cuts_between
 from ordlab.data.tables.record import ColumnRecord, Schema
 
 _NUMBER = r"(-?\d+(?:\.\d+)?(?:e[-+]\d+)?)"

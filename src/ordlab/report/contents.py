@@ -2,24 +2,24 @@
 
 from dataclasses import replace
 
-from ordlab.report.comparison import Comparison
-from ordlab.report.items import Figure, Section
-from ordlab.report.ledger import variants
-from ordlab.report.published import PAPERS
-from ordlab.report.results import Results, having, paper_of
-from ordlab.report.sections.agreement import agreement
-from ordlab.report.sections.audit import audit
-from ordlab.report.sections.cautions import cautions_section
-from ordlab.report.sections.compare import compare
-from ordlab.report.sections.ensemble import AUTO
-from ordlab.report.sections.explanations import explanations
-from ordlab.report.sections.extended import extended, is_extended
-from ordlab.report.sections.failures import failures
-from ordlab.report.sections.kernel import kernel
-from ordlab.report.sections.lvq import lvq
-from ordlab.report.sections.other import other
-from ordlab.report.sections.provenance import provenance
-from ordlab.report.study import Task
+from ordlab.report.engine.items import Figure, Section
+from ordlab.report.papers.agreement import agreement
+from ordlab.report.papers.audit import audit
+from ordlab.report.papers.ensemble import AUTO
+from ordlab.report.papers.extended import extended, is_extended
+from ordlab.report.papers.kernel import kernel
+from ordlab.report.papers.ledger import variants
+from ordlab.report.papers.lvq import lvq
+from ordlab.report.papers.published import PAPERS
+from ordlab.report.studies.failures import failures
+from ordlab.report.studies.other import other
+from ordlab.report.studies.provenance import provenance
+from ordlab.report.studies.results import Results, having, paper_of
+from ordlab.report.studies.study import Task
+from ordlab.report.user.compare import compare
+from ordlab.report.user.comparison import Comparison
+from ordlab.report.user.explanations import explanations
+from ordlab.report.user.warnings import warnings_section
 
 
 def contents(results: Results) -> list[Section]:
@@ -54,7 +54,7 @@ def _tables(results: Results, tasks: list[Task]) -> list[Section]:
     sections = []
     for task in tasks:
         comparison, suffix = Comparison(results, task), f": {task.label}" if len(tasks) > 1 else ""
-        sections.append(cautions_section(comparison.cautions, task.data.notes, suffix))
+        sections.append(warnings_section([*comparison.warnings, *task.data.notes], suffix))
         sections.append(compare(comparison, f"Which method to trust{suffix}"))
         sections.append(explanations(comparison, f"Why it decides as it does{suffix}"))
     return sections

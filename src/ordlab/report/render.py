@@ -8,12 +8,12 @@ from pathlib import Path
 import yaml
 
 from ordlab.errors import InputError
-from ordlab.report import formats
 from ordlab.report.contents import contents, sections
-from ordlab.report.folder import write_files
-from ordlab.report.page import page_text, save_figures, save_tables
-from ordlab.report.results import Results
-from ordlab.report.study import Study
+from ordlab.report.engine import formats
+from ordlab.report.engine.folder import write_files
+from ordlab.report.engine.page import page_text, save_figures, save_tables
+from ordlab.report.studies.results import Results
+from ordlab.report.studies.study import Study
 
 SUMMARY_COLUMNS = (
     *("experiment", "dataset", "method", "metric", "mean", "sd", "splits"),

@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pandas as pd
 import pytest
+from reading import load_dataset, notes_of, warnings_of
 
 from ordlab.cli import main
-from ordlab.data.tables.load import load_dataset
 from ordlab.errors import InputError
 
 CASES = Path(__file__).parent / "cases"
@@ -41,10 +41,6 @@ def run(tmp_path, capsys):
 
 def read(name, target, **options):
     return load_dataset(CASES / name, {"target": target} | options)
-
-
-def warnings_of(data):
-    return "\n".join(note for note in data.notes if note.startswith("Warning:"))
 
 
 @pytest.mark.parametrize(
@@ -176,7 +172,7 @@ def test_surveymonkey_names_come_from_both_rows():
     data = read("two-header-rows.csv", "Lanes", order=["poor", "fine", "great"])
     assert len(data.ranks) == 40
     assert list(data.inputs)[1:3] == ["Do you drive here?", "Rate each part of the pool - Showers"]
-    assert not any("no name" in note for note in data.notes)
+    assert not any("no name" in note for note in notes_of(data))
 
 
 def test_qualtrics_questions_are_labels():
@@ -190,11 +186,13 @@ def test_value_labels_give_the_grades():
 def test_open_ends_are_numbers():
     data = read("open-ended-numbers.csv", "rating")
     assert set(data.inputs["age_started"]) == set(range(10, 22))
-    assert any("'10 or under' as 10" in note for note in data.notes)
+    assert any("'10 or under' as 10" in note for note in notes_of(data))
 
 
 def test_a_side_note_is_named():
-    assert any("F154 ('checked in March')" in note for note in read("side-note.xlsx", "y").notes)
+    assert any(
+        "F154 ('checked in March')" in note for note in notes_of(read("side-note.xlsx", "y"))
+    )
 
 
 def test_row_weights(tmp_path):

@@ -11,10 +11,10 @@ import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from reading import load_dataset, notes_of
 from table_files import workbook
 
 from ordlab.data.tables import limits
-from ordlab.data.tables.load import load_dataset
 from ordlab.errors import InputError
 
 ORDER = ["None", "mild", "sévère"]
@@ -155,7 +155,7 @@ def test_sparse_arff_rows_and_declared_categories(read):
 def test_what_is_passed_over_is_noted(read, content, options, note):
     data = read(content, **options)
     assert_is_clean(data)
-    assert note in "\n".join(data.notes)
+    assert note in "\n".join(notes_of(data))
 
 
 @pytest.mark.parametrize(
@@ -205,7 +205,7 @@ def test_a_workbook_mixes_numbers_with_typed_text(read):
     rows = [[1.234, day, "None"], ["2,5", day, "mild"], [3, day, "None"], ["#DIV/0!", day, "mild"]]
     data = read(workbook(Data=[["dose", "visit", "grade"], *rows]))
     np.testing.assert_array_equal(data.inputs["dose"], [1.234, 2.5, 3, np.nan])
-    assert "Dropped as dates: 'visit'." in data.notes
+    assert "Dropped as dates: 'visit'." in notes_of(data)
 
 
 def test_a_workbook_that_understates_its_size_is_read_whole(read):

@@ -9,12 +9,11 @@ from contextlib import suppress
 import numpy as np
 import pandas as pd
 import pytest
+from reading import load_labelled, load_table, open_new_rows
 from table_files import WRITERS, workbook
 
 from ordlab.data.encode import Encoder
-from ordlab.data.tables.load import load_table
-from ordlab.data.tables.new_rows import load_labelled, open_new_rows
-from ordlab.data.tables.output import open_output
+from ordlab.data.tables.output.writers import open_output
 from ordlab.errors import InputError
 
 pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning")

@@ -3,8 +3,8 @@
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
+from reading import load_dataset, notes_of
 
-from ordlab.data.tables.load import load_dataset
 from ordlab.errors import InputError
 
 DOSES = [f"{row * 1.5 + 0.25}" for row in range(12)]
@@ -95,6 +95,6 @@ def test_rows_that_are_too_long_for_another_reason_are_refused(read, content):
 
 def test_quotes_that_swallow_rows_are_warned_about_but_not_a_cell_of_several_lines(read):
     swallowed = "x,c,y\n" + BODY + '1,"6 inch,1\n2,a,2\n3,pipe 12",3\n'
-    assert 'Warning: The quotes (") on line 14 and line 16' in read(swallowed).notes[-1]
+    assert 'Warning: The quotes (") on line 14 and line 16' in notes_of(read(swallowed))[-1]
     prose = "x,c,y\n" + BODY + '1,"first, then\nsecond\nthird",3\n'
-    assert not any("quotes" in note for note in read(prose).notes)
+    assert not any("quotes" in note for note in notes_of(read(prose)))

@@ -2,10 +2,9 @@
 
 import numpy as np
 import pytest
+from reading import load_labelled, load_table, notes_of, open_new_rows
 
 from ordlab.data.encode import Encoder
-from ordlab.data.tables.load import load_table
-from ordlab.data.tables.new_rows import load_labelled, open_new_rows
 from ordlab.errors import InputError
 
 
@@ -103,4 +102,6 @@ def test_weights_are_taken_as_in_training_or_missed_aloud(train):
     read = train("w,n,y\n" + "1,5,1\n2,7,2\n" * 2, weight="n", weight_kind="sampling")
     new = read("w,n,y\n1,3,1\n1,0,2\n", labelled=True)
     assert (new.weights.tolist(), new.weight_kind) == ([3], "sampling")
-    assert read("w,y\n1,1\n", labelled=True).notes[-1].startswith("Warning: Training had --weight")
+    assert notes_of(read("w,y\n1,1\n", labelled=True))[-1].startswith(
+        "Warning: Training had --weight"
+    )

@@ -1,6 +1,6 @@
 import pytest
 
-from ordlab.data.tables.write import defuse
+from ordlab.data.tables.output.csv_text import defuse
 
 
 @pytest.mark.parametrize("text", ["=1+1", " =A1", "\t=A1", "+A1", "-1+1", "@SUM(A1)", "-5 to 3"])

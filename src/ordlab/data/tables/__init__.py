@@ -1,10 +1,10 @@
 """Users' files, read one way in four stages.
 
-1. Bytes become a grid of cells: `formats`, `grid`.
-2. The grid becomes named columns: `header`, `reader`, `table`.
-3. Each column gets its kind, in a `record`: `kinds` for inputs, `grades` for the target.
-4. Each record turns its column into numbers: `convert`.
+1. `formats`: bytes become a grid of cells.
+2. `columns`: the grid becomes named columns.
+3. `inference`: each column gets its kind, which a `record` keeps.
+4. `values`: each record turns its column into numbers.
 
 `load` takes a training table through all four. `new_rows` takes a later table through all but the
-third, for which it has the records that the model stored.
+third, for which it has the records that the model stored. `output` writes predictions.
 """

@@ -4,11 +4,15 @@ import difflib
 import math
 import re
 import unicodedata
+from collections import defaultdict
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from numbers import Integral, Real
 from typing import Any
 
 import pandas as pd
+
+from ordlab.messages import Message
 
 # Text files hold only text. Workbooks and data frames also hold numbers.
 Cell = str | int | float
@@ -83,6 +87,18 @@ def listing(cells: Iterable[Cell], most: int = 12) -> str:
     cells = list(cells)
     rest = f" and {len(cells) - most:,} more" if len(cells) > most else ""
     return ", ".join(map(quote, cells[:most])) + rest
+
+
+def folded(messages: Iterable[Message]) -> list[Message]:
+    """The first message of each kind, so that a wide table does not bury the one that matters."""
+    by_kind: dict[str, list[Message]] = defaultdict(list)
+    for message in messages:
+        by_kind[message.kind].append(message)
+    kept = []
+    for first, *rest in by_kind.values():
+        others = f" Likewise in {listing((each.column for each in rest), 6)}." if rest else ""
+        kept.append(replace(first, advice=f"{first.advice}{others}".lstrip()))
+    return kept
 
 
 def counted(count: int, noun: str) -> str:

@@ -1,55 +1,41 @@
 """From a user's table and the options to a data set, with notes on what was inferred."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.tables import design, strays
-from ordlab.data.tables.cells import MISSING, counted, quote, to_cell
-from ordlab.data.tables.convert import numbers_of
-from ordlab.data.tables.grades import ranks_of, target_record
-from ordlab.data.tables.inputs import bare_record, check_size, notes_on, read_inputs
-from ordlab.data.tables.kinds import Habits
-from ordlab.data.tables.numbers import DecimalMarks
-from ordlab.data.tables.reader import Options, read_table
+from ordlab.data.tables.cells import MISSING, counted, folded, quote
+from ordlab.data.tables.columns.reader import read_table
+from ordlab.data.tables.columns.roles import MissingCodes, roles_of
+from ordlab.data.tables.columns.table import Table
+from ordlab.data.tables.inference import suspect_values
+from ordlab.data.tables.inference.grades import ranks_of, target_record
+from ordlab.data.tables.inference.inputs import bare_record, check_size, notes_on, read_inputs
+from ordlab.data.tables.inference.kinds import Habits
 from ordlab.data.tables.record import ColumnRecord, Schema
-from ordlab.data.tables.remarks import folded, warnings_last
-from ordlab.data.tables.roles import MissingCodes, roles_of
-from ordlab.data.tables.rows import Rows, scale_note, weighted_rows
-from ordlab.data.tables.table import Table
+from ordlab.data.tables.values import design
+from ordlab.data.tables.values.convert import numbers_of
+from ordlab.data.tables.values.numbers import DecimalMarks
+from ordlab.data.tables.values.rows import Rows, scale_note, weighted_rows
 from ordlab.errors import InputError
-
-__all__ = ["Schema", "frame_options", "interpret", "load_dataset", "load_table"]
+from ordlab.messages import Message, note, warnings_last
+from ordlab.options.table import TableOptions
 
 LEAST_ROWS = 4
 
 
-def load_dataset(source: Path | pd.DataFrame, options: Options) -> Dataset:
-    """See workflow/schemas/table.schema.yaml for the options."""
-    return load_table(source, options)[0]
-
-
-def load_table(source: Path | pd.DataFrame, options: Options) -> tuple[Dataset, Schema]:
+def load_table(source: Path | pd.DataFrame, options: TableOptions) -> tuple[Dataset, Schema]:
     """The data set, and the records by which a model will read new rows."""
-    if not isinstance(source, Path):
-        return interpret(Table.from_frame(source), options)
-    table, notes = read_table(source, options, expected=[str(options["target"])])
+    table, notes = read_table(source, options, expected=[str(options.target)])
     data, schema = interpret(table, options)
     return replace(data, notes=warnings_last(notes + data.notes)), schema
 
 
-def frame_options(**keywords: Any) -> Options:
-    """Keywords of a function in Python, as a config would give them."""
-    return {name: _plain(value) for name, value in keywords.items() if value is not None}
-
-
-def interpret(table: Table, options: Options) -> tuple[Dataset, Schema]:
+def interpret(table: Table, options: TableOptions) -> tuple[Dataset, Schema]:
     roles, codes = roles_of(table, options), MissingCodes(table, options)
     position = {role: at for at, role in roles.items()}
     maybe_numbers = (
@@ -57,21 +43,23 @@ def interpret(table: Table, options: Options) -> tuple[Dataset, Schema]:
         for at, name in enumerate(table.names)
         if name and len(table) and roles.get(at) in (None, "numeric", "target")
     )
-    habits = Habits(DecimalMarks(options.get("decimal"), table.decimal), maybe_numbers)
+    habits = Habits(DecimalMarks(options.decimal, table.decimal), maybe_numbers)
 
     rows, target, ranks = _graded(table, position, options, codes, habits.marks)
     table = rows.table
     inputs = read_inputs(table, roles, options, codes, habits)
     notes = rows.notes + notes_on(inputs, table, roles, habits)
     if not inputs.records:
-        raise InputError("\n".join(["No column is left to learn from.", *notes]))
+        raise InputError("\n".join(["No column is left to learn from.", *map(str, notes)]))
     check_size(inputs, len(table))
 
     scoring: dict[str, str] = {
         role: table.names[position[role]] for role in ("group", "weight") if role in position
     }
-    if "weight_kind" in options:
-        scoring["weight_kind"] = options["weight_kind"]
+    if kind := rows.weight_kind or options.weight_kind:
+        scoring["weight_kind"] = kind
+    if rows.weight_kind and not options.weight_kind:
+        scoring["weight_kind_of"] = scoring.get("weight", "")
     schema = Schema(inputs.records, target, table.names, table.has_header, scoring)
     data = Dataset(
         pd.DataFrame(inputs.values),
@@ -80,42 +68,29 @@ def interpret(table: Table, options: Options) -> tuple[Dataset, Schema]:
         target.name,
         notes=notes,
         weights=rows.weights,
-        weight_kind=options.get("weight_kind", "counts"),
+        weight_kind=rows.weight_kind or "counts",
         lines=table.lines,
         labels=schema.labels,
         dropped=inputs.dropped,
         identifiers=inputs.identifiers,
     )
-    data = _with_design(data, table, position, codes, habits.marks, options.get("dates"))
-    return replace(data, notes=warnings_last(data.notes)), schema
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, bool):
-        return value
-    if isinstance(value, Mapping):
-        return {to_cell(name): _plain(item) for name, item in value.items()}
-    if pd.api.types.is_list_like(value):
-        return [
-            _plain(item) if pd.api.types.is_list_like(item) else to_cell(item) for item in value
-        ]
-    return to_cell(value)
+    return _with_design(data, table, position, codes, habits.marks, options.dates), schema
 
 
 def _graded(
     table: Table,
     position: dict[str, int],
-    options: Options,
+    options: TableOptions,
     codes: MissingCodes,
     marks: DecimalMarks,
 ) -> tuple[Rows, ColumnRecord, Ints]:
     """The rows that count, the record of the target, and the rank of each of those rows."""
     at = position["target"]
     bare = bare_record(table, at, codes.of(at))
-    rows = weighted_rows(table, at, bare, position.get("weight"), marks)
+    rows = weighted_rows(table, at, bare, position.get("weight"), marks, options.weight_kind)
     column = rows.table.column(at)
     record = target_record(column, bare, options, marks, rows.weights)
-    ranks = ranks_of(record, column, None, "--order")
+    ranks = ranks_of(record, column, None, "order")
     rows, ranks = rows.keeping(ranks >= 0, "with no grade"), ranks[ranks >= 0]
     n_grades = len(np.unique(ranks))
     if n_grades < 2 or len(ranks) < LEAST_ROWS:
@@ -123,13 +98,13 @@ def _graded(
             f"Column {quote(column.name)} has {counted(n_grades, 'grade')} in "
             f"{counted(len(ranks), 'row')}. At least 2 grades and {LEAST_ROWS} rows are needed."
         )
-    notes = [scale_note(column.name, record.levels, ranks), *rows.notes]
-    if len(record.levels) < options.get("bins", 0):
-        notes.append(f"There are too few different values for {options['bins']} bins.")
-    if "order" not in options and (record.kind == "numbers" or column.heading.value_labels):
+    notes = [scale_note(column.name, record.levels, ranks, rows), *rows.notes]
+    if len(record.levels) < (options.bins or 0):
+        notes.append(note(f"There are too few different values for {options.bins} bins."))
+    if options.order is None and (record.kind == "numbers" or column.heading.value_labels):
         values = numbers_of(record, column).values
-        remarks = list(strays.stray_numbers(column, values, is_target=not record.cuts))
-        notes += folded(remarks + list(strays.blanked_values(column, values, codes.shared)))
+        remarks = list(suspect_values.stray_numbers(column, values, is_target=not record.cuts))
+        notes += folded(remarks + list(suspect_values.blanked_values(column, values, codes.shared)))
     return replace(rows, notes=notes), record, ranks
 
 
@@ -148,13 +123,12 @@ def _with_design(
     }
     if "group" in named:
         groups = design.read_groups(*named["group"])
-        note = f"{groups.max() + 1:,} groups by {quote(named['group'][0].name)}."
-        data = replace(data, groups=groups, notes=[*data.notes, note])
+        text = f"{groups.max() + 1:,} groups by {quote(named['group'][0].name)}."
+        data = replace(data, groups=groups).noting(note(text))
     if "split_column" in named:
         column, missing = named["split_column"]
         masks = design.read_test_masks(column, data.ranks, missing)
-        note = _split_note(column.name, masks, data.groups)
-        data = replace(data, test_masks=masks, notes=[*data.notes, note])
+        data = replace(data, test_masks=masks).noting(_split_note(column.name, masks, data.groups))
     if "time" in named:
         column, missing = named["time"]
         times, are_dates = design.read_times(column, marks, missing, dates)
@@ -162,10 +136,10 @@ def _with_design(
     return data
 
 
-def _split_note(name: str, masks: Ints, groups: Ints | None) -> str:
-    note = f"{counted(len(masks), 'split')} from column {quote(name)}."
+def _split_note(name: str, masks: Ints, groups: Ints | None) -> Message:
+    text = f"{counted(len(masks), 'split')} from column {quote(name)}."
     if groups is not None and any(
         set(groups[mask == 1]) & set(groups[mask == 0]) for mask in masks
     ):
-        note += " Some groups lie on both sides, so the test error may be too low."
-    return note
+        text += " Some groups lie on both sides, so the test error may be too low."
+    return note(text)

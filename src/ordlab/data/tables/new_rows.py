@@ -10,20 +10,21 @@ import pandas as pd
 
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
-from ordlab.data.tables import kinds
-from ordlab.data.tables.align import Aligner
 from ordlab.data.tables.cells import MISSING, counted, quote
-from ordlab.data.tables.design import read_groups
-from ordlab.data.tables.grades import ranks_of
-from ordlab.data.tables.inputs import Inputs, bare_record
-from ordlab.data.tables.quantities import mark_for_new_rows
-from ordlab.data.tables.reader import Options, Reader, open_table, read_table, totals_line
+from ordlab.data.tables.columns.reader import Reader, open_table, read_table, totals_line
+from ordlab.data.tables.columns.roles import MissingCodes
+from ordlab.data.tables.columns.table import Table
+from ordlab.data.tables.inference import kinds
+from ordlab.data.tables.inference.grades import ranks_of
+from ordlab.data.tables.inference.inputs import Inputs, bare_record
+from ordlab.data.tables.inference.quantities import mark_for_new_rows
 from ordlab.data.tables.record import Schema
-from ordlab.data.tables.remarks import WARNING, warnings_last
-from ordlab.data.tables.roles import MissingCodes, flag
-from ordlab.data.tables.rows import scale_note, weighted_rows
-from ordlab.data.tables.table import Table
+from ordlab.data.tables.values.align import Aligner
+from ordlab.data.tables.values.design import read_groups
+from ordlab.data.tables.values.rows import scale_note, weighted_rows
 from ordlab.errors import InputError
+from ordlab.messages import Message, note, option, warning, warnings_last
+from ordlab.options.table import TableOptions
 
 
 class NewRows:
@@ -38,14 +39,13 @@ class NewRows:
             inputs = self._aligner.read(chunk)
             yield self._for_output(chunk), inputs
 
-    def notes(self) -> list[str]:
-        notes = self._reader.notes() + [WARNING + text for text in self._aligner.warnings()]
+    def notes(self) -> list[Message]:
+        notes = self._reader.notes() + self._aligner.warnings()
         if self._totals:
-            notes.append(
-                f"{WARNING}Line {self._totals} looks like a row of totals, but got a prediction."
-            )
+            text = f"Line {self._totals} looks like a row of totals, but got a prediction."
+            notes.append(warning(text))
         if count := self._aligner.n_missing:
-            notes.append(f"Filled in {counted(count, 'missing value')}, as in training.")
+            notes.append(note(f"Imputed {counted(count, 'missing value')}, as in training."))
         return warnings_last(notes)
 
     def _for_output(self, chunk: Table) -> Table:
@@ -63,7 +63,7 @@ class NewRows:
 
 @contextmanager
 def open_new_rows(
-    path: Path, schema: Schema, encoder: Encoder, options: Options
+    path: Path, schema: Schema, encoder: Encoder, options: TableOptions
 ) -> Iterator[NewRows]:
     with open_table(path, options, [record.name for record in schema.columns], schema) as reader:
         aligner = Aligner(schema, encoder, options, reader.usual_mark)
@@ -71,26 +71,28 @@ def open_new_rows(
 
 
 def load_labelled(
-    source: Path | pd.DataFrame, schema: Schema, encoder: Encoder, options: Options
+    source: Path | pd.DataFrame, schema: Schema, encoder: Encoder, options: TableOptions
 ) -> Dataset:
     """New rows with their true grades, on the scale of training."""
-    name = options.get("target", schema.target.name)
-    if isinstance(source, Path):
-        expected = [str(name), *(record.name for record in schema.columns)]
-        table, notes = read_table(source, options, expected, schema)
-    else:
-        table, notes = Table.from_frame(source), []
-    at, codes = table.header.find_one(name, "--target"), MissingCodes(table, options, schema.names)
+    name = schema.target.name if options.target is None else options.target
+    expected = [str(name), *(record.name for record in schema.columns)]
+    table, notes = read_table(source, options, expected, schema)
+    at, codes = (
+        table.header.find_one(name, option("target")),
+        MissingCodes(table, options, schema.names),
+    )
     position, remarks = _scoring_columns(table, schema, options)
     record = replace(schema.target, missing=schema.target.missing + codes.of(at))
     aligner = Aligner(schema, encoder, options, table.decimal)
 
-    rows = weighted_rows(table, at, record, position.get("weight"), aligner.marks)
+    weight = position.get("weight")
+    kind = options.weight_kind or _stored_weight_kind(schema, table, weight)
+    rows = weighted_rows(table, at, record, weight, aligner.marks, kind)
     column, mark = rows.table.column(at), None
     if record.kind == "numbers":
         aligner.marks.observe([column])
         mark = mark_for_new_rows(record, column, aligner.marks)
-    ranks = ranks_of(record, column, mark, "the model's grades")
+    ranks = ranks_of(record, column, mark, "")
     rows, ranks = rows.keeping(ranks >= 0, "with no grade"), ranks[ranks >= 0]
     if not len(ranks):
         raise InputError(f"No row has a grade in column {quote(column.name)}.")
@@ -100,16 +102,16 @@ def load_labelled(
     if "group" in position:
         groups = read_groups(table.column(position["group"]), MISSING)
     spare = _spare_columns(table, {at, *position.values(), *aligner.records}, aligner)
-    notes += [scale_note(column.name, record.levels, ranks), *rows.notes, *remarks]
+    notes += [scale_note(column.name, record.levels, ranks, rows), *rows.notes, *remarks]
     return Dataset(
         inputs,
         ranks,
         record.levels,
         column.name,
         groups,
-        notes=warnings_last(notes + [WARNING + text for text in aligner.warnings()]),
+        notes=warnings_last(notes + aligner.warnings()),
         weights=rows.weights,
-        weight_kind=options.get("weight_kind", schema.scoring.get("weight_kind", "counts")),
+        weight_kind=rows.weight_kind or "counts",
         lines=table.lines,
         labels=schema.labels,
         dropped=spare.dropped,
@@ -118,25 +120,34 @@ def load_labelled(
 
 
 def _scoring_columns(
-    table: Table, schema: Schema, options: Options
-) -> tuple[dict[str, int], list[str]]:
+    table: Table, schema: Schema, options: TableOptions
+) -> tuple[dict[str, int], list[Message]]:
     """Where the weights and the groups are: as the options say, or else as in training."""
     position: dict[str, int] = {}
     notes = []
     for role in ("group", "weight"):
-        if role in options:
-            position[role] = table.header.find_one(options[role], flag(role))
+        if (stated := getattr(options, role)) is not None:
+            position[role] = table.header.find_one(stated, option(role))
         elif (name := schema.scoring.get(role)) is None:
             continue
         elif len(found := table.header.positions(name)) == 1 and _is_usable(table, role, found[0]):
             position[role] = found[0]
-            notes.append(f"As in training: {flag(role)} {quote(name)}.")
+            notes.append(note(f"As in training: {option(role, name)}."))
         else:
-            notes.append(
-                f"{WARNING}Training had {flag(role)} {quote(name)}, but this table has no such "
-                f"{role}s, so each row counts once and on its own. {flag(role)} names another."
+            statement = (
+                f"Training had {option(role, name)}, but this table has no such {role}s, so each "
+                "row counts once and on its own."
             )
+            notes.append(warning(statement, f"{option(role)} names another column."))
     return position, notes
+
+
+def _stored_weight_kind(schema: Schema, table: Table, weight: int | None) -> str | None:
+    """That of training, unless it was inferred from another column than this one."""
+    inferred_from = schema.scoring.get("weight_kind_of")
+    if weight is None or inferred_from is None or weight in table.header.positions(inferred_from):
+        return schema.scoring.get("weight_kind")
+    return None
 
 
 def _is_usable(table: Table, role: str, position: int) -> bool:

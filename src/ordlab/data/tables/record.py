@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from typing import Literal
 
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 NOT_TICKED, TICKED = "not ticked", "ticked"
 
@@ -41,7 +42,8 @@ class Schema:
     target: ColumnRecord  # its levels are the grades
     names: list[str] = field(default_factory=list)  # of all the table's columns, used or not
     has_header: bool = True
-    # The options `group`, `weight` and `weight_kind`, which also hold when new rows are scored.
+    # What also holds when new rows are scored: `group`, `weight` and `weight_kind`. If that kind
+    # was inferred, and so is known of that column alone, `weight_kind_of` names the column.
     scoring: dict[str, str] = field(default_factory=dict)
 
     @property
@@ -58,5 +60,5 @@ class Schema:
         raise InputError(
             f"Without a header, the table must have the {len(self.names) or len(self.columns)} "
             f"columns of training in their order, with or without the target, but it has {width}. "
-            "If it has a header, give --header-line."
+            f"If it has a header, give {option('header_line')}."
         )

@@ -6,16 +6,19 @@ from typing import Any
 import pandas as pd
 
 from ordlab.data.dataset import Dataset
+from ordlab.messages import Message
 from ordlab.pipeline.cache import store
 
 # Stored as pairs, since a user's column may have a name that means something to the store.
 BY_COLUMN = ("labels", "dropped", "identifiers")
+MESSAGES = ("notes", "diagnostics")
 
 
 def write_dataset(path: Path, data: Dataset) -> None:
     columns = [{"name": name, **_stored(values)} for name, values in data.inputs.items()]
     pairs = {name: list(getattr(data, name).items()) for name in BY_COLUMN}
-    store.write(path, vars(data) | pairs | {"inputs": columns})
+    messages = {name: list(map(vars, getattr(data, name))) for name in MESSAGES}
+    store.write(path, vars(data) | pairs | messages | {"inputs": columns})
 
 
 def read_dataset(path: Path) -> Dataset:
@@ -25,8 +28,14 @@ def read_dataset(path: Path) -> Dataset:
 def dataset_of(stored: store.Record) -> Dataset:
     inputs = pd.DataFrame({column["name"]: _restored(column) for column in stored["inputs"]})
     by_column = {name: dict(stored.get(name, [])) for name in BY_COLUMN}
-    fields: store.Record = stored | by_column | {"inputs": inputs}
+    messages = {name: list(map(_message, stored.get(name, []))) for name in MESSAGES}
+    fields: store.Record = stored | by_column | messages | {"inputs": inputs}
     return Dataset(**fields)
+
+
+def _message(stored: store.Record | str) -> Message:
+    """An artefact may hold a note as its text alone."""
+    return Message(stored, warns=False) if isinstance(stored, str) else Message(**stored)
 
 
 def _stored(values: pd.Series) -> store.Record:

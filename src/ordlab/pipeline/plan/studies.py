@@ -12,7 +12,7 @@ from ordlab.pipeline.cache.fingerprint import digest
 from ordlab.pipeline.plan.artefact import Artefact, step_spec
 from ordlab.pipeline.plan.excerpts import excerpt
 from ordlab.pipeline.plan.tasks import TaskPlan
-from ordlab.report.folder import is_whole, is_written, stamp_of_file
+from ordlab.report.engine.folder import is_whole, is_written, stamp_of_file
 
 _SHOWN_SOURCE_KEYS = {"sha256", "credit", "origin"}
 

@@ -11,6 +11,7 @@ from pathlib import Path
 from types import ModuleType
 
 from ordlab.errors import InputError
+from ordlab.messages import options_spelt_as
 from ordlab.pipeline.cache.fingerprint import code_digest, is_ours, with_imports
 from ordlab.pipeline.cache.layout import RESULTS
 from ordlab.pipeline.cache.sources import PACKAGE, SOURCES_VARIABLE, sources_checksum
@@ -32,7 +33,8 @@ def main(arguments: list[str]) -> int:
     print(f"{step} -> {job.output}, with {sys.executable}", flush=True)
     try:
         _check_code(job)
-        _load_step(step).run(job)
+        with options_spelt_as("config"):
+            _load_step(step).run(job)
     except InputError as error:
         return _fail(str(error))
     except store.DamagedArtefactError as error:

@@ -17,7 +17,7 @@ from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_task
 from ordlab.pipeline.steps.job import Job
 from ordlab.pipeline.steps.machine import this_machine
-from ordlab.report.study import Fit, Task
+from ordlab.report.studies.study import Fit, Task
 
 METRICS = ("mze", "accuracy", "mae", "mmae", "qwk", "spearman", "kendall")
 

@@ -9,7 +9,7 @@ import pandas as pd
 from ordlab.data.encode import Encoder
 from ordlab.pipeline.cache.datasets import dataset_of
 from ordlab.pipeline.cache.store import Record
-from ordlab.report.study import Fit, Study, Task
+from ordlab.report.studies.study import Fit, Study, Task
 
 SCORE_COLUMNS = ["experiment", "dataset", "method", "variant", "split", "metric", "value"]
 

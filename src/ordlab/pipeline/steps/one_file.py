@@ -2,7 +2,7 @@
 
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.folder import replace_file
+from ordlab.report.engine.folder import replace_file
 from ordlab.report.render import one_file
 
 

@@ -5,9 +5,9 @@ from pathlib import Path
 
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.folder import replace_report, write_files
+from ordlab.report.engine.folder import replace_report, write_files
 from ordlab.report.render import write_page
-from ordlab.report.verify import SPLITS_FILE, scores_by_split
+from ordlab.report.studies.verify import SPLITS_FILE, scores_by_split
 
 
 def run(job: Job) -> None:

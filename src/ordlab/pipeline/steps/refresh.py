@@ -5,7 +5,7 @@ import tempfile
 from pathlib import Path
 
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.folder import listed
+from ordlab.report.engine.folder import listed
 
 
 def run(job: Job) -> None:

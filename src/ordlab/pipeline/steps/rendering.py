@@ -9,7 +9,7 @@ import numpy as np
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.study import Study
+from ordlab.report.studies.study import Study
 
 
 def render(job: Job, write: Callable[[Study, Path], None]) -> None:

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from ordlab.errors import InputError
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.verify import SPLITS_FILE, compare
+from ordlab.report.studies.verify import SPLITS_FILE, compare
 
 
 def run(job: Job) -> None:

@@ -1,1 +1,1 @@
-"""From the bytes of each file format to a grid of cells."""
+"""Stage 1: from the bytes of each file format to a grid of cells."""

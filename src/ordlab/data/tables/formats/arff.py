@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from ordlab.data.tables.cells import Cell, quote, tidy
-from ordlab.data.tables.grid import Grid, Heading, Record
+from ordlab.data.tables.formats.grid import Grid, Heading, Record
 from ordlab.data.tables.limits import check_width
 from ordlab.errors import InputError
 

@@ -7,9 +7,10 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from itertools import chain, islice
 
-from ordlab.data.tables.grid import HEAD, Grid, Record, head_of, names_found
+from ordlab.data.tables.formats.grid import HEAD, Grid, Record, head_of, names_found
 from ordlab.data.tables.limits import COLUMNS, check_width
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 # Of equally good separators the first wins: commas also occur inside numbers and names.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
@@ -35,7 +36,9 @@ def read_delimited(lines: Iterator[str], separator: str | None, expected: Collec
 def _named(separator: str) -> str:
     sign = "\t" if separator == r"\t" else SEPARATORS.get(separator.lower(), separator)
     if len(sign) != 1 or sign in '"\r\n':
-        raise InputError(f"--separator must be one character, or one of {', '.join(SEPARATORS)}.")
+        raise InputError(
+            f"{option('separator')} must be one character, or one of {', '.join(SEPARATORS)}."
+        )
     return sign
 
 

@@ -6,13 +6,13 @@ Each library is imported only for its own format, since importing takes longer t
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from typing import Any
 
 from ordlab.data.tables.formats import text
 from ordlab.data.tables.formats.arff import is_arff, read_arff
 from ordlab.data.tables.formats.delimited import read_delimited
-from ordlab.data.tables.grid import Grid
+from ordlab.data.tables.formats.grid import Grid
 from ordlab.errors import InputError
+from ordlab.options.table import TableOptions
 
 SIGNATURES = {
     b"PK\x03\x04": "workbook",
@@ -43,25 +43,26 @@ def format_of(start: bytes) -> str:
 
 @contextmanager
 def open_grid(
-    path: Path, options: dict[str, Any], expected: Collection[str], limited: bool
+    path: Path, options: TableOptions, expected: Collection[str], limited: bool
 ) -> Iterator[Grid]:
     """`limited` is for a table that will be held whole, to which the limits on rows apply."""
     match name := _checked_format(path):
         case "text":
             sample, n_lines = text.scan(path, limited)
-            encoding = options.get("encoding") or text.encoding_of(path, sample)
+            encoding = options.encoding or text.encoding_of(path, sample)
             with text.open_text(path, encoding) as lines:
                 arff = is_arff(lines)
             with text.open_text(path, encoding) as lines:
-                separator = options.get("separator")
-                grid = read_arff(lines) if arff else read_delimited(lines, separator, expected)
+                grid = (
+                    read_arff(lines) if arff else read_delimited(lines, options.separator, expected)
+                )
                 grid.form.append(encoding)
                 grid.n_records = n_lines
                 yield grid
         case "workbook":
             from ordlab.data.tables.formats.workbook import read_workbook
 
-            yield read_workbook(path, options.get("sheet"), expected, limited)
+            yield read_workbook(path, options.sheet, expected, limited)
         case "Parquet":
             from ordlab.data.tables.formats.parquet import open_parquet
 
@@ -70,7 +71,7 @@ def open_grid(
         case _:
             from ordlab.data.tables.formats.statistics import read_statistics
 
-            yield read_statistics(path, name, options.get("encoding"), limited)
+            yield read_statistics(path, name, options.encoding, limited)
 
 
 def _checked_format(path: Path) -> str:

@@ -10,7 +10,7 @@ from pyarrow.parquet import ParquetFile
 
 from ordlab.data.tables.cells import Cell, tidy, to_cell
 from ordlab.data.tables.formats.damage import explaining_damage
-from ordlab.data.tables.grid import Grid, Heading, Record
+from ordlab.data.tables.formats.grid import Grid, Heading, Record
 from ordlab.data.tables.limits import check_width
 
 BATCH_CELLS = 200_000

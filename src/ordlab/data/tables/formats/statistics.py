@@ -14,7 +14,8 @@ import pyreadstat
 from ordlab.data.tables import limits
 from ordlab.data.tables.cells import Cell, tidy, to_cell
 from ordlab.data.tables.formats.damage import explaining_damage
-from ordlab.data.tables.grid import Grid, Heading, Record
+from ordlab.data.tables.formats.grid import Grid, Heading, Record
+from ordlab.messages import option
 
 READERS: dict[str, Callable[..., Any]] = {
     "SPSS": pyreadstat.read_sav,
@@ -29,7 +30,7 @@ BATCH_CELLS = 1_000_000
 
 def read_statistics(path: Path, program: str, encoding: str | None, limited: bool) -> Grid:
     read = partial(READERS[program], path, encoding=encoding, output_format="dict")
-    damaged = f"{path.name} is a damaged {program} file, or needs another --encoding"
+    damaged = f"{path.name} is a damaged {program} file, or needs another {option('encoding')}"
     with explaining_damage(damaged):
         _, about = read(metadataonly=True, **({"user_missing": True} if program == "SPSS" else {}))
         width = len(about.column_names)

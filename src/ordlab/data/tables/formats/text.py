@@ -13,6 +13,7 @@ from charset_normalizer import from_bytes
 
 from ordlab.data.tables.limits import check_size
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 BLOCK = 2**22
 SAMPLE = 2**16
@@ -27,7 +28,9 @@ ENCODINGS = {
     "cp1252": "Windows-1252",
 }
 
-ADVICE = "Save the file as UTF-8, or name its encoding with --encoding."
+
+def _advice() -> str:
+    return f"Save the file as UTF-8, or name its encoding with {option('encoding')}."
 
 
 @contextmanager
@@ -47,7 +50,9 @@ def open_text(path: Path, encoding: str) -> Iterator[io.TextIOWrapper]:
             codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
             text = io.TextIOWrapper(file, codec)
         except LookupError:
-            raise InputError(f"--encoding {encoding} is not a known text encoding.") from None
+            raise InputError(
+                f"{option('encoding', encoding)} is not a known text encoding."
+            ) from None
         try:
             yield text
         except UnicodeError:
@@ -82,7 +87,7 @@ def encoding_of(path: Path, sample: bytes) -> str:
     matches = from_bytes(sample, cp_isolation=candidates, threshold=10)
     guess = next((at for at in matches if at.encoding == "utf_8" and not is_wide), matches.best())
     if guess is None or len(re.findall("[\x01-\x08\x0e-\x19]", str(guess))) > len(sample) / 50:
-        raise InputError(f"{path.name} is not a text file that ordlab knows. {ADVICE}")
+        raise InputError(f"{path.name} is not a text file that ordlab knows. {_advice()}")
     encoding = ENCODINGS[guess.encoding]
     # UTF-8 with a few bad bytes also passes as Windows-1252, with all its accents garbled.
     accents = re.findall("[^\0-\x7f]", sample.decode(errors="replace"))
@@ -115,4 +120,4 @@ def _not_valid(path: Path, encoding: str) -> InputError:
             number = next((at for at, line in lines if "\ufffd" in line), 1)
         except UnicodeError:  # UTF-16 without its byte-order mark
             pass
-    return InputError(f"Line {number} of {path.name} is not valid {encoding}. {ADVICE}")
+    return InputError(f"Line {number} of {path.name} is not valid {encoding}. {_advice()}")

@@ -13,9 +13,10 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 
 from ordlab.data.tables.cells import Cell, listing, match, quote, suggestion, to_cell
 from ordlab.data.tables.formats.damage import explaining_damage
+from ordlab.data.tables.formats.grid import Grid, Record, head_of, names_found
 from ordlab.data.tables.formats.xlsx import column_letters, mended_sheet
-from ordlab.data.tables.grid import Grid, Record, head_of, names_found
 from ordlab.errors import InputError
+from ordlab.messages import option
 
 
 @dataclass(frozen=True)
@@ -77,7 +78,7 @@ def _named(title: Cell, titles: list[str]) -> str:
     if position < 0:
         raise InputError(
             f"There is no sheet {quote(title)}.{suggestion(title, titles)} "
-            f"--sheet takes one of {listing(titles)}."
+            f"{option('sheet')} takes one of {listing(titles)}."
         )
     return titles[position]
 
@@ -86,7 +87,10 @@ def _likeliest(
     path: Path, book: CalamineWorkbook, titles: list[str], expected: Collection[str], limited: bool
 ) -> _Sheet:
     """The one sheet with the expected columns. If none has any, the fullest."""
-    best, refusal = None, InputError("The workbook has no visible sheet. Name one with --sheet.")
+    best, refusal = (
+        None,
+        InputError(f"The workbook has no visible sheet. Name one with {option('sheet')}."),
+    )
     merits: dict[str, tuple[int, int]] = {}
     for title in titles:
         try:
@@ -104,7 +108,8 @@ def _likeliest(
         raise refusal
     if most and len(tied := [title for title in merits if merits[title][0] == most]) > 1:
         raise InputError(
-            f"The sheets {listing(tied)} could each be the table. Choose one with --sheet."
+            f"The sheets {listing(tied)} could each be the table. Choose one with "
+            f"{option('sheet')}."
         )
     return best
 

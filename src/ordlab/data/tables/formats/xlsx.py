@@ -14,7 +14,7 @@ from xml.etree import ElementTree
 
 from ordlab.data.tables import limits
 from ordlab.data.tables.cells import UNCALCULATED
-from ordlab.data.tables.grid import HEAD
+from ordlab.data.tables.formats.grid import HEAD
 
 BLOCK = 2**22
 

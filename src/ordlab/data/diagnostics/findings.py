@@ -1,0 +1,185 @@
+"""All the warnings about a table, worded for what is about to be done with it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from ordlab.core.arrays import Ints
+from ordlab.data.dataset import Dataset
+from ordlab.data.diagnostics.duplicates import count_copies, share_of_near_copies
+from ordlab.data.diagnostics.leakage import find_giveaways
+from ordlab.data.diagnostics.subjects import FEWEST_VALUES, find_subjects
+from ordlab.data.rows import graded_hashes, row_hashes
+from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.messages import Message, option, warning
+
+# With fewer rows, a quarter held out is two rows or none.
+FEWEST_OF_A_GRADE = 10
+
+# What goes wrong when related rows are taken for independent ones, by purpose.
+HARM = {
+    "compare": "A method can then score well by recognising rows, and fail on new ones.",
+    "fit": "Tuning then rewards recognising rows, and probabilities and ranges come out too sure.",
+    "odds": "The intervals are then too narrow, and the p-values too small.",
+    "evaluate": "The intervals are then too narrow.",
+}
+
+_COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|total|number|anzahl", re.IGNORECASE)
+
+
+def is_optimistic(message: Message) -> bool:
+    """Whether it warns that scores are likely to be better than those on new rows."""
+    return message.kind in ("subjects", "copies", "near copies", "giveaway", "seen")
+
+
+def diagnose(data: Dataset, purpose: str = "compare") -> list[Message]:
+    """What could mislead about `data`. `purpose` is the name of a command."""
+    data = _as_in_the_file(data)
+    found = list(_related_rows(data, purpose))
+    if purpose != "evaluate":  # whose columns were settled in training
+        found += [*_giveaways(data), *_counts_as_input(data)]
+    # Only these two judge each grade, and the rows of a table of counts do not say how rare it is.
+    if purpose in ("compare", "evaluate") and all(message.kind != "counts" for message in found):
+        found += _rare_grades(data, is_training=purpose != "evaluate")
+    return found
+
+
+def _as_in_the_file(data: Dataset) -> Dataset:
+    """Undo the repeating of rows by their counts, which makes no copies in the bad sense."""
+    if data.lines is None:
+        return data
+    _, first, line = np.unique(data.lines, return_index=True, return_inverse=True)
+    if len(first) == len(line):
+        return data
+    return replace(data.take(first), weights=np.bincount(line, data.weights).astype(float))
+
+
+def _sides(data: Dataset) -> Ints:
+    """Equal numbers for the rows that no split parts."""
+    if data.groups is not None and not _has_own_splits(data):
+        return data.groups
+    if data.test_masks is not None:
+        return np.asarray(np.unique(data.test_masks, axis=1, return_inverse=True)[1].ravel())
+    return np.arange(len(data.ranks))
+
+
+def _has_own_splits(data: Dataset) -> bool:
+    return data.test_masks is not None and data.times is None
+
+
+def _related_rows(data: Dataset, purpose: str) -> Iterator[Message]:
+    harm, sides, n_rows = HARM[purpose], _sides(data), len(data.ranks)
+    own_splits = _has_own_splits(data)
+    if subjects := find_subjects(data, sides):
+        name = subjects.column
+        remedy = option("group", name)
+        if own_splits:
+            remedy += f" in place of {option('split_column')}"
+        elif data.dropped.get(name) == "asked":
+            remedy += " in place of dropping it"
+        # A model may be meant to know its subjects, but their rows are never independent.
+        predicts = purpose in ("compare", "fit")
+        condition = "Unless you will predict for these same ones" if predicts else "If it is one"
+        yield warning(
+            f"Column {quote(name)} looks like a subject that repeats: {subjects.n_rows:,} of "
+            f"{n_rows:,} rows share {counted(subjects.n_values, 'value')}.",
+            f"{harm} {condition}, give {remedy}.",
+            kind="subjects",
+        )
+        codes = data.identifiers[name] if name in data.identifiers else data.inputs[name]
+        sides = np.asarray(pd.factorize(codes)[0])  # what that remedy would leave
+    if n_copies := count_copies(data, sides):
+        remedy = option("group_duplicates", True) + (
+            f" in place of {option('split_column')}" if own_splits else ""
+        )
+        yield warning(
+            f"{n_copies:,} of {n_rows:,} rows have a duplicate, more than chance explains"
+            f"{_example_of_copies(data)}.",
+            f"{harm} Remove the copies, or keep them together with {remedy}.",
+            kind="copies",
+        )
+    elif not subjects and (share := share_of_near_copies(data, sides)):
+        yield warning(
+            f"About {share:.0%} of the rows are near duplicates of others, as repeated "
+            "measurements of one subject are.",
+            f"{harm} Add a column that names the subject, and give it to {option('group')}.",
+            kind="near copies",
+        )
+
+
+def _example_of_copies(data: Dataset) -> str:
+    hashes = pd.Series(graded_hashes(data.inputs, data.ranks))
+    if data.lines is None or not hashes.duplicated().any():
+        return ""
+    first, second = data.lines[hashes == hashes[hashes.duplicated().idxmax()]][:2]
+    return f" (such as lines {first} and {second})"
+
+
+def _giveaways(data: Dataset) -> Iterator[Message]:
+    if not (found := find_giveaways(data)):
+        return
+    name, names = found[0].column, [giveaway.column for giveaway in found]
+    others = f" So can {listing(names[1:], 5)}." if names[1:] else ""
+    advice = (
+        "If the grade was worked out from it, or it is not known until the grade is, leave it "
+        f"out with {option('drop', names[:6])}."
+    )
+    values = data.inputs[name]
+    if isinstance(values.dtype, pd.CategoricalDtype) and values.nunique() >= FEWEST_VALUES:
+        advice += f" If it names subjects, give {option('group', name)}."
+    yield warning(
+        f"Column {quote(name)} alone nearly fixes the grade: it can get "
+        f"{found[0].accuracy:.0%} of the rows right.{others}",
+        advice,
+        kind="giveaway",
+    )
+
+
+def _counts_as_input(data: Dataset) -> Iterator[Message]:
+    """A table of counts has one row for each grade of each combination of the other columns."""
+    if data.weights is not None:
+        return
+    for name, values in data.inputs.select_dtypes("number").items():
+        if not _COUNT_NAME.fullmatch(str(name)) or (values % 1).any() or values.min() < 0:
+            continue
+        others = data.inputs.drop(columns=name)
+        is_one_each = len(np.unique(graded_hashes(others, data.ranks))) == len(others)
+        if is_one_each and len(np.unique(row_hashes(others))) <= len(others) / 1.5:
+            yield warning(
+                f"Column {quote(name)} looks like a count of cases, but is used as an input.",
+                f"Each row then counts once. If it is a count, give {option('weight', str(name))}.",
+                kind="counts",
+            )
+
+
+def _rare_grades(data: Dataset, is_training: bool) -> Iterator[Message]:
+    size, unit = len(data.grades), "row"
+    if data.weights is not None and data.weight_kind == "counts" and data.groups is None:
+        counts, unit = np.bincount(data.ranks, data.weights, size), "case"
+    elif data.groups is not None:
+        present = np.unique(np.column_stack([data.ranks, data.groups]), axis=0)
+        counts, unit = np.bincount(present[:, 0], minlength=size), "group"
+    else:
+        counts = np.bincount(data.ranks, minlength=size)
+    # A training table may state a grade that it lacks, but a model's grade goes untested.
+    rare = np.flatnonzero((counts >= int(is_training)) & (counts < FEWEST_OF_A_GRADE))
+    if not len(rare):
+        return
+    named = [f"{quote(data.grades[at])} ({counted(round(counts[at]), unit)})" for at in rare[:8]]
+    rest = f" and {len(rare) - 8} more" if len(rare) > 8 else ""
+    advice = "What is said of such a grade is mostly chance, and it sways MMAE. Gather more rows"
+    if is_training and size > 2:
+        neighbour = min(
+            (at for at in (rare[0] - 1, rare[0] + 1) if 0 <= at < size), key=counts.__getitem__
+        )
+        pair = [data.grades[at] for at in sorted((rare[0], neighbour))]
+        advice += f", or join it to a neighbour, as with {option('merge', pair)}"
+    yield warning(
+        f"{'A grade is' if len(rare) == 1 else 'Some grades are'} too rare to judge: "
+        f"{', '.join(named)}{rest}.",
+        f"{advice}.",
+        kind="rare",
+    )

@@ -1,0 +1,1 @@
+"""Stage 2: from a grid of cells to named columns, and the role of each."""

@@ -1,0 +1,34 @@
+"""A small table of numbers with a name for each row and column, such as costs by grade."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+
+from ordlab.data.tables.cells import MISSING, tidy
+from ordlab.data.tables.columns.reader import read_table
+from ordlab.data.tables.formats.grid import is_empty
+from ordlab.data.tables.values.numbers import DecimalMarks, read_numbers
+from ordlab.errors import InputError
+from ordlab.options.table import TableOptions
+
+
+def read_labelled_grid(path: Path, names: list[str]) -> pd.DataFrame:
+    """The numbers under the header and beside the first column. `names` are the expected ones."""
+    table, _ = read_table(path, TableOptions(header_rows=1), names)
+    first, *others = (
+        table.column(at)
+        for at, name in enumerate(table.names)
+        if name or not is_empty(table.cells[:, at].tolist())
+    )
+    columns = [column.calculated() for column in others if column.name]
+    marks = DecimalMarks(None, table.decimal)
+    marks.observe(columns)
+    values = np.empty((len(table), len(columns)))
+    for at, column in enumerate(columns):
+        numbers = read_numbers(column, marks.of(column), MISSING)
+        if numbers.is_text.any():
+            raise InputError(f"{path.name}: {column.first(numbers.is_text)} is not a number.")
+        values[:, at] = numbers.values[column.codes]
+    index = pd.Index([tidy(first.distinct[code]) for code in first.codes], name=first.name)
+    return pd.DataFrame(values, index=index, columns=[column.heading.name for column in columns])

@@ -1,0 +1,251 @@
+"""Deciding whether an input holds numbers, categories, ticks, or nothing to learn from."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from ordlab.data.tables.cells import MISSING, Cell, key, listing, quote
+from ordlab.data.tables.columns.table import RawColumn
+from ordlab.data.tables.inference import categories, identifiers, quantities
+from ordlab.data.tables.inference.identifiers import FEW
+from ordlab.data.tables.inference.known_scales import is_no_answer
+from ordlab.data.tables.record import ColumnRecord
+from ordlab.data.tables.values import multi_select as ticks
+from ordlab.data.tables.values.convert import numbers_of, stated_gaps
+from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, evident_mark
+from ordlab.data.tables.values.times import looks_like_date
+from ordlab.errors import InputError
+from ordlab.messages import Message, note, option, warning
+
+# The habits of a table are judged on this many rows.
+FIRST_ROWS = 1000
+
+
+@dataclass(frozen=True)
+class Decision:
+    """A column's record, or else the reason to drop it."""
+
+    record: ColumnRecord | None = None
+    dropped: str = ""
+    remarks: list[Message] = field(default_factory=list)
+
+
+class Habits:
+    """How a table writes numbers and gaps. One column's cells settle doubts about another's."""
+
+    def __init__(self, marks: DecimalMarks, columns: Iterable[tuple[RawColumn, ColumnRecord]]):
+        self.marks = marks
+        self.gap_words: set[str] = set()
+        for column, record in columns:
+            start = column.start(FIRST_ROWS)
+            numbers = numbers_of(record, start, evident_mark(start))
+            if not _mostly_numbers(start, numbers):
+                continue
+            gaps = np.flatnonzero(np.isnan(numbers.values))
+            self.gap_words.update(key(start.distinct[at]) for at in gaps)
+            if not ticks.evident_separator(_filled_cells(column, record)):
+                marks.observe([column])
+
+
+def infer(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
+    """`record` holds only what is known beforehand: the name, the label and the missing codes."""
+    heading = column.heading
+    if heading.kind == "dates":
+        return Decision(dropped="dates")
+    if heading.is_ordered and heading.levels:
+        return as_ordered(column, record, heading.levels)
+    if heading.kind == "categories":
+        return _with_known_order(column, as_categories(column, record))
+    if heading.value_labels and _is_fully_labelled(column, record):
+        return _as_labelled(column, record)
+    cells = _filled_cells(column, record)
+    separator = ticks.evident_separator(cells)
+    if separator and not _are_rather_decimals(cells, habits.marks):
+        return as_ticks(column, record, separator)
+    if separator:
+        habits.marks.observe([column])
+    numbers = numbers_of(record, column, habits.marks.known(column))
+    if not _mostly_numbers(column, numbers):
+        return _infer_text(column, record, habits)
+    if numbers.is_text.any():
+        return _infer_mixed(column, record, numbers, habits)
+    if identifiers.are_day_numbers(column.name, numbers.values):
+        return Decision(dropped="dates")
+    if identifiers.are_identifiers(column.name, numbers.values[column.codes], column.distinct):
+        return Decision(dropped="id-like")
+    decision = _as_read(column, record, numbers, habits.marks)
+    if identifiers.might_be_day_numbers(numbers.values):
+        text = (
+            f"Column {quote(column.name)} could be a spreadsheet's dates. If so, give "
+            f"{option('drop', [column.name])}."
+        )
+        decision.remarks.append(note(text, kind="day numbers", column=column.name))
+    if separator or (habits.marks.is_alone(column) and ticks.might_be_ticks(cells)):
+        flagged = np.array(["," in str(cell) for cell in column.distinct])
+        message = warning(
+            f"{column.first(flagged)} is read as one number with a decimal comma.",
+            f"If it is two selected options, name the column in {option('multiple')} or "
+            f"{option('categorical')}.",
+            kind="multi-select or decimals",
+            column=column.name,
+        )
+        decision.remarks.append(message)
+    return decision
+
+
+def as_numbers(column: RawColumn, record: ColumnRecord, marks: DecimalMarks) -> Decision:
+    numbers = numbers_of(record, column, marks.of(column))
+    # A bare < or > marks a value beyond what could be measured, which counts as missing.
+    is_censored = any(column.keys[at][0] in "<>" for at in np.flatnonzero(numbers.is_text)[:7])
+    has_open_ends = not is_censored and quantities.are_open_ends(column, numbers)
+    record = replace(record, is_lenient=True, has_open_ends=has_open_ends)
+    return _as_read(column, record, numbers_of(record, column, marks.of(column)), marks)
+
+
+def as_categories(column: RawColumn, record: ColumnRecord, verbatim: bool = False) -> Decision:
+    spellings = categories.spellings_in(column, record, verbatim)
+    levels = categories.levels_of(spellings)
+    if len(levels) < 2:
+        return _one_value(column, record, levels, is_asked=True)
+    if labels := column.heading.value_labels:  # the order of their codes gives the reference level
+        place = {label: at for at, label in enumerate(labels.values())}
+        levels.sort(key=lambda level: place.get(level, len(place)))
+    remarks = [] if verbatim else list(categories.spelling_remarks(column.name, spellings))
+    return Decision(categories.with_levels(record, column, levels), remarks=remarks)
+
+
+def as_ordered(column: RawColumn, record: ColumnRecord, order: Sequence[Cell]) -> Decision:
+    if len(spellings := categories.spellings_in(column, record, verbatim=True)) < 2:
+        return Decision(dropped="constant" if spellings else "empty")
+    return Decision(categories.ordered(record, column, order))
+
+
+def as_ticks(column: RawColumn, record: ColumnRecord, separator: str = "") -> Decision:
+    separator = separator or ticks.stated_separator(_filled_cells(column, record))
+    record = categories.several_ticks(record, column, separator)
+    if not record.levels:
+        return Decision(dropped="empty")
+    text = (
+        f"Column {quote(column.name)} lists several ticks in a cell, and gives an input for each "
+        f"of {listing(record.levels, 5)} ({option('categorical')}: one for each combination)."
+    )
+    return Decision(record, remarks=[note(text, kind="several ticks", column=column.name)])
+
+
+def _as_labelled(column: RawColumn, record: ColumnRecord) -> Decision:
+    decision = as_categories(column, record)
+    levels = decision.record.levels if decision.record else []
+    if column.heading.is_ordered and len(levels) > 2 and not any(map(is_no_answer, levels)):
+        return as_ordered(column, record, categories.labelled_scale(column, record))
+    return _with_known_order(column, decision)
+
+
+def _with_known_order(column: RawColumn, decision: Decision) -> Decision:
+    if decision.record is None:
+        return decision
+    record, remarks = categories.with_known_order(decision.record, column)
+    return Decision(record, remarks=decision.remarks + remarks)
+
+
+def _as_read(
+    column: RawColumn, record: ColumnRecord, numbers: Numbers, marks: DecimalMarks
+) -> Decision:
+    known = np.flatnonzero(~np.isnan(numbers.values))
+    if len(np.unique(numbers.values[known])) < 2:
+        values = categories.levels_of(categories.spellings_in(column, record))
+        if len(known) and len(values) == 1:
+            return _one_value(column, record, values, is_asked=False)
+        return Decision(dropped="constant" if len(known) else "empty")
+    record = quantities.described(record, column, numbers, marks)
+    return Decision(record, remarks=list(quantities.number_remarks(record, column, numbers, marks)))
+
+
+def _one_value(
+    column: RawColumn, record: ColumnRecord, values: list[str], is_asked: bool
+) -> Decision:
+    """With enough blanks beside it, a single value is the tick of a box."""
+    if not values:
+        return Decision(dropped="empty")
+    is_blank = column.among(MISSING) & ~column.among(frozenset([key(values[0])]))
+    n_blank = column.counts[is_blank | stated_gaps(record, column)].sum()
+    if min(n_blank, len(column.codes) - n_blank) < (1 if is_asked else 2):
+        return Decision(dropped="constant")
+    return Decision(categories.tick_box(categories.with_levels(record, column, values), values[0]))
+
+
+def _infer_mixed(
+    column: RawColumn, record: ColumnRecord, numbers: Numbers, habits: Habits
+) -> Decision:
+    """A column of numbers for the most part."""
+    n_rows, n_values = len(column.codes), len(column.distinct)
+    # A scale such as 2, 3, 4, "5 or more": the words are too frequent to be slips.
+    is_scale = n_values <= 10 and column.counts[numbers.is_text].min() >= max(3, n_rows / 20)
+    if not is_scale and quantities.are_open_ends(column, numbers):
+        record = replace(record, has_open_ends=True)
+        return _as_read(
+            column, record, numbers_of(record, column, habits.marks.of(column)), habits.marks
+        )
+    # Names such as 1Bed and 2Bed, beside Studio, only look like numbers with a unit.
+    are_names = numbers.unit.isalpha() and n_values <= min(FEW, n_rows / 3)
+    if is_scale or are_names:
+        decision = as_categories(column, record)
+        text = f"{column.first(numbers.is_text)} makes it a column of categories."
+        decision.remarks.append(note(text, kind="mixed", column=column.name))
+        return decision
+    if identifiers.names_an_identifier(column.name) or (
+        identifiers.names_a_long_code(column.name) and n_values > max(FEW, n_rows / 2)
+    ):
+        return _infer_text(column, record, habits)
+    raise InputError(
+        f"{column.first(numbers.is_text)} is not a number like the others. Mend it, or name the "
+        f"column in {option('numeric')} (such cells count as missing), {option('categorical')} or "
+        f"{option('drop')}, or the value in {option('missing')}."
+    )
+
+
+def _infer_text(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
+    is_filled = ~(column.among(MISSING) | stated_gaps(record, column))
+    words = sorted({column.keys[at] for at in np.flatnonzero(is_filled)})
+    n_filled = column.counts[is_filled].sum()
+    sample = words[:: max(len(words) // 200, 1)]
+    if sample and np.mean([looks_like_date(text) for text in sample]) >= 0.8:
+        return Decision(dropped="dates")
+    rarely_repeat = len(words) > max(FEW, n_filled / 2) or len(words) == n_filled > 5
+    if rarely_repeat or (len(words) > FEW and identifiers.names_an_identifier(column.name)):
+        is_prose = np.mean([len(text.split()) for text in sample]) >= 3
+        return Decision(dropped="free text" if is_prose else "id-like")
+    if len(words) < 2:
+        values = categories.levels_of(categories.spellings_in(column, record))
+        return _one_value(column, record, values, is_asked=False)
+    decision = _with_known_order(column, as_categories(column, record))
+    if decision.record is None or decision.record.is_ordered:
+        return decision
+    answers, remarks = categories.answers_spelt_as_gaps(column, record, habits.gap_words)
+    record = replace(decision.record, levels=decision.record.levels + answers)
+    return Decision(record, remarks=decision.remarks + remarks)
+
+
+def _filled_cells(column: RawColumn, record: ColumnRecord) -> list[Cell]:
+    """The first distinct cells that are not missing, if any could list several ticks."""
+    cells = column.distinct[:FIRST_ROWS]
+    if not any(sign in cell for cell in cells if isinstance(cell, str) for sign in ",;|/+ "):
+        return []
+    gaps = MISSING | set(record.missing)
+    return [cell for cell in cells if key(cell) not in gaps]
+
+
+def _are_rather_decimals(cells: list[Cell], marks: DecimalMarks) -> bool:
+    return ticks.could_be_decimals(cells) and (marks.stated or marks.agreed or marks.usual) != "."
+
+
+def _is_fully_labelled(column: RawColumn, record: ColumnRecord) -> bool:
+    labels, gaps = column.heading.value_labels, stated_gaps(record, column)
+    cells = zip(column.distinct, gaps, strict=True)
+    return all(is_gap or cell == "" or cell in labels for cell, is_gap in cells)
+
+
+def _mostly_numbers(column: RawColumn, numbers: Numbers) -> bool:
+    is_number = ~np.isnan(numbers.values)
+    by_rows = column.counts[is_number].sum() >= max(column.counts[numbers.is_text].sum(), 1)
+    return bool(by_rows or is_number.sum() > max(numbers.is_text.sum(), 5))

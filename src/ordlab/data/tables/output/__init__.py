@@ -1,0 +1,1 @@
+"""Writing rows, with their predictions, to a file."""

@@ -1,0 +1,160 @@
+"""Applying a model's records to new rows."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ordlab.core.arrays import Array
+from ordlab.data.encode import Encoder
+from ordlab.data.tables.cells import counted, folded, listing, nearest, quote
+from ordlab.data.tables.columns.roles import MissingCodes
+from ordlab.data.tables.columns.table import RawColumn, Table
+from ordlab.data.tables.inference.quantities import mark_for_new_rows
+from ordlab.data.tables.record import ColumnRecord, Schema
+from ordlab.data.tables.values.convert import Converted, convert
+from ordlab.data.tables.values.numbers import DecimalMarks, Numbers
+from ordlab.errors import InputError
+from ordlab.messages import Message, option, warning
+from ordlab.options.table import TableOptions
+
+# So many standard deviations from the training mean suggest another unit or decimal mark.
+FAR = 20
+
+# Values are cut off here, or methods that compute in single precision could overflow.
+FARTHEST = 1e6
+
+UNSEEN = "is a category that training did not see, and is filled in with a usual one"
+UNSEEN_TICK = "has a tick that training did not see, which is passed over"
+NOT_A_NUMBER = "is not a number, and counts as missing"
+NO_INPUT = "has no value that the model can use, so its prediction means nothing"
+FAR_OUT = "is far outside the training values"
+
+
+@dataclass
+class _Oddity:
+    first: str
+    n_rows: int = 0
+
+
+class Aligner:
+    """Reads a table chunk by chunk, and remembers what to warn about."""
+
+    def __init__(
+        self, schema: Schema, encoder: Encoder, options: TableOptions, usual_mark: str | None
+    ) -> None:
+        self._schema, self._encoder, self._options = schema, encoder, options
+        self._slices = encoder.slices
+        self._oddities: dict[tuple[str, str], _Oddity] = {}
+        self.marks = DecimalMarks(options.decimal, usual_mark)
+        self.records: dict[int, ColumnRecord] = {}  # by position in the table, once one is read
+        self.marks_used: set[str] = set()
+        self.n_missing = 0
+
+    def read(self, table: Table) -> pd.DataFrame:
+        """The model's inputs, typed as those of training."""
+        self.records = self.records or self._locate(table)
+        columns = [(record, table.column(at).calculated()) for at, record in self.records.items()]
+        self.marks.observe(column for record, column in columns if record.kind == "numbers")
+        values: dict[str, Any] = {}
+        is_useless = np.ones(len(table), dtype=bool)
+        for record, column in columns:
+            converted = self._convert(record, column)
+            values |= converted.inputs
+            is_gap = np.asarray(pd.isna(next(iter(converted.inputs.values()))))
+            self.n_missing += int(is_gap.sum())
+            is_useless &= is_gap | (converted.is_foreign[column.codes] & (record.kind != "ticks"))
+        if len(useless := np.flatnonzero(is_useless)):
+            first = _Oddity(f"{table.line_word} {table.lines[useless[0]]}")
+            self._oddities.setdefault(("", NO_INPUT), first).n_rows += len(useless)
+        return pd.DataFrame(values)
+
+    def warnings(self) -> list[Message]:
+        return folded(
+            warning(
+                f"{oddity.first} {remark} ({counted(oddity.n_rows, 'such row')}).",
+                kind=remark,
+                column=name,
+            )
+            for (name, remark), oddity in self._oddities.items()
+        )
+
+    def _locate(self, table: Table) -> dict[int, ColumnRecord]:
+        """Each record, with what the options add to it, at the position of its column."""
+        header, schema = table.header, self._schema
+        found: dict[int, ColumnRecord] = {}
+        exact = set(header.names)
+        # Exact names go first: "dose" must not take the column of "Dose".
+        for record in sorted(schema.columns, key=lambda record: record.name not in exact):
+            positions = [at for at in header.positions(record.name) if at not in found]
+            if len(positions) > 1 and f"{record.name} (2)" not in schema.names:
+                raise InputError(
+                    f"Columns {positions[0] + 1} and {positions[1] + 1} are both called "
+                    f"{quote(record.name)}. Rename one of them."
+                )
+            if positions:
+                found[positions[0]] = record
+        place = {record.name: at for at, record in found.items()}
+        if absent := [record.name for record in schema.columns if record.name not in place]:
+            spare = [name for at, name in enumerate(table.names) if at not in found]
+            raise InputError(
+                f"The table lacks {counted(len(absent), 'column')} that the model needs: "
+                f"{listing(absent, 30)}.{_renaming_advice(absent, spare)}{header.advice}"
+            )
+        codes = MissingCodes(table, self._options, schema.names)
+        lenient = {at for name in self._options.numeric for at in header.positions(name)}
+        return {
+            (at := place[record.name]): replace(
+                record,
+                missing=record.missing + codes.of(at),
+                is_lenient=record.is_lenient or at in lenient,
+            )
+            for record in schema.columns
+        }
+
+    def _convert(self, record: ColumnRecord, column: RawColumn) -> Converted:
+        if record.kind != "numbers":
+            converted = convert(record, column)
+            remark = UNSEEN_TICK if record.kind == "ticks" else UNSEEN
+            self._notice(column, converted.is_foreign, remark)
+            return converted
+        mark = mark_for_new_rows(record, column, self.marks)
+        self.marks_used.add(mark)
+        converted = convert(record, column, mark)
+        if converted.is_foreign.any() and not record.is_lenient:
+            unit = f" in {record.unit}" if record.unit else ""
+            raise InputError(
+                f"{column.first(converted.is_foreign)} is not a number{unit}, as it was in "
+                f"training. Mend it, name the column in {option('numeric')} (such cells count as "
+                f"missing) or the value in {option('missing')}, or leave it out with "
+                f"{option('skip_lines')}."
+            )
+        if converted.numbers:
+            self._check_numbers(record, column, converted.numbers)
+        return converted
+
+    def _check_numbers(self, record: ColumnRecord, column: RawColumn, numbers: Numbers) -> None:
+        self._notice(column, numbers.is_text, NOT_A_NUMBER)
+        if numbers.unit and not record.unit:
+            remark = f"is read as a number in {quote(numbers.unit)}; training named no unit"
+            self._notice(column, ~np.isnan(numbers.values), remark)
+        at, values = self._slices[record.name].start, numbers.values
+        is_far = np.abs(values - self._encoder.mean[at]) > FAR * self._encoder.scale[at]
+        if record.bounds:
+            is_far &= (values < record.bounds[0]) | (values > record.bounds[1])
+        self._notice(column, is_far, FAR_OUT)
+
+    def _notice(self, column: RawColumn, flagged: Array, remark: str) -> None:
+        if flagged.any():
+            first = _Oddity(column.first(flagged))
+            oddity = self._oddities.setdefault((column.name, remark), first)
+            oddity.n_rows += int(column.counts[flagged].sum())
+
+
+def _renaming_advice(absent: Iterable[str], spare: list[str]) -> str:
+    pairs = ((name, nearest(name, spare)) for name in list(absent)[:30])
+    return next(
+        (f" If {quote(near)} is {quote(name)}, rename it." for name, near in pairs if near), ""
+    )

@@ -1,0 +1,227 @@
+"""Numbers as people write them: decimal commas, thousands separators, signs and units."""
+
+import math
+import re
+import unicodedata
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import lru_cache
+from itertools import islice
+
+import numpy as np
+
+from ordlab.core.arrays import Array, Floats
+from ordlab.data.tables.cells import MISSING_NUMBER, Cell, key, tidy
+from ordlab.data.tables.columns.table import RawColumn
+from ordlab.errors import InputError
+from ordlab.messages import option
+
+MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
+
+# Beyond this, squares and their sums overflow.
+LARGEST = 1e100
+
+# Below this, squares vanish, so a number counts as 0.
+SMALLEST = 1e-140
+
+_THREE_DIGITS = re.compile(r"(?<!\d)[1-9]\d{0,2}[.,]\d{3}(?!\d)")
+_SWAP_MARKS = str.maketrans(",.", ".,")
+_LOOKALIKES = str.maketrans("\N{MINUS SIGN}\N{EN DASH}\N{RIGHT SINGLE QUOTATION MARK}", "--'")
+
+# With a decimal point. Groups of two digits are the Indian way: 12,34,567.
+_NUMBER = re.compile(
+    r"""(?P<sign>[-+]?)\ ?(?P<currency>[$€£¥₹]?)\ ?(?P<late_sign>-?)
+    (?P<digits>
+        (?: [1-9]\d{0,2} (?P<gap>[,'\ ]) (?:\d{2,3}(?P=gap))* \d{3} | \d+ ) (?:\.\d*)? | \.\d+
+    )
+    (?P<exponent>[eE][-+]?\d+)? (?P<last_sign>-?)
+    \ ?(?P<unit>(?:[%$€£¥₹]|°?[^\W\d_]{1,10}[23]?(?:/[^\W_]{1,6})?|°)?)""",
+    re.VERBOSE,
+)
+
+# The ends of a scale of whole numbers: which end, and what it adds to the number that it names.
+_N = r"(\d{1,9})(?: ?(?:years?|yrs?|times|hours?|days?))?"
+_OPEN_ENDS = (
+    (re.compile(rf"{_N} (?:or|and|&) (?:under|less|fewer|below|younger|lower)"), -1, 0),
+    (re.compile(rf"{_N} ?(?:(?:or|and|&) (?:over|more|above|older|higher|up)|\+|plus)"), 1, 0),
+    (re.compile(rf"(?:up to|at most|<=|≤) ?{_N}"), -1, 0),
+    (re.compile(rf"(?:at least|>=|≥) ?{_N}"), 1, 0),
+    (re.compile(rf"(?:under|below|(?:less|fewer|younger) than|<) ?{_N}"), -1, -1),
+    (re.compile(rf"(?:over|above|(?:more|older) than|>) ?{_N}"), 1, 1),
+)
+
+
+@dataclass(frozen=True)
+class Numbers:
+    """What the distinct cells of a column hold."""
+
+    values: Floats  # NaN where missing or text
+    is_text: Array
+    unit: str
+
+
+def parse(cell: Cell, mark: str) -> tuple[float, str]:
+    """The number in a cell and its unit, given the decimal mark. NaN if there is no number."""
+    if isinstance(cell, str) and mark == ",":
+        cell = cell.translate(_SWAP_MARKS)
+    try:
+        value, unit = float(cell), ""
+    except (ValueError, OverflowError):
+        return _parse_dressed(str(cell))
+    is_plain = abs(value) < LARGEST and not (isinstance(cell, str) and "_" in cell)
+    return value if is_plain else math.nan, unit
+
+
+def _parse_dressed(text: str) -> tuple[float, str]:
+    text = unicodedata.normalize("NFKC", tidy(text)).translate(_LOOKALIKES)
+    if text.startswith("(") and text.endswith(")"):  # as accountants write a loss
+        text = "-" + text[1:-1]
+    found = _NUMBER.fullmatch(text)
+    if found is None:
+        return math.nan, ""
+    sign = found["sign"] + found["late_sign"] + found["last_sign"]
+    unit = found["currency"] + found["unit"]
+    value = float(re.sub("[,' ]", "", found["digits"]) + (found["exponent"] or ""))
+    if len(sign) > 1 or value >= LARGEST:
+        return math.nan, ""
+    # A workbook stores 45% as 0.45, and its export must read the same.
+    value = float(f"{value / 100:.15g}") if unit == "%" else value
+    return -value if sign == "-" else value, unit
+
+
+def is_number(cell: Cell) -> bool:
+    return not (math.isnan(parse(cell, ".")[0]) and math.isnan(parse(cell, ",")[0]))
+
+
+def open_end(cell: Cell) -> tuple[float, int]:
+    """The number for a cell such as "65 or over", and 1 for an upper end or -1 for a lower."""
+    for pattern, side, step in _OPEN_ENDS:
+        if found := pattern.fullmatch(key(cell)):
+            return int(found[1]) + step, side
+    return math.nan, 0
+
+
+def doubtful(column: RawColumn) -> Array:
+    """Which of the distinct cells are one number with a decimal point, and another with a comma."""
+    flagged = np.zeros(len(column.distinct), dtype=bool)
+    for index, cell in _marked(column):
+        if _THREE_DIGITS.search(cell):
+            flagged[index] = abs(parse(cell, ".")[0] - parse(cell, ",")[0]) > 0
+    return flagged
+
+
+def doubt(column: RawColumn, flagged: Array) -> InputError:
+    cell = column.distinct[int(flagged.argmax())]
+    return InputError(
+        f"{column.first(flagged)} could be {tidy(parse(cell, '.')[0])} or "
+        f"{tidy(parse(cell, ',')[0])}. Give {option('decimal', 'point')} for the first, or "
+        f"{option('decimal', 'comma')} for the second."
+    )
+
+
+def _marked(column: RawColumn) -> Iterable[tuple[int, str]]:
+    return (
+        (index, cell)
+        for index, cell in enumerate(column.distinct)
+        if isinstance(cell, str) and ("." in cell or "," in cell)
+    )
+
+
+def evident_mark(column: RawColumn) -> str | None:
+    """The decimal mark of the cells that are a number in only one way, as 1,5 is but not 1,500."""
+
+    def votes() -> Iterable[str]:
+        for _, cell in _marked(column):
+            fitting = [mark for mark in ".," if not math.isnan(parse(cell, mark)[0])]
+            if len(fitting) == 1:
+                yield fitting[0]
+
+    tally = Counter(islice(votes(), 51))
+    return max(".,", key=tally.__getitem__) if tally else None
+
+
+class DecimalMarks:
+    """Settles each column's decimal mark: by option, by its own numbers, or by the others'."""
+
+    def __init__(self, stated: str | None, usual: str | None) -> None:
+        self.stated, self.usual = MARKS[stated] if stated else None, usual
+        self.evident: dict[str, str] = {}
+        self._seen: Counter[str] = Counter()
+
+    def observe(self, columns: Iterable[RawColumn]) -> None:
+        for column in () if self.stated else columns:
+            if column.name not in self.evident and (mark := evident_mark(column)):
+                self.evident[column.name] = mark
+                self._seen[mark] += 1
+
+    @property
+    def agreed(self) -> str | None:
+        """The mark of all the columns that show one."""
+        return next(iter(self._seen)) if len(self._seen) == 1 else None
+
+    def is_alone(self, column: RawColumn) -> bool:
+        """Whether this is the only column that shows a decimal comma."""
+        return self.evident.get(column.name) == "," and self._seen[","] == 1
+
+    def known(self, column: RawColumn) -> str | None:
+        return self.stated or self.evident.get(column.name) or self.agreed
+
+    def of(self, column: RawColumn) -> str:
+        """The mark, or an error if it is unknown and a number depends on it."""
+        if mark := self.known(column):
+            return mark
+        flagged = doubtful(column)
+        if self.usual == ".":
+            flagged[flagged] = ["," in str(column.distinct[at]) for at in np.flatnonzero(flagged)]
+        if flagged.any():
+            raise doubt(column, flagged)
+        return "."
+
+
+def read_numbers(
+    column: RawColumn,
+    mark: str,
+    missing: frozenset[str],
+    unit: str | None = None,
+    open_ends: bool = False,
+) -> Numbers:
+    """A number in another unit than `unit`, by default that of most rows, counts as text."""
+    if mark not in column.readings:
+        parsed = [parse(cell, mark) for cell in column.distinct]
+        column.readings[mark] = (
+            np.array([value for value, _ in parsed], dtype=float),
+            np.array([found for _, found in parsed], dtype=object),
+        )
+    values, units = column.readings[mark][0].copy(), column.readings[mark][1]
+    values[np.abs(values) < SMALLEST] = 0
+    is_missing = np.isin(values, _missing_numbers(missing))
+    for index in np.flatnonzero(np.isnan(values) | (units != "")):
+        word = key(column.distinct[index])
+        is_missing[index] = word in missing or word in MISSING_NUMBER
+        if open_ends and np.isnan(values[index]):
+            values[index] = open_end(column.distinct[index])[0]
+    if column.heading.value_labels:
+        is_missing |= column.among(missing)
+    is_read = ~np.isnan(values) & ~is_missing
+    if unit is None:
+        unit = _usual_unit(units[is_read], column.counts[is_read])
+    is_bare = units == ""
+    if unit == "%":  # a typed 5 beside 7 kg is in kg, but beside 7% it could be 5% or 500%
+        is_bare &= np.array([not isinstance(cell, str) for cell in column.distinct], dtype=bool)
+    is_read &= (units == unit) | is_bare
+    return Numbers(np.where(is_read, values, np.nan), ~is_read & ~is_missing, unit)
+
+
+@lru_cache(maxsize=64)
+def _missing_numbers(missing: frozenset[str]) -> list[float]:
+    """Those of the missing codes that are numbers, such as -999."""
+    return [value for word in missing if not math.isnan(value := parse(word, ".")[0])]
+
+
+def _usual_unit(units: Array, counts: Array) -> str:
+    named = units != ""
+    tally: Counter[str] = Counter()
+    for unit, count in zip(units[named], counts[named], strict=True):
+        tally[unit] += count
+    return next((unit for unit, count in tally.items() if count > counts.sum() / 2), "")

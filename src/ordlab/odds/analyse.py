@@ -1,0 +1,125 @@
+"""The whole analysis of one table."""
+
+from numbers import Real
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.errors import InputError
+from ordlab.messages import option
+from ordlab.odds import likelihood
+from ordlab.odds.assumption import column_tests, ratios_by_step
+from ordlab.odds.brant import Steps
+from ordlab.odds.design import Design, by_column
+from ordlab.odds.diagnostics import odds_warnings
+from ordlab.odds.effects import effects
+from ordlab.odds.estimates import Estimates
+from ordlab.odds.result import Analysis, OddsRatios
+from ordlab.odds.variance import Test
+from ordlab.options.table import TableOptions
+
+# Per unit, a column that spreads more widely than this has a ratio that reads 1.00.
+WIDE_SPREAD = 100
+LARGEST_RATIO = 1000
+
+
+def analyse(data: Dataset, options: TableOptions) -> Analysis:
+    design = Design.of(data, options.reference or {})
+    per = _check_steps(
+        by_column(options.per or {}, design.inputs, option("per"), categorical=False)
+    )
+    sampling = design.sampling
+    fit = likelihood.fit(design.X, design.ranks, sampling.weights)
+    estimates = Estimates(design, fit)
+    steps = Steps.fit(design)
+    assumption = column_tests(design, steps)
+    tests = [(column, *estimates.test(terms)) for column, terms in design.positions.items()]
+    totals = np.bincount(design.ranks, sampling.weights)
+    is_survey = data.weights is not None and data.weight_kind == "sampling"
+    result = OddsRatios(
+        target=data.target,
+        grades=design.grades,
+        ratios=estimates.ratios(per),
+        thresholds=estimates.thresholds(),
+        tests=pd.DataFrame(tests, columns=["column", *Test._fields]),
+        assumption=assumption,
+        overall_assumption=steps.test(np.arange(len(design.terms))),
+        ratios_by_step=ratios_by_step(design, steps, per),
+        effects=effects(estimates),
+        rows_used=len(design.ranks),
+        rows_left_out=len(data.ranks) - len(design.ranks),
+        cases=float(design.cases.sum()),
+        groups=0 if data.groups is None else sampling.n_clusters,
+        log_likelihood=fit.log_likelihood,
+        null_log_likelihood=float(totals @ np.log(totals / totals.sum())),
+        aic=np.nan if is_survey else 2 * (len(fit.parameters) - fit.log_likelihood),
+        method=_method(data, design),
+        warnings=[*data.diagnostics, *odds_warnings(data, estimates, assumption)],
+        notes=list(map(str, data.notes)),
+    )
+    rescaled = {
+        column: step for column, step in _readable_steps(estimates).items() if column not in per
+    }
+    references = {term.column: term.reference for term in design.all_terms if term.reference}
+    return Analysis(
+        result,
+        estimates.ratios(rescaled | per) if rescaled else result.ratios,
+        ratios_by_step(design, steps, rescaled | per) if rescaled else result.ratios_by_step,
+        rescaled,
+        {column: design.cases_of(column, level) for column, level in references.items()},
+        data.notes,
+        data.labels,
+    )
+
+
+def _check_steps(per: dict[str, Any]) -> dict[str, float]:
+    for column, step in per.items():
+        if not isinstance(step, Real) or not 0 < float(step) < np.inf:
+            raise InputError(
+                f"{option('per')} needs a number above 0 for {quote(column)}, not {step!r}."
+            )
+    return {column: float(step) for column, step in per.items()}
+
+
+def _readable_steps(estimates: Estimates) -> dict[str, float]:
+    """For numbers in which a step of 1 is lost, or is more than the data or the ratio can take."""
+    design, steps = estimates.design, {}
+    for term, coefficient in zip(design.terms, estimates.coefficients, strict=True):
+        if term.level is not None:
+            continue
+        is_steep = term.spread < 1 and abs(coefficient) / term.spread > np.log(LARGEST_RATIO)
+        if term.spread >= WIDE_SPREAD or is_steep or np.ptp(design.inputs[term.column]) < 1:
+            steps[term.column] = 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
+    return steps
+
+
+def _method(data: Dataset, design: Design) -> list[str]:
+    rows, sentences = counted(len(design.ranks), "row"), []
+    if design.complete.all():
+        sentences.append(f"All {rows} are used; none has a missing value.")
+    else:
+        gaps = data.inputs.isna().sum()
+        where = ", ".join(f"{quote(name)} {count:,}" for name, count in gaps[gaps > 0].items())
+        sentences.append(
+            f"{rows} are used, and {(~design.complete).sum():,} left out for missing values "
+            f"({where}). No gap is filled in."
+        )
+    if unused := [grade for grade in data.grades if grade not in design.grades]:
+        sentences.append(f"No row that is used has grade {listing(unused)}, so it is left out.")
+    if len(design.grades) == 2:
+        sentences.append("With two grades this is ordinary logistic regression.")
+    if data.weights is not None and data.weight_kind == "counts":
+        sentences.append(
+            f"Weights are counts: the rows stand for {design.cases.sum():,.10g} cases."
+        )
+    elif data.weights is not None:
+        sentences.append("Weights are sampling weights: only their proportions matter.")
+    n_clusters = design.sampling.n_clusters
+    if n_clusters:
+        kind = "robust (sandwich)" if data.groups is None else f"clustered in {n_clusters:,} groups"
+        freedom = f"t with {counted(n_clusters - 1, 'degree')} of freedom"
+        return [*sentences, f"Standard errors are {kind}; intervals and p use {freedom}."]
+    return [*sentences, "Standard errors take the cases as independent; intervals are Wald's."]

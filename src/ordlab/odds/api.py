@@ -1,0 +1,60 @@
+"""Odds ratios from a data frame: `ordlab odds` in Python."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from ordlab.catalogue.options import table_options
+from ordlab.data.prepare import prepare_table
+from ordlab.messages import raise_warnings
+from ordlab.odds.analyse import analyse
+from ordlab.odds.result import OddsRatios
+
+
+def odds_ratios(
+    frame: pd.DataFrame,
+    target: str,
+    *,
+    reference: Mapping[Any, Any] | None = None,
+    per: Mapping[Any, float] | None = None,
+    **options: Any,
+) -> OddsRatios:
+    """Fit the proportional odds model by maximum likelihood, on the rows without gaps.
+
+    Each reason for caution is raised as a warning, and kept in the result: in `warnings`, or in
+    `notes` if it is about how the table was read.
+
+    Parameters
+    ----------
+    frame : DataFrame
+    target : str
+        The graded column. Text needs `order`, unless it is an ordered Categorical.
+    reference : dict, optional
+        For a column of categories, the level to compare the others with. By default the first.
+    per : dict, optional
+        For a column of numbers, the step that its odds ratio is for. By default 1.
+    **options
+        `order`, `columns`, `drop`, `categorical`, `group`, `weight`, `weight_kind` and the other
+        flags of `ordlab odds` that describe columns, with lists for lists.
+
+    Examples
+    --------
+    >>> import pandas as pd
+    >>> from ordlab.odds import odds_ratios
+    >>> trial = pd.DataFrame({
+    ...     "arm": ["placebo"] * 3 + ["drug"] * 3,
+    ...     "relief": [1, 2, 3] * 2,
+    ...     "patients": [50, 30, 20, 25, 35, 40],
+    ... })
+    >>> found = odds_ratios(trial, "relief", weight="patients", reference={"arm": "placebo"})
+    >>> found.ratios[["column", "level", "odds_ratio", "low", "high"]].round(2)
+      column level  odds_ratio   low  high
+    0    arm  drug        2.85  1.68  4.83
+    """
+    given = {"target": target, "reference": reference, "per": per} | options
+    checked = table_options("odds", given)
+    data, _ = prepare_table(frame, checked, "odds")
+    result = analyse(data, checked).result
+    raise_warnings([*data.notes, *result.warnings])
+    return result

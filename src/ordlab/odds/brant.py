@@ -1,0 +1,114 @@
+"""Is a column's odds ratio the same at every step of the scale? Brant's test.
+
+Each step "above this grade or not" gets a logistic regression of its own, and a Wald test asks
+whether a column's coefficients agree between them.
+"""
+
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import combinations_with_replacement, pairwise
+from typing import Self
+
+import numpy as np
+from scipy.special import expit
+
+from ordlab.core.arrays import Floats, Ints
+from ordlab.odds import likelihood
+from ordlab.odds.design import Design
+from ordlab.odds.likelihood import Fit
+from ordlab.odds.variance import Test
+
+MOST_STEPS = 10
+MOST_COMPARED = 400  # coefficients in one test
+
+# With fewer the test rejects far too often.
+FEWEST_CASES = 5  # below, between and above the steps that are compared
+FEWEST_EFFECTIVE_CLUSTERS = 15
+
+
+@dataclass(frozen=True)
+class Steps:
+    """`above[s]` is the rank that step s asks about, and `fits[s]` its regression."""
+
+    design: Design
+    above: list[int]
+    fits: list[Fit]
+
+    @classmethod
+    def fit(cls, design: Design) -> Self:
+        ranks, cases = design.ranks, design.cases
+        below = np.cumsum(np.bincount(ranks, cases))[:-1]
+        above = np.flatnonzero(np.minimum(below, cases.sum() - below) >= FEWEST_CASES)
+        if len(above) > MOST_STEPS:
+            above = above[np.linspace(0, len(above) - 1, MOST_STEPS).round().astype(int)]
+        if len(above) < 2:  # there is nothing to compare
+            above = above[:0]
+        weights = design.sampling.weights
+        fits = [likelihood.fit(design.X, (ranks > rank).astype(int), weights) for rank in above]
+        return cls(design, above.tolist(), fits)
+
+    @cached_property
+    def compared(self) -> list[list[int]]:
+        """For each term, the steps at which there is enough to compare its coefficients."""
+        return [self._compared(term) for term in range(len(self.design.terms))]
+
+    def _compared(self, term: int) -> list[int]:
+        design = self.design
+        counts = [
+            np.bincount(design.ranks, design.cases * rows, len(design.grades))
+            for rows in design.sides(design.terms[term])
+        ]
+        below = np.cumsum(counts, axis=1).T
+        steps, passed = [], 0
+        for step, (rank, fit) in enumerate(zip(self.above, self.fits, strict=True)):
+            if (
+                np.minimum(below[rank] - passed, below[-1] - below[rank]).min() >= FEWEST_CASES
+                and fit.determined[term]
+                and design.sampling.effective_clusters(fit, term) >= FEWEST_EFFECTIVE_CLUSTERS
+            ):
+                steps.append(step)
+                passed = below[rank]
+        return steps
+
+    def test(self, terms: Ints) -> Test:
+        """That the coefficients of each of these terms are equal."""
+        size = len(self.fits) * len(terms)
+        places = np.arange(size).reshape(len(self.fits), len(terms))
+        pairs = [
+            pair
+            for at, term in enumerate(terms)
+            for pair in pairwise(places[self.compared[term], at])
+        ]
+        if not pairs or size > MOST_COMPARED:
+            return Test()
+        first, second = np.transpose(pairs)
+        contrasts = np.eye(size)[second] - np.eye(size)[first]
+        values = np.concatenate([fit.parameters[terms] for fit in self.fits])
+        covariance = contrasts @ self._covariance(terms) @ contrasts.T
+        return self.design.sampling.wald(contrasts @ values, covariance)
+
+    @cached_property
+    def _chances(self) -> list[Floats]:
+        """For each step, each row's probability of lying above it."""
+        chances = []
+        for fit in self.fits:
+            chance = expit(self.design.X @ fit.parameters[:-1] - fit.parameters[-1])
+            chances.append(np.where(fit.separated_rows, 0.0, chance))  # certain: no variance
+        return chances
+
+    def _covariance(self, terms: Ints) -> Floats:
+        """Of the terms' coefficients at all steps, step by step."""
+        if self.design.sampling.clusters is not None:
+            influences = np.hstack([fit.influences[:, terms] for fit in self.fits])
+            return self.design.sampling.sandwich(influences)
+        inverses = [fit.inverse_information[:, terms] for fit in self.fits]
+        leverages = [self.design.X @ inverse[:-1] - inverse[-1] for inverse in inverses]
+        blocks = np.zeros((len(self.fits), len(terms)) * 2)
+        for low, high in combinations_with_replacement(range(len(self.fits)), 2):
+            # Brant has the higher step's chance where this has the smaller one. They differ only
+            # where two regressions cross, and there his can give a negative chi-square.
+            first, second = self._chances[low], self._chances[high]
+            shared = self.design.sampling.weights * (np.minimum(first, second) - first * second)
+            blocks[low, :, high] = (leverages[low].T * shared) @ leverages[high]
+            blocks[high, :, low] = blocks[low, :, high].T
+        return blocks.reshape(len(self.fits) * len(terms), -1)

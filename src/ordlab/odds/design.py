@@ -1,0 +1,220 @@
+"""From a table to the rows and terms of a regression."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import counted, listing, match, quote, suggestion, to_cell
+from ordlab.errors import InputError
+from ordlab.messages import option
+from ordlab.odds.identification import dependencies, independent_columns
+from ordlab.odds.variance import Sampling
+
+MOST_TERMS = 500
+MOST_CELLS = 40_000_000
+
+
+@dataclass(frozen=True)
+class Term:
+    """A number, or one level of a category against the reference level.
+
+    The matrix holds (value - centre) / spread, so that units and outliers do not harm the fit.
+    """
+
+    column: str
+    level: str | None = None
+    reference: str | None = None
+    centre: float = 0.0
+    spread: float = 1.0
+
+    @property
+    def name(self) -> str:
+        return quote(self.column) + ("" if self.level is None else f" = {quote(self.level)}")
+
+
+@dataclass(frozen=True)
+class Design:
+    """The rows without gaps. `X` has a column for each of `terms`."""
+
+    complete: Array  # which rows of the table these are
+    inputs: pd.DataFrame
+    ranks: Ints
+    grades: list[str]  # those that occur
+    cases: Floats  # how many cases each row stands for
+    sampling: Sampling
+    X: Floats
+    all_terms: list[Term]  # in the table's order
+    omitted: dict[Term, list[Term]]  # each with the terms that it follows from; none if constant
+
+    @classmethod
+    def of(cls, data: Dataset, references: Mapping[Any, Any]) -> Self:
+        complete = data.inputs.notna().all(axis=1).to_numpy()
+        inputs = data.inputs[complete]
+        seen, ranks = np.unique(data.ranks[complete], return_inverse=True)
+        if len(seen) < 2:
+            left = f"{counted(len(ranks), 'row')} of {counted(len(seen), 'grade')}"
+            raise InputError(f"Only {left} would be left without gaps. {gap_advice(data.inputs)}")
+        cases, sampling = _sampling(data, complete)
+        chosen = by_column(references, inputs, option("reference"), categorical=True)
+        terms = [
+            term
+            for name in inputs
+            for term in _terms(data.inputs[name], inputs[name], cases, chosen.get(name))
+        ]
+        _check_size(data, len(terms), len(seen) - 1, cases)
+        X = np.column_stack([_values(term, inputs[term.column]) for term in terms])
+        kept, omitted = _collinear(X, terms)
+        if not kept.any():
+            raise InputError(
+                f"No column varies in the rows without gaps. {gap_advice(data.inputs)}"
+            )
+        grades = [data.grades[rank] for rank in seen]
+        return cls(complete, inputs, ranks, grades, cases, sampling, X[:, kept], terms, omitted)
+
+    @cached_property
+    def terms(self) -> list[Term]:
+        return [term for term in self.all_terms if term not in self.omitted]
+
+    @cached_property
+    def positions(self) -> dict[str, Ints]:
+        """The columns of `X` that belong to each column of the table."""
+        names = np.array([term.column for term in self.terms], dtype=object)
+        return {name: np.flatnonzero(names == name) for name in dict.fromkeys(names)}
+
+    def rows_of(self, column: str, level: str | None) -> Array:
+        values = self.inputs[column]
+        return np.asarray(values.notna() if level is None else values == level)
+
+    def sides(self, term: Term) -> list[Array]:
+        """The two sets of rows that a term compares, or all rows if it has more than two values."""
+        if term.level is not None:
+            return [self.rows_of(term.column, level) for level in (term.reference, term.level)]
+        values = self.inputs[term.column].to_numpy()
+        ends = [values == values.min(), values == values.max()]
+        return ends if (ends[0] | ends[1]).all() else [self.rows_of(term.column, None)]
+
+    def cases_of(self, column: str, level: str | None) -> float:
+        return float(self.cases @ self.rows_of(column, level))
+
+
+def is_categorical(values: pd.Series) -> bool:
+    return isinstance(values.dtype, pd.CategoricalDtype)
+
+
+def quantiles(values: Floats, shares: Any, weights: Floats) -> Floats:
+    """Values that occur, so that counts give what their rows written out would."""
+    return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+
+
+def by_column(
+    given: Mapping[Any, Any], inputs: pd.DataFrame, asked_by: str, categorical: bool
+) -> dict[str, Any]:
+    """The values of an option under the table's own names for their columns."""
+    names, values = list(inputs), {}
+    for (asked, value), at in zip(given.items(), match(map(to_cell, given), names), strict=True):
+        if at < 0:
+            raise InputError(
+                f"There is no input {quote(asked)} for {asked_by}.{suggestion(asked, names)} "
+                f"The inputs are {listing(names, 30)}."
+            )
+        if is_categorical(inputs[names[at]]) != categorical:
+            raise InputError(
+                f"{asked_by} is for categories, but {quote(asked)} holds numbers. If they are "
+                f"codes, name it in {option('categorical')}."
+                if categorical
+                else f"{asked_by} is for numbers, but {quote(asked)} holds categories."
+            )
+        values[names[at]] = value
+    return values
+
+
+def gap_advice(inputs: pd.DataFrame) -> str:
+    gaps = inputs.isna().sum().sort_values(ascending=False, kind="stable")
+    worst = ", ".join(f"{quote(name)} ({n:,})" for name, n in gaps[gaps > 0].iloc[:5].items())
+    return (
+        f"Most gaps are in {worst}: name a column in {option('drop')} to get its rows back."
+        if worst
+        else ""
+    )
+
+
+def _sampling(data: Dataset, complete: Array) -> tuple[Floats, Sampling]:
+    ones = np.ones(complete.sum())
+    cases = weights = ones if data.weights is None else data.weights[complete]
+    clusters = None
+    if data.weights is not None and data.weight_kind == "sampling":
+        cases, weights, clusters = ones, weights / weights.mean(), np.arange(len(ones))
+    if data.groups is not None:
+        clusters = np.unique(data.groups[complete], return_inverse=True)[1]
+        if not clusters.any():
+            raise InputError(
+                f"The rows without gaps are all in one group, so {option('group')} cannot hold."
+            )
+    return cases, Sampling(weights, clusters)
+
+
+def _terms(everywhere: pd.Series, used: pd.Series, cases: Floats, reference: Any) -> list[Term]:
+    name = str(used.name)
+    if not is_categorical(used):
+        values = used.to_numpy()
+        centre = float(quantiles(values, 0.5, cases))
+        away = values != centre
+        spread = quantiles(abs(values[away] - centre), 0.5, cases[away]) if away.any() else 1.0
+        return [Term(name, centre=centre, spread=float(spread))]
+    present = _levels(used)
+    if reference is not None and match([to_cell(reference)], present) == [-1]:
+        raise InputError(
+            f"{option('reference')} cannot hold: no row without gaps has {quote(name)} = "
+            f"{quote(to_cell(reference))}. The levels are {listing(present, 30)}."
+        )
+    base = present[0 if reference is None else match([to_cell(reference)], present)[0]]
+    return [Term(name, level, base) for level in _levels(everywhere) if level != base]
+
+
+def _levels(values: pd.Series) -> list[str]:
+    """Those that occur. Codes go by size, where the alphabet would put 10 before 2."""
+    levels = values.cat.remove_unused_categories().cat.categories
+    codes = pd.to_numeric(levels, errors="coerce")
+    return list(levels if values.cat.ordered or codes.hasnans else levels[codes.argsort()])
+
+
+def _values(term: Term, column: pd.Series) -> Floats:
+    values = (column - term.centre) / term.spread if term.level is None else column == term.level
+    return np.asarray(values, dtype=float)
+
+
+def _check_size(data: Dataset, n_terms: int, n_thresholds: int, cases: Floats) -> None:
+    remedy = f"Name the columns that you need in {option('columns')}."
+    for name, n_levels in data.inputs.select_dtypes("category").nunique().items():
+        if n_levels > n_terms / 2:
+            remedy += f" {quote(name)} alone has {counted(n_levels, 'level')}."
+    if n_terms > MOST_TERMS or len(cases) * (n_terms + n_thresholds) > MOST_CELLS:
+        raise InputError(
+            f"{counted(n_terms, 'odds ratio')} from {counted(len(cases), 'row')} is beyond the "
+            f"limit of {MOST_TERMS} ratios, or {MOST_CELLS:,} rows times parameters. {remedy}"
+        )
+    if n_terms + n_thresholds >= cases.sum():
+        raise InputError(
+            f"{counted(round(cases.sum()), 'case')} without gaps cannot give "
+            f"{counted(n_terms, 'odds ratio')} and {counted(n_thresholds, 'threshold')}. "
+            f"{remedy} {gap_advice(data.inputs)}".strip()
+        )
+
+
+def _collinear(X: Floats, terms: list[Term]) -> tuple[Array, dict[Term, list[Term]]]:
+    """Of terms that follow from each other the last gives way, as in R and Stata."""
+    with_constant = np.column_stack([np.ones(len(X)), X])
+    kept = independent_columns(with_constant)[1:]
+    omitted = {
+        terms[at]: [terms[other] for other in np.flatnonzero(combination[1:]) if other != at]
+        for at, combination in zip(
+            np.flatnonzero(~kept), dependencies(with_constant).T, strict=True
+        )
+    }
+    return kept, omitted

@@ -1,0 +1,1 @@
+"""The options that say how to read a table, declared once for flags, keywords and configs."""

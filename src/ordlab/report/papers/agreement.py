@@ -1,0 +1,224 @@
+"""A verdict on each published error that the study has recomputed."""
+
+from collections import Counter
+from collections.abc import Iterable
+from functools import partial
+from string import ascii_lowercase
+
+import numpy as np
+
+from ordlab.report.engine.items import (
+    Figure,
+    Finding,
+    Number,
+    Row,
+    Section,
+    Table,
+    our_cell,
+    printed_cell,
+    whole,
+)
+from ordlab.report.engine.wording import count, listing
+from ordlab.report.papers.agreement_plots import Tile, agreement_size, draw_agreement
+from ordlab.report.papers.ledger import STATED, Entry, ledger
+from ordlab.report.papers.misses import misses
+from ordlab.report.papers.published import PAPERS
+from ordlab.report.papers.tally import tally_table
+from ordlab.report.papers.verdicts import (
+    BETTER,
+    FAILED,
+    INCONCLUSIVE,
+    NOT_RUN,
+    REPRODUCED,
+    RULE,
+    TOLERANCE,
+    WORSE,
+    tally,
+)
+from ordlab.report.studies.contrasts import CLAIM_RULE
+from ordlab.report.studies.results import METRIC_NAMES, Results
+
+TITLE = "Against the papers"
+
+OPENINGS = {
+    WORSE: "Worse on",
+    BETTER: "Better on",
+    INCONCLUSIVE: "The margin is too wide to tell on",
+    FAILED: "Failed on",
+    NOT_RUN: "No split had room to move L_min on",
+}
+
+
+def agreement(results: Results) -> Section:
+    entries = ledger(results)
+    table = tally_table(results, entries)
+    if not entries:
+        return Section(TITLE, items=[table])
+    findings = [
+        _finding(results, name, chosen)
+        for paper, name in PAPERS.items()
+        for quoted in (False, True)
+        if (chosen := [e for e in entries if (e.paper, e.is_quoted) == (paper, quoted)])
+    ]
+    return Section(
+        TITLE,
+        f"{RULE} {CLAIM_RULE}",
+        [*findings, *_with_variants(entries)],
+        [table, _figure(results, entries), misses(results, entries), _verdicts(results, entries)],
+    )
+
+
+def by_dataset(entries: Iterable[Entry]) -> str:
+    """Such as "abalone (8) and cars (2)", the commonest first."""
+    return _commonest_first(entry.task.label for entry in entries)
+
+
+def _commonest_first(names: Iterable[str]) -> str:
+    return listing(f"{name} ({number})" for name, number in Counter(names).most_common())
+
+
+def _finding(results: Results, paper: str, entries: list[Entry]) -> Finding:
+    """On a paper's own errors, or on those that it quotes."""
+    quoted = entries[0].is_quoted
+
+    def name(entry: Entry) -> str:
+        return results.label(entry.printed.method) if quoted else entry.task.label
+
+    sentences = [
+        f"{opening} {_commonest_first(map(name, chosen))}."
+        for verdict, opening in OPENINGS.items()
+        if (chosen := [entry for entry in entries if entry.verdict == verdict])
+    ]
+    if any(2 * len(entry.task.splits) < entry.printed.splits for entry in entries):
+        sentences.append("With the paper's number of splits the margins would be narrower.")
+    sentences += _far_better(results, entries)
+    source = "that it quotes from others" if quoted else "of its own runs"
+    verdicts = [entry.verdict for entry in entries]
+    return Finding(
+        f"{paper}, {count(len(entries), 'test error')} {source}: {tally(verdicts)}.",
+        f"{verdicts.count(REPRODUCED)} of {len(entries)} reproduced",
+        " ".join(sentences),
+    )
+
+
+def _far_better(results: Results, entries: list[Entry]) -> list[str]:
+    """An error far below the published one is as much in need of an explanation as one above."""
+    better = [(e, e.stated) for e in entries if e.stated and e.verdict == BETTER]
+    if not better:
+        return []
+    methods = _commonest_first(results.label(ours.method) for _, ours in better)
+    entry, ours = min(better, key=lambda pair: pair[1].error_ratio(pair[0].printed))
+    return [
+        f"A better number is not a reproduced one. The better ones belong to {methods}, and the "
+        f"widest gap is {results.label(ours.method)}'s {entry.metric} on {entry.task.label}: "
+        f"{ours.mean:.3f} against {entry.printed.mean:.3f}."
+    ]
+
+
+def _with_variants(entries: list[Entry]) -> list[Finding]:
+    if not any(entry.varied for entry in entries):
+        return []
+    verdicts: dict[str, list[str]] = {STATED: []}
+    for entry in entries:
+        if entry.reached_by:
+            judgement = entry.under[entry.rescuer] if entry.rescuer else entry.judgement
+            verdicts.setdefault(entry.reached_by, []).append(judgement.verdict)
+
+    def split(names: Iterable[str]) -> str:
+        counts = Counter(verdict for name in names for verdict in verdicts[name])
+        return f"{counts[REPRODUCED]} reproduced and {counts[BETTER]} better"
+
+    parts = [f"Under the {STATED}: {split([STATED])}."]
+    parts += [f'Only under "{name}": {split([name])}.' for name in verdicts if name != STATED]
+    reached = sum(map(len, verdicts.values()))
+    return [
+        Finding(
+            f"With the audit's variants, {reached} of {count(len(entries), 'error')} are reached: "
+            f"{split(verdicts)}.",
+            f"{len(entries) - reached} not reached",
+            " ".join([*parts, "This pools several readings; the audit says what each one loses."]),
+        )
+    ]
+
+
+def _figure(results: Results, entries: list[Entry]) -> Figure:
+    rescuers = dict.fromkeys(entry.rescuer for entry in entries if entry.rescuer)
+    letters = dict(zip(rescuers, ascii_lowercase, strict=False))
+    panels: dict[str, list[Tile]] = {}
+    for entry in sorted(entries, key=_column_order):
+        printed, rescuer = entry.printed, entry.rescuer
+        metric = "1 - Acc." if printed.metric == "accuracy" else METRIC_NAMES[printed.metric]
+        panels.setdefault(PAPERS[entry.paper], []).append(
+            Tile(
+                entry.task.label,
+                results.label(printed.method),
+                metric + {"": "", "l_min-1": "\nL - 1", "l_min+1": "\nL + 1"}[printed.variant],
+                entry.stated.error_ratio(printed) if entry.stated else np.nan,
+                entry.verdict,
+                (letters.get(rescuer, "+"), entry.under[rescuer].verdict) if rescuer else None,
+            )
+        )
+    rows = {
+        name: list(dict.fromkeys(e.task.label for e in entries if PAPERS[e.paper] == name))
+        for name in panels
+    }
+    title = f"Of {count(len(entries), 'published error')}: {tally(e.verdict for e in entries)}"
+    caption = (
+        "One tile for each published error. It holds our error over the published one, so below 1 "
+        'ours is the lower, and its colour is the verdict. "L + 1" is the run with L_min one '
+        'higher, and "1 - Acc." the error rate behind an accuracy.'
+    )
+    if letters:
+        caption += " A tab names the variant that reaches a number, in its verdict's colour."
+    draw = partial(
+        draw_agreement,
+        title=title + " (not the full protocol)" * bool(results.note),
+        panels=panels,
+        rows=rows,
+        variants={letter: variant.name for variant, letter in letters.items()},
+    )
+    return Figure("agreement", "Ours against published", caption, draw, agreement_size(panels))
+
+
+def _column_order(entry: Entry) -> tuple[int, bool, bool, int, bool]:
+    """By paper; then its own methods first, and within a method as the paper's tables run."""
+    printed = entry.printed
+    return (
+        list(PAPERS).index(entry.paper),
+        entry.is_quoted,
+        bool(printed.variant),
+        ("mze", "accuracy", "mae", "mmae").index(printed.metric),
+        printed.variant == "l_min+1",
+    )
+
+
+def _verdicts(results: Results, entries: list[Entry]) -> Table:
+    caption = (
+        "Every published error that this study recomputed. The margin is the one that was "
+        f'applied: half of Welch\'s interval, or the floor of {TOLERANCE:.0%}. "Reached by" is '
+        "empty for a number that is neither reproduced nor bettered. A quoted number gets a "
+        "verdict only in a study that runs its method."
+    )
+    rows = [_row(results, entry) for entry in entries]
+    return Table("verdicts", "All verdicts", caption, rows, folded=True)
+
+
+def _row(results: Results, entry: Entry) -> Row:
+    ours, printed, judgement = entry.stated, entry.printed, entry.judgement
+    source = f"{TOLERANCE:.0%} floor" if judgement.by_floor else "Welch"
+    row: Row = {
+        "Table": entry.table,
+        "Data set": entry.task.label,
+        "Method": results.label(printed.method),
+        "Metric": entry.metric,
+        "Published": printed_cell(printed),
+        "Ours": our_cell(ours) if ours else Number(verdict=NOT_RUN),
+        "Splits": whole(ours.estimate.n if ours else 0),
+        "Difference": Number(ours.mean - printed.mean if ours else np.nan, style="+.4f"),
+        "Margin": Number(judgement.margin, style=".4f"),
+        "Margin from": "" if np.isnan(judgement.margin) else source,
+        "Reached by": entry.reached_by,
+    }
+    if entry.rescuer:
+        row["Under that variant"] = entry.cell_under(entry.rescuer)
+    return row | ({"Quoted from": printed.quoted_from} if entry.is_quoted else {})

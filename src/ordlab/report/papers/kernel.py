@@ -1,0 +1,90 @@
+"""The kernel paper's claims, figures and tables, under its own numbers."""
+
+from functools import partial
+
+from ordlab.core.arrays import Array
+from ordlab.report.engine.items import Figure, Finding, Item, Section
+from ordlab.report.papers import additions
+from ordlab.report.papers import kernel_tables as tables
+from ordlab.report.papers.choices import choices
+from ordlab.report.papers.kernel_plots import draw_kernel_sum, draw_neighbourhoods
+from ordlab.report.papers.layout import Layout
+from ordlab.report.papers.published import OWN_METHODS, PAPERS
+from ordlab.report.studies.contrasts import beside_print, claim, contrast
+from ordlab.report.studies.results import Results, having
+from ordlab.report.studies.study import Task
+
+CITATION = (
+    "M. Pérez-Ortiz, P. A. Gutiérrez and C. Hervás-Martínez (2014), Learning kernel label "
+    "decompositions for ordinal classification problems. Figures and tables have the paper's "
+    "numbers. In one point our UOKL and MSOKL depart from its letter: a learnt kernel that is "
+    "nearly constant is multiplied by a power of ten, so that the grid of C can still fit it."
+)
+
+PAIRS = [("msokl", "svorim"), ("uokl", "svorim")]
+
+
+def kernel(results: Results) -> Section:
+    layout = Layout.of(results, "kernel")
+    if not (tasks := layout.tasks):
+        return Section(PAPERS["kernel"])
+    toys = results.study.illustrations
+    items: list[Item] = [
+        tables.decompositions(),
+        *(_illustrations(toys) if toys else []),
+        tables.characteristics(tasks),
+        tables.errors(results, tasks, layout.added_methods),
+        tables.weights(tasks),
+        tables.complexity(tasks),
+        tables.angles(tasks),
+        *additions.statistics(results, layout, PAIRS, OWN_METHODS["kernel"], "kernel"),
+    ]
+    findings = [
+        *_claims(results, layout.paper_tasks),
+        *additions.against_the_papers_best(results, layout),
+    ]
+    findings += choices(results, layout.methods) if findings else []
+    return Section(PAPERS["kernel"], CITATION, findings, items)
+
+
+def _claims(results: Results, tasks: list[Task]) -> list[Finding]:
+    label, findings = results.label, []
+    if having(tasks, "msokl", "svorim"):
+        findings.append(
+            claim(
+                f"{label('msokl')} beats {label('svorim')}",
+                contrast(results, tasks, "msokl", "svorim").status,
+                beside_print(results, tasks, "msokl", "svorim"),
+            )
+        )
+    if having(tasks, "uokl", "svorim"):
+        findings.append(
+            claim(
+                f"{label('uokl')} does worse than {label('svorim')}",
+                contrast(results, tasks, "svorim", "uokl").status,
+                beside_print(results, tasks, "uokl", "svorim"),
+            )
+        )
+    return findings
+
+
+def _illustrations(toys: dict[str, Array]) -> list[Figure]:
+    return [
+        Figure(
+            "kernel/figure-1",
+            "Figure 1. Toy data with different neighbourhoods",
+            "Our own toy data. Each ellipse has the widths that alignment learnt for one binary "
+            "task, and is centred between the two classes that the task divides.",
+            partial(draw_neighbourhoods, toy=toys),
+            (10.0, 3.5),
+        ),
+        Figure(
+            "kernel/figure-2",
+            "Figure 2. The sum of two kernels",
+            "Above, the leading coordinate in the empirical feature space of each learnt kernel, "
+            "with the classes lifted apart to keep them in sight. Adding the kernels sets their "
+            "spaces side by side, below.",
+            partial(draw_kernel_sum, toy=toys),
+            (6.6, 4.6),
+        ),
+    ]

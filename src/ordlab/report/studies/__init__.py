@@ -1,0 +1,1 @@
+"""What the report of any study shows: scores, ranks, tests, failures and provenance."""

@@ -1,0 +1,179 @@
+"""Whether one list of errors is lower than another, across data sets."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ordlab.core.arrays import Floats
+from ordlab.report.engine.items import Finding
+from ordlab.report.engine.wording import change, count, listing, p_value
+from ordlab.report.papers import published
+from ordlab.report.statistics import (
+    FEWEST_PAIRS,
+    LEVEL,
+    TIE_DIGITS,
+    carrier,
+    geometric_mean,
+    ratio,
+    typical_ratio,
+    wilcoxon,
+)
+from ordlab.report.studies.results import Results, having, paper_of, task_names
+from ordlab.report.studies.study import Task
+
+HOLDS, IN_PART, MIXED, REFUTED = "holds", "holds in part", "mixed", "does not hold"
+UNCLEAR, TOO_FEW, UNTESTED = "no clear difference", "too few data sets", "untested"
+
+CLAIM_RULE = (
+    f"A claim holds if Wilcoxon's test gives p < {LEVEL} with the geometric mean and most data "
+    "sets on its side, and does not hold if all three are against it. Without that significance "
+    "there is no clear difference, which is no evidence that there is none: the interval says "
+    "what is ruled out. It belongs to the typical gap, a median that goes with the test and that "
+    f"one data set cannot sway. The test needs at least {FEWEST_PAIRS} data sets."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Contrast:
+    """Paired errors on the data sets where both exist, by `names`. The others are `left_out`."""
+
+    first: Floats
+    second: Floats
+    names: list[str]
+    left_out: list[str]
+
+    @classmethod
+    def of(cls, tasks: list[Task], first: ArrayLike, second: ArrayLike) -> Self:
+        pairs = np.array([first, second], dtype=float).round(TIE_DIGITS)
+        known, names = ~np.isnan(pairs).any(axis=0), np.array(task_names(tasks), dtype=object)
+        return cls(pairs[0, known], pairs[1, known], list(names[known]), list(names[~known]))
+
+    def against_one(self) -> tuple[Self, Self]:
+        """Where the values are themselves ratios: the first, and the second, each against 1."""
+        ones = np.ones(len(self.first))
+        return replace(self, second=ones), replace(self, first=self.second, second=ones)
+
+    @property
+    def _ratios(self) -> dict[int, float]:
+        """By position, first / second where neither alone is zero."""
+        return {i: value for i, value in enumerate(ratio(self.first, self.second)) if value > 0}
+
+    @property
+    def ratio(self) -> float:
+        """The geometric mean of first / second."""
+        return geometric_mean(list(self._ratios.values())) if self._ratios else np.nan
+
+    @property
+    def carried(self) -> tuple[str, float] | None:
+        """The data set that carries `ratio`, if one does, and the ratio without it."""
+        ratios = self._ratios
+        if not (found := carrier(np.log(list(ratios.values())))):
+            return None
+        return self.names[list(ratios)[found[0]]], float(np.exp(found[1]))
+
+    @property
+    def wins(self) -> int:
+        return int((self.first < self.second).sum())
+
+    @property
+    def p(self) -> float:
+        return wilcoxon(self.first, self.second)
+
+    @property
+    def typical(self) -> tuple[float, float, float]:
+        """The ratio that the test weighs, which no one data set can sway, and its interval."""
+        return typical_ratio(self.first, self.second)
+
+    @property
+    def status(self) -> str:
+        """What the data say to the claim that the first errors are the lower."""
+        if len(self.first) < FEWEST_PAIRS:
+            return TOO_FEW if len(self.first) else UNTESTED
+        if self.p >= LEVEL:
+            return UNCLEAR
+        losses = (self.first > self.second).sum()
+        if self.wins > losses and not self.ratio >= 1:
+            return HOLDS
+        return REFUTED if self.wins < losses and not self.ratio <= 1 else MIXED
+
+    @property
+    def average(self) -> str:
+        """Such as "14% lower on average (cars carries much of that: without it, 0.8% lower)"."""
+        text = f"{change(self.ratio)} on average"
+        if carried := self.carried:
+            text += f" ({carried[0]} carries much of that: without it, {change(carried[1])})"
+        return text
+
+    @property
+    def tally(self) -> str:
+        """Such as "on 5 of 10 data sets, p = 0.65"."""
+        ties = int((self.first == self.second).sum())
+        equal = f" (equal on {ties})" if ties else ""
+        test = f", {p_value(self.p)}" if len(self.first) >= FEWEST_PAIRS else ""
+        return f"on {self.wins} of {count(len(self.first), 'data set')}{equal}{test}"
+
+    @property
+    def bounds(self) -> str:
+        """A sentence, with a space before it, on the gaps that the test does not rule out."""
+        if not np.isfinite(self.typical).all():
+            return ""
+        typical, low, high = map(change, self.typical)
+        return f" Typically it is {typical} (95% interval: {low} to {high})."
+
+    @property
+    def omissions(self) -> str:
+        """A sentence, with a space before it, on what the figures leave out."""
+        text = ""
+        if self.left_out:
+            text += f" Left out, for a failed fit or an undefined ratio: {listing(self.left_out)}."
+        if zeros := len(self.first) - len(self._ratios):
+            text += f" The average skips {count(zeros, 'data set')} with an error of zero."
+        return text
+
+    def describe(self, subject: str) -> str:
+        if not len(self.first):
+            return self.omissions.strip()
+        return f"{subject} is {self.average}, and lower {self.tally}.{self.bounds}{self.omissions}"
+
+
+def contrast(
+    results: Results, tasks: list[Task], first: str, second: str, metric: str = "mae"
+) -> Contrast:
+    tasks = having(tasks, first, second)
+    return Contrast.of(tasks, *results.means(tasks, [first, second], metric).T)
+
+
+def beside_print(results: Results, tasks: list[Task], first: str, second: str) -> str:
+    """Our gap in MAE between two methods, and then the paper's on the same data sets."""
+    ours = contrast(results, tasks, first, second)
+    text = ours.describe("Its MAE")
+    tasks = [
+        task
+        for task in having(tasks, first, second)
+        if not np.isnan(results.means([task], [first, second])).any()
+    ]
+    cells = [
+        [published.printed(paper_of(task), task.dataset, method, "mae") for task in tasks]
+        for method in (first, second)
+    ]
+    means = [[cell.mean for cell in side if cell] for side in cells]
+    if not tasks or any(len(side) < len(tasks) for side in means):
+        return text
+    theirs = Contrast.of(tasks, *means)
+    text += f" In the paper it is {theirs.average}, and lower on {theirs.wins}."
+    (_, low, high), typical = ours.typical, theirs.typical[0]
+    if typical < low or typical > high:
+        text += f" Typically it is {change(typical)} there, which is outside our interval."
+    return text
+
+
+def claim(statement: str, status: str, evidence: str) -> Finding:
+    """A paper's claim, marked so that nobody takes it for our conclusion."""
+    return Finding(f"The paper's claim: {statement}.", status, evidence)
+
+
+def answer(status: str) -> str:
+    """A claim's status as the answer to a question."""
+    return {HOLDS: "yes", REFUTED: "no"}.get(status, status)

@@ -1,0 +1,163 @@
+"""Where the numbers come from: versions, data, searches and time."""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from math import prod
+from typing import Any
+
+from ordlab.report.engine.items import Number, Row, Section, Table, whole
+from ordlab.report.engine.wording import listing
+from ordlab.report.studies.results import Results
+from ordlab.report.studies.study import Fit, Study, Task
+
+
+def provenance(results: Results) -> Section:
+    study = results.study
+    tables = [_run(study), _machines(results), _data(study), _searches(results), _skipped(results)]
+    return Section("Provenance", items=list(tables))
+
+
+def grid_points(recipe: dict[str, Any]) -> int:
+    grid = recipe.get("grid") or {}
+    parts = [grid] if isinstance(grid, dict) else grid
+    return sum(prod(map(len, part.values())) for part in parts)
+
+
+def searched_rows(task: Task, method: str) -> int | None:
+    """The size of the subset that a search ran on, or None if it saw all the training rows."""
+    rows: int | None = task.recipes.get(method, {}).get("search_rows")
+    return rows if rows and rows < len(task.splits[0][0]) else None
+
+
+def sized(tasks: list[Task], method: str) -> bool:
+    """Whether a method's recipe changed with the size of the data."""
+    recipes = [task.recipes[method] for task in tasks if task.recipes.get(method)]
+    return any(recipe != recipes[0] for recipe in recipes)
+
+
+def _fits(study: Study) -> Iterator[Fit]:
+    for task in study.tasks:
+        for method, fits in task.fits.items():
+            for group in (fits, *task.refits.get(method, {}).values()):
+                yield from group
+
+
+def _run(study: Study) -> Table:
+    facts = study.provenance
+    seconds = sum(fit.seconds for fit in _fits(study))
+    entries = {
+        "Study": study.name,
+        "Seed": f"{facts['seed']}; each split is seeded from it, the data set and its own number",
+        "Finished": facts["finished"],
+        "Processor": _each(machine["processor"] for machine in facts["machines"]),
+        "Processor time of all fits": f"{seconds / 60:,.1f} minutes",
+        "Versions": ", ".join(f"{name} {_each(each)}" for name, each in _versions(study).items()),
+    }
+    rows: list[Row] = [{"Item": name, "Value": str(value)} for name, value in entries.items()]
+    return Table("provenance/run", "This run", "Its config is at the end of the page.", rows)
+
+
+def _each(values: Iterable[str]) -> str:
+    distinct = sorted(set(values))
+    return distinct[0] if len(distinct) == 1 else f"{listing(distinct)} (mixed)"
+
+
+def _versions(study: Study) -> dict[str, set[str]]:
+    """By package, the versions that made the study's fits."""
+    versions = defaultdict(set)
+    for machine in study.provenance["machines"]:
+        for name, version in machine["versions"].items():
+            versions[name].add(version)
+    return versions
+
+
+def _machines(results: Results) -> Table:
+    """Empty unless the cached fits come from more than one processor or version."""
+    machines = results.study.provenance["machines"]
+    mixed = [name for name, each in _versions(results.study).items() if len(each) > 1]
+    processors = {machine["processor"] for machine in machines}
+    rows: list[Row] = [
+        {
+            "Data set": dataset,
+            "Method": results.label(method),
+            **({"Processor": machine["processor"]} if len(processors) > 1 else {}),
+            **{name: machine["versions"].get(name, "") for name in mixed},
+        }
+        for machine in machines
+        for dataset, method in machine["results"]
+        if mixed or len(processors) > 1
+    ]
+    caption = (
+        "These results were not all made alike. One that is listed twice has parts from both. "
+        "Delete results/ to make them all afresh."
+    )
+    return Table("provenance/versions", "Mixed versions or processors", caption, rows)
+
+
+def _data(study: Study) -> Table:
+    rows: list[Row] = [
+        {
+            "Data set": task.label,
+            "Rows": whole(len(task.data.once().ranks)),
+            **{
+                key.capitalize(): task.source[key]
+                for key in ("credit", "origin")
+                if key in task.source
+            },
+            "SHA-256": task.source.get("sha256", ""),
+        }
+        for task in {task.dataset: task for task in study.tasks}.values()
+    ]
+    caption = "The files that the data were read from."
+    if any(task.data.is_stacked for task in study.tasks):
+        caption += (
+            " A folder of ready-made splits has one checksum for all its files, and the rows of "
+            "its first split. No split of it was drawn here."
+        )
+    return Table("provenance/data", "Data and checksums", caption, rows, folded=len(rows) > 1)
+
+
+def _searches(results: Results) -> Table:
+    users: dict[str, dict[tuple[int, int, int, str], dict[str, None]]] = defaultdict(dict)
+    for task in results.study.tasks:
+        for method, recipe in task.recipes.items():
+            subset = searched_rows(task, method) or 0
+            fixed = ", ".join(f"{key}={value}" for key, value in recipe.get("params", {}).items())
+            search = (grid_points(recipe), recipe.get("folds", 5), subset, fixed)
+            users[method].setdefault(search, {})[task.label] = None
+    rows: list[Row] = [
+        {
+            "Method": results.label(method),
+            "Grid points": whole(points),
+            "Folds": whole(folds) if points > 1 else Number(),
+            "Rows searched": "" if points == 1 else f"{subset:,}" if subset else "all",
+            "Fixed settings": fixed,
+            "Data sets": "all" if len(searches) == 1 else listing(labels),
+        }
+        for method, searches in users.items()
+        for (points, folds, subset, fixed), labels in searches.items()
+    ]
+    caption = (
+        "Parameters were chosen by cross-validated MAE within each training part, and the final "
+        "fit used all its rows. A method with one grid point has fixed settings, or tunes itself."
+    )
+    return Table("provenance/searches", "What was searched", caption, rows, folded=True)
+
+
+def _skipped(results: Results) -> Table:
+    rows: list[Row] = []
+    for task in results.study.tasks:
+        for method, fits in task.fits.items():
+            errors = Counter(p["error"] for fit in fits for p in fit.details.get("skipped", []))
+            if errors:
+                rows.append(
+                    {
+                        "Experiment": task.experiment,
+                        "Data set": task.label,
+                        "Method": results.label(method),
+                        "Points skipped": whole(errors.total()),
+                        "Commonest error": errors.most_common(1)[0][0],
+                    }
+                )
+    caption = "Summed over the splits. The search chose among the points that worked."
+    return Table("provenance/skipped", "Grid points that failed", caption, rows, folded=True)

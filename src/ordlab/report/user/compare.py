@@ -1,0 +1,235 @@
+"""Which method to trust on a user's own table."""
+
+from functools import partial
+
+import numpy as np
+
+from ordlab.core.arrays import Floats
+from ordlab.data.periods import span
+from ordlab.report.engine.items import (
+    Figure,
+    Item,
+    Number,
+    Row,
+    Section,
+    Table,
+    mark_best,
+    our_cell,
+    p_cell,
+    whole,
+)
+from ordlab.report.engine.wording import count, shorten
+from ordlab.report.statistics import LEVEL
+from ordlab.report.studies.results import METRIC_NAMES
+from ordlab.report.studies.study import Task
+from ordlab.report.user.compare_findings import findings
+from ordlab.report.user.comparison import BASELINE, Comparison
+from ordlab.report.user.plots import draw_confusions, draw_errors
+
+HIGHER_IS_BETTER = ("accuracy", "qwk", "spearman", "kendall")
+MOST_CONFUSION_PANELS = 12
+
+GLOSSARY = (
+    "Means over the splits, the best in bold. MAE is how many grades a prediction is off, and "
+    "MMAE the same with every grade counting equally. Kappa is quadratically weighted. RPS, the "
+    "ranked probability score, judges the probabilities. Errors and costs should be low, and "
+    "the rest high. A correlation is undefined if a method predicts a single grade."
+)
+
+
+def compare(comparison: Comparison, title: str) -> Section:
+    task = comparison.task
+    introduction = (
+        f"{task.label} has {count(len(task.data.once().ranks), 'row')} and "
+        f"{count(task.data.inputs.shape[1], 'input column')}. The grades of {task.data.target} run "
+        f"{' < '.join(task.data.grades)}. {_splits(task)}{_aim(comparison)}"
+    )
+    items: list[Item] = [_errors(comparison), _ranking(comparison)]
+    if task.data.times is not None:
+        items.append(_periods(comparison, task.data.times))
+    items.append(_metrics(comparison))
+    if comparison.finished:
+        items += [_confusions(comparison), _per_grade(comparison), _confusion_table(comparison)]
+    items.append(_costs(comparison))
+    notes: list[Row] = [{"Note": str(note)} for note in task.data.notes]
+    caption = "What was inferred while the file was read."
+    items.append(Table(f"{comparison.folder}/reading", "How the table was read", caption, notes))
+    return Section(title, introduction, findings(comparison), items)
+
+
+def _splits(task: Task) -> str:
+    train, test = task.splits[0]
+    grouped = ", with each group of rows on one side" if task.data.groups is not None else ""
+    sizes = f"{len(train):,} rows for training and {len(test):,} for testing"
+    if task.data.times is not None:
+        return (
+            f"Every method was tested on {count(len(task.splits), 'period')} after training on "
+            f"the rows before each{grouped}; the latest has {sizes}."
+        )
+    splits = count(len(task.splits), "split")
+    return f"Every method saw the same {splits}{grouped}; the first has {sizes}."
+
+
+def _periods(comparison: Comparison, times: Floats) -> Table:
+    task, name = comparison.task, comparison.metric_name
+    rows = []
+    for split, (train, test) in reversed(list(enumerate(task.splits))):
+        row: Row = {
+            "Period": span(times[test], task.data.times_are_dates),
+            ("Rows", "before it"): whole(len(train)),
+            ("Rows", "tested on"): whole(len(test)),
+        }
+        for method in comparison.finished:
+            scores = comparison.results.of(task, method, comparison.loss.metric).values
+            row[name, comparison.labels[method]] = Number(scores[split])
+        learners = ((row, (name, comparison.labels[method])) for method in comparison.learners)
+        mark_best(learners, highest=comparison.loss.higher_is_better)
+        rows.append(row)
+    caption = "The best learner in bold. The latest period is the best guide to what comes next."
+    return Table(f"{comparison.folder}/periods", "Period by period", caption, rows)
+
+
+def _aim(comparison: Comparison) -> str:
+    aim = ""
+    if comparison.loss.metric != "mae":
+        aim = (
+            f" Methods are tuned for the {comparison.loss.name}, decide by it and are ranked by it."
+        )
+    data = comparison.task.data
+    if data.lines is not None and len(np.unique(data.lines)) < len(data.lines):
+        aim += " These rows are the file's, repeated by their counts."
+    if data.weights is not None:
+        aim += " Training and every score are weighted."
+    return aim
+
+
+def _costs(comparison: Comparison) -> Table:
+    grades, costs = comparison.task.data.grades, comparison.loss.costs
+    rows: list[Row] = [
+        {
+            "True grade": grades[true],
+            **{
+                ("Cost of predicting", name): Number(cost, style="g")
+                for name, cost in zip(grades, line, strict=True)
+            },
+        }
+        for true, line in enumerate([] if costs is None else costs.tolist())
+    ]
+    caption = "As they were read. Each row gets the grade with the least expected cost."
+    return Table(f"{comparison.folder}/costs", "The costs", caption, rows)
+
+
+def _errors(comparison: Comparison) -> Figure:
+    task = comparison.task
+    basis = "the corrected resampled t-test, which allows for the overlap of the splits"
+    if task.data.times is not None:
+        basis = "how much the periods differ, widened for the training rows that they share"
+    if len(task.splits) == 1:
+        basis = "the test rows of the one split, and are left out if those come in groups"
+    draw = partial(
+        draw_errors,
+        title=f"Predicting {shorten(task.data.target)} in {shorten(task.label)}",
+        errors={method: comparison.test(method) for method in comparison.methods},
+        labels=comparison.labels,
+        baseline=comparison.test(BASELINE).mean,
+        baseline_name=comparison.baseline,
+        loss=comparison.loss,
+    )
+    size = (9.0, 1.3 + 0.32 * len(comparison.methods))
+    caption = f"Intervals come from {basis}."
+    title = {"qwk": "Kappa", "cost": "Cost"}.get(comparison.loss.metric, "Error")
+    return Figure(f"{comparison.folder}/errors", f"{title} on held-out rows", caption, draw, size)
+
+
+def _ranking(comparison: Comparison) -> Table:
+    tests, rows = comparison.against_best(), []
+    name = comparison.metric_name
+    for method in comparison.methods:
+        row: Row = {"Method": comparison.labels[method]}
+        if method in comparison.finished:
+            error = comparison.test(method)
+            row[name] = Number(error.mean, error.margin)
+            row["Seconds a fit"] = Number(comparison.seconds(method), style=".2f")
+        else:
+            row[name] = our_cell(comparison.results.of(comparison.task, method))
+        if (test := tests.get(method)) and not np.isnan(test.mean):
+            row["Against the best", "difference"] = Number(test.mean, test.margin, "+.3f")
+            row["Against the best", "p"] = p_cell(test.p)
+            answer = "untested" if np.isnan(test.p) else "yes" if test.p < LEVEL else "no"
+            row["Against the best", "significant"] = answer
+        rows.append(row)
+    mark_best(((row, name) for row in rows), highest=comparison.loss.higher_is_better)
+    caption = (
+        "Each ± is a 95% interval. Differences are paired, which makes them surer than the "
+        "intervals of two errors suggest, and p has Holm's correction. A fit includes its search."
+    )
+    return Table(f"{comparison.folder}/ranking", "Ranking", caption, rows)
+
+
+def _metrics(comparison: Comparison) -> Table:
+    only_if_asked = {"mze", "cost"} - {comparison.loss.metric}
+    metrics = [metric for metric in METRIC_NAMES if metric not in only_if_asked]
+    rows: list[Row] = [
+        {
+            "Method": comparison.labels[method],
+            **{
+                METRIC_NAMES[metric]: our_cell(
+                    comparison.results.get(comparison.task, method, metric)
+                )
+                for metric in metrics
+            },
+        }
+        for method in comparison.finished
+    ]
+    for metric in metrics:
+        mark_best(((row, METRIC_NAMES[metric]) for row in rows), highest=metric in HIGHER_IS_BETTER)
+    caption = f"{GLOSSARY} Each ± is a standard deviation."
+    return Table(f"{comparison.folder}/metrics", "All metrics", caption, rows)
+
+
+def _confusions(comparison: Comparison) -> Figure:
+    grades = comparison.task.data.grades
+    methods = (comparison.learners or comparison.finished)[:MOST_CONFUSION_PANELS]
+    columns = min(len(methods), 3 if len(grades) > 6 or len(methods) in (5, 6, 9) else 4)
+    side = min(10 / columns, 2.0 + 0.16 * len(grades))
+    shares = {comparison.labels[method]: comparison.confusion(method) for method in methods}
+    return Figure(
+        f"{comparison.folder}/confusions",
+        "Confusion matrices",
+        "Per cent of the held-out rows of each true grade, over all splits. Each row adds to 100.",
+        partial(draw_confusions, shares=shares, grades=grades, columns=columns),
+        (0.8 + side * columns, 0.5 + 0.95 * side * -(-len(methods) // columns)),
+    )
+
+
+def _per_grade(comparison: Comparison) -> Table:
+    data = comparison.task.data.once()
+    errors = {method: comparison.grade_errors(method) for method in comparison.finished}
+    rows = []
+    for rank, grade in enumerate(data.grades):
+        row: Row = {"Grade": grade, "Rows": whole((data.ranks == rank).sum())}
+        for method, error in errors.items():
+            row["MAE", comparison.labels[method]] = Number(error[rank], style=".2f")
+        mark_best((row, ("MAE", comparison.labels[method])) for method in comparison.learners)
+        rows.append(row)
+    caption = "Over all splits, the best learner in bold. A blank grade was never held out."
+    return Table(f"{comparison.folder}/per-grade", "Error for each true grade", caption, rows)
+
+
+def _confusion_table(comparison: Comparison) -> Table:
+    grades = comparison.task.data.grades
+    rows: list[Row] = [
+        {
+            "Method": comparison.labels[method],
+            "True grade": grade,
+            **{
+                ("Predicted (%)", name): Number(100 * share, style=".1f")
+                for name, share in zip(grades, shares, strict=True)
+            },
+        }
+        for method in comparison.finished
+        for grade, shares in zip(grades, comparison.confusion(method), strict=True)
+    ]
+    caption = "Per cent of the held-out rows of each true grade."
+    title = "The confusion matrices as numbers"
+    return Table(f"{comparison.folder}/confusion-shares", title, caption, rows, folded=True)

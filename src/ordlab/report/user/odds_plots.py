@@ -1,0 +1,132 @@
+"""The figures of `ordlab odds`."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure as Canvas
+from matplotlib.ticker import NullLocator, PercentFormatter
+
+from ordlab.core.arrays import Floats
+from ordlab.report.engine import plots as parts
+from ordlab.report.engine.style import DOWN, INK, MUTED, UP, grade_colours
+from ordlab.report.engine.wording import shorten
+
+WIDEST_RATIO = 1000
+MOST_TICKS = 9
+MOST_GRADES_IN_LEGEND = 20
+MOST_NAMED_LEVELS = 16
+
+# The finest of these that is wide enough, and leaves room for its labels, is used.
+LADDERS = (
+    np.arange(90, 111, 2) / 100,
+    np.arange(5, 16) / 10,
+    np.array([0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4]),
+    np.array([0.02, 0.05, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50]),
+    10.0 ** np.arange(-3, 4),
+)
+
+
+class Line(NamedTuple):
+    """One line of a forest plot. Without a ratio it shows only its text."""
+
+    name: str
+    text: str
+    ratio: float = np.nan
+    low: float = np.nan
+    high: float = np.nan
+    is_reference: bool = False
+
+
+def draw_forest(canvas: Canvas, lines: Sequence[Line]) -> None:
+    axes = canvas.subplots()
+    parts.name_rows(axes, [line.name for line in lines], limit=66)
+    left, right = _ratio_axis(axes, np.array([line[2:5] for line in lines]))
+    for row, line in enumerate(lines):
+        tint = UP if line.low > 1 else DOWN if line.high < 1 else MUTED
+        if line.is_reference:
+            axes.plot(1, row, "s", color="white", mec=MUTED, markersize=5)
+        else:
+            axes.plot(np.clip([line.low, line.high], left, right), [row, row], color=tint, lw=1.8)
+            if left <= line.ratio <= right:
+                axes.plot(line.ratio, row, "s", color=tint, markersize=6)
+            if line.low < left:
+                axes.plot(left, row, "<", color=tint, markersize=6)
+            if line.high > right:
+                axes.plot(right, row, ">", color=tint, markersize=6)
+        axes.text(1.015, row, line.text, va="center", transform=axes.get_yaxis_transform())
+    axes.set_xlabel("odds ratio and 95% interval: left of 1, lower grades; right of 1, higher")
+
+
+def draw_steps(canvas: Canvas, panels: Sequence[tuple[Line, list[Line]]], columns: int) -> None:
+    """A panel for each term: its ratio at each step, over the band of its single ratio."""
+    for axes, (single, steps) in zip(
+        parts.panels(canvas, len(panels), columns), panels, strict=True
+    ):
+        axes.set_yticks(range(len(steps)), [shorten(step.name, 24) for step in steps])
+        axes.set_ylim(len(steps) - 0.5, -0.5)
+        bounds = np.array([line[2:5] for line in (single, *steps)])
+        left, right = _ratio_axis(axes, bounds, most_ticks=6)
+        if not np.isnan(single.low):
+            axes.axvspan(single.low, single.high, color="#d8e9f8", linewidth=0, zorder=0)
+        for row, step in enumerate(steps):
+            axes.plot(np.clip([step.low, step.high], left, right), [row, row], color=INK, lw=1.4)
+            axes.plot(step.ratio, row, "s", color=INK, markersize=5)
+        axes.set_title(shorten(single.name, 36))
+    canvas.supxlabel("odds ratio of a grade above this one", size=9)
+
+
+def _ratio_axis(axes: Axes, ratios: Floats, most_ticks: int = MOST_TICKS) -> tuple[float, float]:
+    """A logarithmic x axis that holds 1. Returns where to cut intervals that run off it."""
+    shown = ratios[~np.isnan(ratios)].clip(1 / WIDEST_RATIO, WIDEST_RATIO)
+    low, high = shown.min(initial=0.98), shown.max(initial=1.02)
+    padding = (high / low) ** 0.04
+    for ladder in LADDERS:
+        ticks = ladder[(low / padding <= ladder) & (ladder <= high * padding)]
+        if ladder[0] <= low and high <= ladder[-1] and len(ticks) <= most_ticks:
+            break
+    axes.set_xscale("log")
+    axes.set_xlim(low / padding, high * padding)
+    axes.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
+    axes.xaxis.set_minor_locator(NullLocator())
+    axes.axvline(1, color=INK, linewidth=0.9, zorder=1)
+    axes.grid(axis="x")
+    return float(low), float(high)
+
+
+def draw_effects(
+    canvas: Canvas, effects: dict[str, pd.DataFrame], grades: list[str], columns: int
+) -> None:
+    """The grades' probabilities, stacked from the lowest up: along a number, or level by level."""
+    tints = grade_colours(len(grades))
+    grid = parts.panels(canvas, len(effects), columns, sharey=True)
+    for axes, (name, table) in zip(grid, effects.items(), strict=True):
+        values, shares = table.index.tolist(), table.to_numpy()
+        if isinstance(values[0], str) or len(values) == 2:
+            _stack_bars(axes, values, shares, tints)
+        else:
+            axes.stackplot(values, shares.T, colors=tints, edgecolor="white", linewidth=0.5)
+            axes.set_xlim(values[0], values[-1])
+            axes.locator_params(axis="x", nbins=5)
+        axes.set_ylim(0, 1)
+        axes.yaxis.set_major_formatter(PercentFormatter(1))
+        axes.set_title(shorten(name, 32))
+    canvas.supylabel("probability", size=9)
+    named = range(0, len(grades), -(-len(grades) // MOST_GRADES_IN_LEGEND))
+    keys = [parts.key(shorten(grades[at], 20), tints[at], markersize=9) for at in named]
+    parts.legend(canvas, keys, columns=2 * columns)
+
+
+def _stack_bars(axes: Axes, values: list[str | float], shares: Floats, tints: Floats) -> None:
+    places = np.arange(len(values))
+    for share, top, tint in zip(shares.T, shares.cumsum(axis=1).T, tints, strict=True):
+        axes.bar(places, share, 0.8, top - share, color=tint, edgecolor="white", linewidth=0.5)
+    names = [shorten(value, 16) if isinstance(value, str) else f"{value:g}" for value in values]
+    if len(names) > MOST_NAMED_LEVELS:
+        axes.set(xticks=[], xlabel=f"{len(names)} levels, in the table's order")
+    elif max(map(len, names)) * len(names) > 26:
+        axes.set_xticks(places, names, rotation=40, ha="right", rotation_mode="anchor")
+    else:
+        axes.set_xticks(places, names)
