@@ -49,12 +49,12 @@ def draw(beside_auto: pd.DataFrame) -> None:
         seconds = row["median_seconds"]
         axes.plot([seconds] * 2, row[["mae_low", "mae_high"]], color=colour, alpha=0.2)
         axes.plot(seconds, row["mae"], marker, color=colour)
-        label = method.replace("_", " ").replace("release", "auto in 0.1.0")
+        label = method.replace("_", " ")
         offset, side = ((-6, 0), "right") if method in LABELS_ON_THE_LEFT else ((6, 0), "left")
         place = {"textcoords": "offset points", "ha": side, "va": "center"}
         axes.annotate(label, (seconds, row["mae"]), offset, size=8, **place)
     axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
-    axes.set(ylabel="MAE over AutoOrdinal's, with its 95% interval", ylim=(0.9, 1.9))
+    axes.set(ylabel="MAE relative to AutoOrdinal's (95% confidence interval)", ylim=(0.9, 1.9))
     axes.set_title("ordlab (circles) and other libraries (squares) on the development tables")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(HERE.parent / "docs" / "accuracy.png", dpi=110)
@@ -74,7 +74,7 @@ def summarise() -> None:
     summary = pd.DataFrame(rows).T.rename_axis(["method", "against"])
     summary = summary.sort_values(["against", "mae"])
     summary.to_csv(RESULTS.with_stem("accuracy-summary"), float_format="%.4g")
-    draw(summary.xs("auto", level="against"))
+    draw(summary.xs("auto", level="against").drop(index="release", errors="ignore"))
     print(summary.round(3).to_string())
 
 

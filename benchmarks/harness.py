@@ -169,12 +169,12 @@ def report(name: str, rows: Sequence[Row]) -> None:
         writer.writerow(field.name for field in fields(Row))
         writer.writerows(map(_text, asdict(row).values()) for row in rows)
 
-    headings = ["work", "ours", "peer", "ratio", "target", "verdict", "our MAE", "peer's MAE"]
+    headings = ["work", "ours", "peer", "ratio", "our MAE", "peer's MAE"]
     table = Table(*headings, title=name, caption="> marks a lower bound: the peer ran out of time")
     for row in rows:
         mark = ">" if row.lower_bound else ""
         bounded = ["" if value is None else mark + _text(value) for value in (row.peer, row.ratio)]
-        cells = [row.work, row.ours, *bounded, row.target, row.verdict, row.our_mae, row.peer_mae]
+        cells = [row.work, row.ours, *bounded, row.our_mae, row.peer_mae]
         table.add_row(*(Text(_text(cell)) for cell in cells))
     Console(width=None if sys.stdout.isatty() else 160).print(table)
 

@@ -51,7 +51,7 @@ datasets:
     rows: 4177
     read:
       columns: [sex, length, diameter, height, whole, shucked, viscera, shell, rings]
-    coded: {sex: [M, F, I]}  # one column, for the paper's eight inputs
+    coded: {sex: [M, F, I]}  # one column, so that there are eight inputs, as in the paper
     target: rings
     bins: 10
     readings:

@@ -1,5 +1,5 @@
 # The development tables: real ordinal data that neither paper uses. Grids and defaults are chosen
-# on these and on era, esl and balance-scale, so that the papers' data sets can judge them afresh.
+# on these and on era, esl and balance-scale, so that the papers' data sets stay an independent test.
 # The files are third parties' copies, and we have not confirmed their licences.
 
 datasets:
@@ -36,7 +36,7 @@ datasets:
     first_rows: 498  # the rest are synthetic
     rows: 498
     categorical: [Gender, family_history_with_overweight, FAVC, CAEC, SMOKE, SCC, CALC, MTRANS]
-    drop: [BMI]  # the grade is a rule on it
+    drop: [BMI]  # target leakage: the grade is computed from it
     target: NObesity
     order: [Insufficient_Weight, Normal_Weight, Overweight_Level_I, Overweight_Level_II,
             Obesity_Type_I, [Obesity_Type_II, Obesity_Type_III]]
@@ -100,7 +100,7 @@ datasets:
     ungraded: [""]
     rows: 7705
     categorical: [sex, dzgroup, dzclass, income, race, ca]
-    # The row's number, outcomes, and what others foresaw or decided.
+    # The row number, and columns that would leak the target: outcomes, prognoses and decisions.
     drop: ["Unnamed: 0", death, hospdead, slos, d.time, charges, totcst, totmcst, avtisst, surv2m,
            surv6m, prg2m, prg6m, dnr, dnrday]
     target: sfdm2
@@ -122,5 +122,5 @@ datasets:
     url: https://raw.githubusercontent.com/gagolews/ordinal-regression-data/7840f4f9cdeffb9b9bbc6f3a602dd1bf144c146a/winequality-white.csv
     sha256: 598c64c366199eea0810d6e08b88fdf38adb7b28e8a336e41315419e3d15f245
     rows: 3961  # this copy has no duplicate rows
-    target: response  # the quality, less two
+    target: response  # the quality minus two
     order: [[1, 2], 3, 4, 5, [6, 7]]

@@ -2,7 +2,7 @@
 
 The measurements are real: 442 diabetes patients (Efron, Hastie, Johnstone and Tibshirani, 2004),
 as bundled with scikit-learn. The grades are cut from their measure of the disease's progression
-after one year. The patient numbers, the gaps and the slips are added here.
+after one year. The patient numbers, the missing values and the typing errors are added here.
 """
 
 from pathlib import Path

@@ -1,4 +1,4 @@
-# Every learner gets eight points, with the same prototype counts. benchmarks/choose_lvq_points.py
+# Each learner has eight candidates, with the same prototype counts. benchmarks/choose_lvq_points.py
 # chose them on the development tables, and docs/lvq.md says how.
 methods:
   mlvq:

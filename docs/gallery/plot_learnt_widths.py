@@ -1,9 +1,9 @@
 """
-Which column matters at which step
-==================================
+Which column matters at which threshold
+=======================================
 
-`MSOKL` learns a kernel for each step of the scale. Here the load alone tells sound parts from the
-rest, the heat tells worn ones from broken ones, and the third column is noise.
+`MSOKL` learns a kernel for each threshold between grades. Here the load alone separates sound parts
+from the rest, the heat separates worn ones from broken ones, and the third column is noise.
 """
 
 import matplotlib.pyplot as plt
@@ -19,7 +19,7 @@ model = MSOKL(order=["sound", "worn", "broken"]).fit(X, y)
 
 tasks = ["above sound", "above worn", "all grades"]
 labels = [
-    f"{task}\nshare {share:.0%}" for task, share in zip(tasks, model.kernel_weights_, strict=True)
+    f"{task}\nweight {share:.0%}" for task, share in zip(tasks, model.kernel_weights_, strict=True)
 ]
 relevance = pd.DataFrame(1 / model.kernel_.widths_, labels, X.columns)
 relevance.plot.bar(rot=0, ylabel="1 / learnt width")

@@ -1,5 +1,5 @@
 """
-Word grades in scikit-learn's tools
+Text labels in scikit-learn's tools
 ===================================
 
 With `order=`, a classifier knows that slow < moderate < fast, and still sorts its columns as
