@@ -77,7 +77,7 @@ def time_to_error(
 def solvers(name: str, split: Split) -> Iterator[Row]:
     """Both sides have the same prototypes and otherwise their defaults.
 
-    One per class is the peers' default, and two are ours. The fastest solver is the one that counts.
+    One per class is the peers' default, and two are ours. The fastest solver counts.
     """
     for prototypes in (1, 2):
         run_peer = partial(

@@ -1,4 +1,4 @@
-"""The manual's Python examples run, and its links lead somewhere."""
+"""The manual's Python examples run, and its links lead to files and headings that exist."""
 
 import re
 from pathlib import Path
@@ -25,5 +25,21 @@ def test_links_lead_to_files():
         for page in PAGES
         for target in re.findall(r"\]\((?!https?:|#)([^)#]+)", page.read_text("utf-8"))
         if not (page.parent / target).exists()
+    ]
+    assert broken == []
+
+
+def anchors_of(page):
+    """As GitHub makes them from the headings."""
+    headings = re.findall(r"^#+ (.*)", page.read_text("utf-8"), re.M)
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+def test_links_lead_to_headings():
+    broken = [
+        (page.name, target, anchor)
+        for page in PAGES
+        for target, anchor in re.findall(r"\]\(([^)#:]*)#([^)]+)\)", page.read_text("utf-8"))
+        if anchor not in anchors_of(page.parent / target if target else page)
     ]
     assert broken == []
