@@ -19,6 +19,19 @@ def test_examples_run(page):
     assert len(names["model"].predict(names["X"])) == len(names["y"])
 
 
+@pytest.mark.parametrize(
+    ("page", "check"),
+    [
+        ("decisions.md", lambda names: names["model"].predict(names["new"]).isin(names["grades"])),
+        ("evaluation.md", lambda names: names["result"].summary.loc[["mae"], "gain"] > 0),
+    ],
+)
+def test_examples_on_tables_run(page, check):
+    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
+    exec(block, names := {})
+    assert check(names).all()
+
+
 def test_links_lead_to_files():
     broken = [
         (page.name, target)
