@@ -1,5 +1,6 @@
-"""What users wrote and stored with release 0.1.0 still works, and gives the same answers."""
+"""What users wrote and stored with each release still works, and gives the same answers."""
 
+import io
 import json
 import lzma
 import pickle
@@ -7,104 +8,261 @@ import runpy
 import shutil
 import subprocess
 import sys
+from contextlib import chdir
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
+import yaml
 from lab import REPOSITORY
 from sklearn.base import clone
 
+from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
-from ordlab.model import load, save
+from ordlab.model import Model, evaluate, load, save
+from ordlab.pipeline.cache.layout import block_path
+from ordlab.pipeline.plan.index import Plan
+from ordlab.pipeline.steps.job import Job
 
-RELEASE = Path(__file__).parent / "0.1.0"
-EXPECTED = json.loads((RELEASE / "expected.json").read_text())
-PRINTED = json.loads((RELEASE / "program.json").read_text())
-ONLINE = ["MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ", "KernelOGMLVQ", "table"]
-TABLE = pd.read_csv(RELEASE / "rows.csv")
-X, Y = TABLE[["dose", "age"]], TABLE["grade"]
+ONLINE = ["MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ", "KernelOGMLVQ"]
 
-# The release's scale is not in alphabetical order, which may earn advice but no other answer.
+# The stored scales are not in alphabetical order, which may earn advice but no other answer.
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
 
-def unpickle(name):
-    return pickle.loads(lzma.decompress((RELEASE / f"{name}.pickle.xz").read_bytes()))
+class Release:
+    """A folder that make.py filled. `online` are its models that the online LVQ rule trained."""
+
+    def __init__(self, version, online):
+        self.version, self.online = version, online
+        self.folder = Path(__file__).parent / version
+        self.expected = self.read("expected.json")
+        self.printed = self.read("program.json")
+        self.table = pd.read_csv(self.folder / "rows.csv")
+        self.training = self.table[["dose", "age"]], self.table["grade"]
+
+    @cached_property
+    def program(self):
+        return runpy.run_path(self.folder / "program.py")
+
+    @cached_property
+    def outputs(self):
+        return self.read("outputs.json")
+
+    def read(self, name):
+        return json.loads((self.folder / name).read_text())
+
+    def unpickle(self, name):
+        return pickle.loads(lzma.decompress((self.folder / f"{name}.pickle.xz").read_bytes()))
+
+    def load(self, name):
+        return load(self.folder / f"{name}.ordlab")
+
+    def assert_same_answers(self, model, name, tolerance=1e-5):
+        expected = self.expected[name]
+        rows = self.table[: len(expected["grades"])]
+        if not isinstance(model, Model):
+            rows = rows[expected.get("columns", ["dose", "age"])]
+        assert list(model.predict(rows)) == expected["grades"]
+        probabilities = model.predict_proba(rows)
+        np.testing.assert_allclose(probabilities, expected["probabilities"], atol=tolerance)
 
 
-def assert_same_answers(model, name, tolerance=1e-5):
-    rows = TABLE if name == "table" else X
-    assert list(model.predict(rows)) == EXPECTED[name]["grades"]
-    expected = EXPECTED[name]["probabilities"]
-    np.testing.assert_allclose(model.predict_proba(rows), expected, atol=tolerance)
+FIRST, SECOND = RELEASES = Release("0.1.0", [*ONLINE, "table"]), Release("0.2.0", ONLINE)
+
+each_release = pytest.mark.parametrize("release", RELEASES, ids=lambda release: release.version)
 
 
-@pytest.mark.parametrize("name", sorted(path.stem for path in RELEASE.glob("*.ordlab")))
-def test_model_files_predict_the_same_and_can_be_saved_again(name, tmp_path):
-    model = load(RELEASE / f"{name}.ordlab")
-    assert_same_answers(model, name)
+def each(names_in):
+    cases = [
+        pytest.param(release, name, id=f"{release.version}-{name}")
+        for release in RELEASES
+        for name in names_in(release)
+    ]
+    return pytest.mark.parametrize(("release", "name"), cases)
+
+
+# Stored objects
+
+
+@each(lambda release: sorted(path.stem for path in release.folder.glob("*.ordlab")))
+def test_model_files_predict_the_same_and_can_be_saved_again(release, name, tmp_path):
+    model = release.load(name)
+    release.assert_same_answers(model, name)
     save(model, tmp_path / "again.ordlab")
-    assert_same_answers(load(tmp_path / "again.ordlab"), name)
+    release.assert_same_answers(load(tmp_path / "again.ordlab"), name)
 
 
-@pytest.mark.parametrize("name", EXPECTED)
-def test_pickles_predict_the_same(name):
+@each(lambda release: release.expected)
+def test_pickles_predict_the_same(release, name):
     # Most calibrate only now, by fits whose rounding depends on the processor. The online LVQ rule
     # amplifies it: release 0.1.0 itself gives "table" probabilities 0.003 apart on two of them.
-    assert_same_answers(unpickle(name), name, tolerance=1e-2 if name in ONLINE else 1e-3)
+    tolerance = 1e-2 if name in release.online else 1e-3
+    release.assert_same_answers(release.unpickle(name), name, tolerance)
 
 
-@pytest.mark.parametrize("name", ONLINE)
-def test_pickled_prototypes_give_the_same_probabilities_under_the_same_calibration(name):
-    model, calibrated = unpickle(name), load(RELEASE / f"{name}.ordlab")
-    ours, theirs = (getattr(each, "estimator", each) for each in (model, calibrated))
+@each(lambda release: release.online)
+def test_pickled_prototypes_give_the_same_probabilities_under_the_same_calibration(release, name):
+    model, calibrated = release.unpickle(name), release.load(name)
+    ours, theirs = (getattr(stored, "estimator", stored) for stored in (model, calibrated))
     ours.use_calibration(theirs._calibration)
-    assert_same_answers(model, name)
+    release.assert_same_answers(model, name)
 
 
-@pytest.mark.parametrize("name", unpickle("unfitted"))
-def test_stored_estimators_can_be_shown_cloned_and_fitted_again(name):
-    stored = [unpickle("unfitted")[name], unpickle(name), load(RELEASE / f"{name}.ordlab")]
-    for model in stored:
+@each(lambda release: release.printed["attributes"])
+def test_stored_estimators_can_be_shown_cloned_and_fitted_and_keep_their_attributes(release, name):
+    unfitted, pickled = release.unpickle("unfitted")[name], release.unpickle(name)
+    for model in (unfitted, pickled, release.load(name)):
         assert repr(model).startswith(name)
         assert clone(model).get_params().keys() == model.get_params().keys()
-    assert stored[0].fit(X, Y).classes_.tolist() == ["low", "mid", "high"]
+    refitted = unfitted.fit(*release.training)
+    assert refitted.classes_.tolist() == pickled.classes_.tolist()
+    assert refitted.grades_.tolist() == ["low", "mid", "high"]
+    for model in (pickled, refitted):
+        assert [key for key in release.printed["attributes"][name] if not hasattr(model, key)] == []
 
 
-@pytest.mark.parametrize("name", PRINTED["attributes"])
-def test_fitted_attributes_keep_their_names(name):
-    for model in (unpickle(name), unpickle("unfitted")[name].fit(X, Y)):
-        assert [key for key in PRINTED["attributes"][name] if not hasattr(model, key)] == []
+@each_release
+def test_pickled_scorers_and_kernels_work(release):
+    model = release.unpickle("ProportionalOdds")
+    scores = [scorer(model, *release.training) for scorer in release.unpickle("scorers")]
+    np.testing.assert_allclose(scores, release.printed["scores"], atol=1e-6)
+    weights = release.unpickle("kernel").weights_
+    np.testing.assert_allclose(weights, release.printed["kernel_weights"])
 
 
-def test_pickled_scorers_and_kernels_work():
-    model = unpickle("ProportionalOdds")
-    scores = [scorer(model, X, Y) for scorer in unpickle("scorers")]
-    np.testing.assert_allclose(scores, PRINTED["scores"], atol=1e-6)
-    np.testing.assert_allclose(unpickle("kernel").weights_, PRINTED["kernel_weights"])
+@each(lambda release: [name for name, stored in release.expected.items() if "ranges" in stored])
+def test_stored_models_give_the_same_intervals_attributions_and_scores(release, name):
+    expected = release.expected[name]
+    rows = release.table[: len(expected["grades"])]
+    for model in (release.load(name), release.unpickle(name)):
+        assert model.predict_range(rows, 0.8).to_dict("list") == expected["ranges"]
+        assert model.reasons(rows, 2).to_dict("list") == expected["reasons"]
+        result = evaluate(model, release.table)
+        assert result.summary["mean"].to_dict() == pytest.approx(expected["scores"], abs=1e-3)
+        assert not result.drift["drifted"].any()  # these are the training rows
 
 
-def test_a_program_computes_the_same():
-    numbers = runpy.run_path(RELEASE / "program.py")["numbers"]()
-    for name, expected in PRINTED["numbers"].items():
+@each(lambda release: release.printed.get("results", ()))
+def test_pickled_results_hold_all_that_they_held(release, name):
+    result = release.unpickle(name)
+    for stored in (result, pickle.loads(pickle.dumps(result))):
+        assert release.program["contents"](stored) == release.printed["results"][name]
+    assert repr(result).startswith(type(result).__name__)
+
+
+# Programs
+
+
+@each_release
+def test_a_program_computes_the_same(release):
+    numbers = release.program["numbers"]()
+    for name, expected in release.printed["numbers"].items():
         np.testing.assert_allclose(numbers[name], expected, atol=1e-3, err_msg=name)
 
 
-def test_parameters_keep_their_places_and_defaults():
-    interfaces = runpy.run_path(RELEASE / "program.py")["interfaces"]()
-    for name, released in PRINTED["interfaces"].items():
+@each_release
+def test_parameters_keep_their_places_and_defaults(release):
+    interfaces = release.program["interfaces"]()
+    # None stands for the config's seed, or else 0: a default of 0 overrode the config.
+    corrected = {"fit": {"seed": "None"}}
+    for name, released in release.printed["interfaces"].items():
         now = interfaces[name]
         assert now["positional"][: len(released["positional"])] == released["positional"], name
-        assert released["defaults"].items() <= now["defaults"].items(), name
+        defaults = released["defaults"] | corrected.get(name, {})
+        assert defaults.items() <= now["defaults"].items(), name
+
+
+def test_results_have_the_same_attributes_columns_and_numbers():
+    for name, result in SECOND.program["results"]().items():
+        now, released = SECOND.program["contents"](result), SECOND.printed["results"][name]
+        for attribute, value in released.items():
+            where = f"{name}.{attribute}"
+            if isinstance(getattr(result, attribute), pd.DataFrame):
+                assert_same_table(pd.DataFrame(now[attribute]), pd.DataFrame(value), where)
+            elif attribute in ("warnings", "notes", "method"):  # their wording may change
+                assert set(map(type, value)) <= set(map(type, now[attribute])), where
+            elif attribute == "grade_drift":
+                assert_same_table(pd.DataFrame([now[attribute]]), pd.DataFrame([value]), where)
+            else:
+                assert now[attribute] == pytest.approx(value, rel=1e-4), where
+
+
+# The columns of text that programs read. Any other text is prose, whose wording may change.
+KEYS = {"prediction", "lowest", "highest", "column", "level", "dataset", "metric"}
+
+
+def assert_same_table(now, released, where):
+    assert [name for name in released if name not in now] == [], where
+    for name in released.select_dtypes("number").dropna(axis=1, how="all"):
+        np.testing.assert_allclose(now[name], released[name], 1e-3, 1e-3, err_msg=f"{where} {name}")
+    for name in KEYS.intersection(released):
+        assert now[name].fillna("").tolist() == released[name].fillna("").tolist(), where
+
+
+# Commands
 
 
 @pytest.fixture
-def folder(tmp_path, monkeypatch):
-    for name in ("rows.csv", "config.yaml", "table.ordlab"):
-        shutil.copy(RELEASE / name, tmp_path)
+def folder(release, tmp_path, monkeypatch):
+    shutil.copytree(release.folder, tmp_path, dirs_exist_ok=True)
     monkeypatch.chdir(tmp_path)
     return tmp_path
+
+
+@pytest.fixture
+def profiles(monkeypatch):
+    """Makes `compare` run its steps in this process, and lists the profiles that it asks for."""
+    asked = []
+
+    def run_workflow(config_file, study, cores, profile, import_from):
+        asked.append(profile)
+        config = load_config(yaml.safe_load(config_file.read_text()))
+        with chdir(config_file.parent):
+            plan = Plan(config)
+            build(plan, plan.studies[study].page, plan.studies[study].stamp)
+
+    monkeypatch.setattr("ordlab.cli.compare.run_workflow", run_workflow)
+    return asked
+
+
+def build(plan, artefact, output):
+    inputs = {}
+    for role in artefact.inputs.keys() - {"compiled"}:
+        for source in artefact.inputs[role]:
+            path = source.path
+            path = block_path(path, range(source.n_splits)) if source.in_blocks else path
+            if not path.exists():
+                build(plan, source, path)
+        inputs[role] = list(map(Path, plan.inputs(artefact.name, role)))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    step = import_module(f"ordlab.pipeline.steps.{artefact.spec['step']}")
+    step.run(Job(output, json.loads(artefact.spec_text), inputs, source=artefact.source))
+
+
+def run(command):
+    assert main(command.split()) == 0, command
+
+
+def assert_same_summary(path, released):
+    now, before = pd.read_csv(path), pd.read_csv(released)
+    assert set(before.columns) <= set(now.columns)
+    key = ["experiment", "dataset", "method", "metric"]
+    means = now.set_index(key)["mean"].reindex(before.set_index(key).index)
+    np.testing.assert_allclose(means, before["mean"], atol=1e-3)
+
+
+def assert_same_files(folder, released):
+    assert [name for name in released if not (folder / name).is_file()] == []
+    for name, text in released.items():
+        if text is not None:
+            now, before = pd.read_csv(folder / name), pd.read_csv(io.StringIO(text))
+            if "provenance" in Path(name).parts:  # times and versions
+                now, before = now[:0], before[:0]
+            assert_same_table(now, before, name)
 
 
 FILE_FLAGS = "--encoding utf-8 --separator comma --decimal point --header-line 1 --pad-rows"
@@ -112,58 +270,57 @@ COLUMN_FLAGS = "--drop note --numeric age --verbatim site --missing -9 --skip-li
 GRADE_FLAGS = "--target grade --order low,mid,high --seed 2 --cores 1"
 
 
-def run(command):
-    assert main(command.split()) == 0
-
-
-def test_fit_and_predict_take_their_flags(folder):
+@pytest.mark.parametrize("release", [FIRST], ids=["0.1.0"])
+def test_fit_and_predict_take_their_flags(release, folder):
     run(f"fit rows.csv {GRADE_FLAGS} {FILE_FLAGS} {COLUMN_FLAGS} --method proportionalodds --out m")
     run(f"predict m rows.csv {FILE_FLAGS} --numeric age --missing -9 --skip-lines 3 --out new.csv")
     run("predict table.ordlab rows.csv --out old.csv")
-    TABLE.to_excel("rows.xlsx", sheet_name="Rows", index=False)
+    release.table.to_excel("rows.xlsx", sheet_name="Rows", index=False)
     flags = "--sheet Rows --target dose --bins 3 --group age --categorical site --method median"
     run(f"fit rows.xlsx {flags} --out m")
-    pd.testing.assert_frame_equal(
-        pd.read_csv("new.csv"), pd.read_csv(RELEASE / "predicted.csv"), atol=1e-4
-    )
-    assert pd.read_csv("old.csv")["prediction"].tolist() == EXPECTED["table"]["grades"]
+    pd.testing.assert_frame_equal(pd.read_csv("new.csv"), pd.read_csv("predicted.csv"), atol=1e-4)
+    assert pd.read_csv("old.csv")["prediction"].tolist() == release.expected["table"]["grades"]
 
 
-def test_compare_takes_its_flags(folder):
-    TABLE.assign(part=["train", "train", "test"] * 15).to_csv("parts.csv", index=False)
+@pytest.mark.parametrize("release", [FIRST], ids=["0.1.0"])
+def test_compare_takes_its_flags(release, folder, profiles):
+    release.table.assign(part=["train", "train", "test"] * 15).to_csv("parts.csv", index=False)
     (folder / "own.yaml").write_text("methods: {ridge: {estimator: sklearn.linear_model.Ridge}}")
     (folder / "local").mkdir()
     (folder / "local" / "config.yaml").write_text("retries: 0")
     own = "--split-column part --methods ridge --config own.yaml --profile local"
     run(f"compare parts.csv {GRADE_FLAGS} {FILE_FLAGS} {COLUMN_FLAGS} {own} --out report")
     assert_same_summary("report/summary.csv", "compared.csv")
+    assert profiles == [(folder / "local").resolve()]
+
+
+# The workflow
 
 
 def snakemake(*arguments):
     command = [sys.executable, "-m", "snakemake", f"--snakefile={REPOSITORY / 'Snakefile'}"]
     done = subprocess.run(
-        [*command, *arguments, "--configfile=config.yaml", "--cores=2"],
+        [*command, "--configfile=config.yaml", "--cores=2", *arguments],
         capture_output=True,
         text=True,
     )
     assert done.returncode == 0, done.stdout + done.stderr
 
 
-def assert_same_summary(path, released):
-    now, before = pd.read_csv(path), pd.read_csv(RELEASE / released)
-    assert set(before.columns) <= set(now.columns)
-    key = ["experiment", "dataset", "method", "metric"]
-    means = now.set_index(key)["mean"].reindex(before.set_index(key).index)
-    np.testing.assert_allclose(means, before["mean"], atol=1e-3)
-
-
-def test_a_config_gives_the_same_results(folder):
+@pytest.mark.slow
+@pytest.mark.parametrize("release", [FIRST])
+def test_a_config_gives_the_same_results(release, folder, monkeypatch):
+    monkeypatch.setenv("ORDLAB_DATA_MIRROR", str(folder))
     snakemake("refresh_mine")
     assert_same_summary("reports/reference/mine/summary.csv", "summary.csv")
-    assert (folder / "my-report" / "index.html").exists()
+    files = release.outputs["config"] if release is SECOND else {"index.html": None}
+    assert_same_files(folder / "my-report", files)
 
 
-def test_the_targets_are_there(folder):
+@pytest.mark.slow
+@pytest.mark.parametrize("release", [FIRST])
+def test_the_targets_are_there(release, folder):
     studies = ["quick", "paper", "audit", "extended", "published"]
     checks = [f"verify_{study}" for study in studies]
-    snakemake("--dry-run", "all", "mirror", "refresh_paper", "refresh_extended", *studies, *checks)
+    first_targets = ["all", "mirror", "refresh_paper", "refresh_extended", *studies, *checks]
+    snakemake("--dry-run", *release.program.get("TARGETS", first_targets))
