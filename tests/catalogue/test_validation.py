@@ -36,7 +36,7 @@ def quick(**changes):
 )
 def test_a_mistake_names_its_key(changes, message):
     with pytest.raises(InputError, match=message):
-        Plan(load_config(changes))
+        Plan(load_config(changes)).studies["quick"].is_current()
 
 
 def test_studies_share_the_fits_that_they_have_in_common():

@@ -3,13 +3,13 @@
 # An artefact's name ends in a hash of all that decides its content (see ordlab.pipeline.plan). The
 # rules say which kinds of artefact a job reads, and the plan knows their names.
 
+import gc
 import os
 import re
 import shlex
 import sys
+from contextlib import contextmanager
 from pathlib import Path
-
-from snakemake.exceptions import WorkflowError
 
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
@@ -18,6 +18,9 @@ from ordlab.pipeline.cache.evidence import ENVIRONMENT_VARIABLE
 from ordlab.pipeline.plan import folder, resources as needs, start
 from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
 from ordlab.report.engine.folder import is_foreign
+
+# Garbage collection would scan Snakemake's own objects again and again, for over a second in all.
+gc.freeze()
 
 ROOT = Path(workflow.basedir)
 ENVIRONMENT = str(ROOT / "envs" / "ordlab.yaml")
@@ -33,17 +36,25 @@ def tell(message):
         logger.warning(message, extra={"for_the_user": True})
 
 
-try:
+@contextmanager
+def plain_errors():
+    """Stop with the message alone. Snakemake would bury it in a traceback."""
+    try:
+        yield
+    except InputError as error:
+        sys.exit(f"error: {error}")
+
+
+with plain_errors():
     start.use_workflow_in(ROOT, tell)
     config = load_config(config)
     if workflow.is_main_process:
         turn = None if IS_DRY else folder.wait_for_turn(tell)
         folder.note_the_time()
     plan = start.make_plan(config, workflow.is_main_process, IS_DRY)
-except InputError as error:
-    raise WorkflowError(str(error)) from None
 
-outdated = {name for name, study in plan.studies.items() if not study.is_current()}
+# The studies that this run was asked for, and whose reports were out of date when it began.
+outdated = set()
 
 
 wildcard_constraints:
@@ -79,14 +90,43 @@ def if_it_failed(wildcards):
     return folder.renewal(output.exists() and not plan.is_finished(wildcards.name, wildcards.block))
 
 
+def every_download(wildcards):
+    plan.add(downloads := plan.downloads())
+    return sorted({str(artefact.path) for artefact in downloads})
+
+
+# A study's report. Snakemake calls these functions only for the studies that a run needs.
+
+
 def report_files(study_name):
-    """The stamp stands for the whole report. The other two go into `snakemake --report`."""
-    study = plan.studies[study_name]
-    return [study.stamp, study.directory / "index.html", study.directory / "summary.csv"]
+    return [plan.studies[study_name].directory / name for name in ("index.html", "summary.csv")]
+
+
+@plain_errors()
+def planned(study_name):
+    plan.add([plan.studies[study_name].page])
+    return plan.studies[study_name]
 
 
 def part_of_page(study_name, role):
-    return plan.inputs(plan.studies[study_name].page.name, role)
+    return lambda wildcards: plan.inputs(planned(study_name).page.name, role)
+
+
+def if_report_is_outdated(study_name):
+    def renewal(wildcards):
+        if not planned(study_name).is_current():
+            outdated.add(study_name)
+        return folder.renewal(study_name in outdated)
+
+    return renewal
+
+
+def page_spec(study_name):
+    return lambda wildcards, input: planned(study_name).page.spec_text
+
+
+def report_stamp(study_name):
+    return lambda wildcards: str(planned(study_name).stamp)
 
 
 # One figure or table, asked for by its path
@@ -105,15 +145,17 @@ def study_and_file(wildcards):
     return study, path.relative_to(study.directory).as_posix()
 
 
+@plain_errors()
 def scores_shown(wildcards):
     study, file = study_and_file(wildcards)
     if is_foreign(study.directory, file):
-        raise WorkflowError(f"{wildcards.file} is in the way, and no report wrote it. Move it.")
+        raise InputError(f"{wildcards.file} is in the way, and no report wrote it. Move it.")
     artefact = study.one_file(file)
     plan.add([artefact])
     return artefact.inputs["scores"][0].path
 
 
+@plain_errors()
 def if_file_is_outdated(wildcards):
     study, file = study_and_file(wildcards)
     return folder.renewal(not study.has_current(file))

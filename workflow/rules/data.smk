@@ -96,7 +96,7 @@ rule split:
 rule mirror:
     """Fill $ORDLAB_DATA_MIRROR (or results/mirror) with every published data file."""
     input:
-        raw=[artefact.path for artefact in plan.downloads.values()],
+        raw=every_download,
     log:
         "results/logs/mirror.log",
     localrule: True

@@ -1,12 +1,12 @@
 # The committed reports. No study writes them, or a fresh clone would have nothing to do.
 
-for study_name, study in plan.studies.items():
+for study_name in plan.studies:
 
     rule:
         name:
             f"verify_{study_name}"
         input:
-            report=study.stamp,
+            report_files(study_name),
         log:
             f"results/logs/verify/{study_name}.log",
         localrule: True
@@ -14,9 +14,10 @@ for study_name, study in plan.studies.items():
             ENVIRONMENT
         params:
             step=step,
+            stamp=report_stamp(study_name),
             references=str(ROOT / "reports" / "reference"),
         shell:
-            "{params.step} verify --report {input.report:q} --source={params.references:q}"
+            "{params.step} verify --report {params.stamp:q} --source={params.references:q}"
             " 2>&1 | tee {log:q}"
 
 
@@ -26,7 +27,7 @@ for reference, study_name in config["references"].items():
         name:
             f"refresh_{reference}"
         input:
-            report=plan.studies[study_name].stamp,
+            report_files(study_name),
         log:
             f"results/logs/refresh/{reference}.log",
         localrule: True
@@ -34,7 +35,8 @@ for reference, study_name in config["references"].items():
             ENVIRONMENT
         params:
             step=step,
+            stamp=report_stamp(study_name),
             reference=f"reports/reference/{reference}",
         shell:
-            "{params.step} refresh --report {input.report:q} --output {params.reference:q}"
+            "{params.step} refresh --report {params.stamp:q} --output {params.reference:q}"
             " > {log:q} 2>&1"

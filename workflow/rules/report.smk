@@ -48,7 +48,7 @@ for study_name, study in plan.studies.items():
             scores=part_of_page(study_name, "scores"),
             tables=part_of_page(study_name, "tables"),
             figures=part_of_page(study_name, "figures"),
-            renewal=folder.renewal(study_name in outdated),
+            renewal=if_report_is_outdated(study_name),
         output:
             report(
                 study.directory / "index.html",
@@ -61,19 +61,19 @@ for study_name, study in plan.studies.items():
                 category=study_name,
             ),
             study.directory / "splits.csv",
-            stamp=study.stamp,
         log:
-            f"results/logs/page/{study.page.name}.log",
+            f"results/logs/page/{study_name}.log",
         localrule: True
         conda:
             ENVIRONMENT
         params:
             step=step,
-            spec=lambda wildcards, input, text=study.page.spec_text: text,
+            spec=page_spec(study_name),
+            stamp=report_stamp(study_name),
         shell:
             "{params.step} page --scores {input.scores:q} --tables {input.tables:q}"
             " --figures {input.figures:q}"
-            " --spec {params.spec:q} --output={output.stamp:q} > {log:q} 2>&1"
+            " --spec {params.spec:q} --output={params.stamp:q} > {log:q} 2>&1"
 
 
 rule one_figure:

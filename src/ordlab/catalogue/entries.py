@@ -29,10 +29,15 @@ def merge(base: Config, changes: Config) -> Config:
     return merged
 
 
+def read_yaml(path: Path) -> Any:
+    """Read one of the workflow's own files. The parser in C is ten times as fast."""
+    return yaml.load(path.read_bytes(), getattr(yaml, "CSafeLoader", yaml.SafeLoader))
+
+
 def default_config() -> Config:
     config: Config = {}
     for path in sorted((workflow_root() / "config").rglob("*.yaml")):
-        config = merge(config, yaml.safe_load(path.read_text(encoding="utf-8")))
+        config = merge(config, read_yaml(path))
     return config
 
 

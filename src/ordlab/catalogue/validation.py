@@ -6,11 +6,17 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-import yaml
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
-from ordlab.catalogue.entries import Config, dataset_entry, default_config, merge, workflow_root
+from ordlab.catalogue.entries import (
+    Config,
+    dataset_entry,
+    default_config,
+    merge,
+    read_yaml,
+    workflow_root,
+)
 from ordlab.catalogue.retired import retired_named_in
 from ordlab.errors import InputError
 from ordlab.messages import options_spelt_as
@@ -47,7 +53,7 @@ def load_config(changes: Config) -> Config:
 def _validator(name: str, root: Path) -> Draft202012Validator:
     if name != "table":
         path = root / "workflow" / "schemas" / f"{name}.schema.yaml"
-        return Draft202012Validator(yaml.safe_load(path.read_text(encoding="utf-8")))
+        return Draft202012Validator(read_yaml(path))
     keys = TABLE_KEYS | {key: each.form.schema for key, each in taken_by("compare").items()}
     rules = {"type": "object", "required": ["path", "target"], "additionalProperties": False}
     return Draft202012Validator(rules | {"properties": keys})

@@ -11,7 +11,9 @@ from ordlab.errors import InputError
 from ordlab.report.contents import contents, sections
 from ordlab.report.engine import formats
 from ordlab.report.engine.folder import write_files
+from ordlab.report.engine.items import Section
 from ordlab.report.engine.page import page_text, save_figures, save_tables
+from ordlab.report.papers import kernel, lvq
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Study
 
@@ -37,7 +39,10 @@ def write_figures(study: Study, folder: Path) -> None:
 def one_file(study: Study, name: str) -> bytes:
     """One figure or table, by its path within a report, as the whole report would have it."""
     results, path = Results(study), name.rpartition(".")[0]
-    every = contents(results) if path == "overview" else sections(results)
+    if study.tasks:
+        every = contents(results) if path == "overview" else sections(results)
+    else:
+        every = [Section("Schematics", items=[lvq.correct_classes(), *kernel.schematics(results)])]
     chosen = [replace(each, items=[i for i in each.items if i.path == path]) for each in every]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)

@@ -113,7 +113,7 @@ def _parse(path: Path) -> ast.Module:
 
 
 def _imported(tree: ast.AST, package: str) -> Iterator[str]:
-    for node in ast.walk(tree):
+    for node in ast.iter_child_nodes(tree):
         if isinstance(node, ast.Import):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.ImportFrom):
@@ -121,6 +121,8 @@ def _imported(tree: ast.AST, package: str) -> Iterator[str]:
             for alias in node.names:
                 yield f"{base}.{alias.name}"  # it may be a module
                 yield home_of(f"{base}.{alias.name}")
+        elif not isinstance(node, ast.expr):
+            yield from _imported(node, package)
 
 
 def _outline(node: Any) -> Any:

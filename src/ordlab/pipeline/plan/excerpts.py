@@ -32,9 +32,10 @@ class Needs:
 
 
 NO_FITS = Needs(methods=())
+NO_DATA = Needs(datasets=())
 
 NEEDS = {
-    "lvq/figure-1": NO_FITS,
+    "lvq/figure-1": NO_DATA,
     "lvq/figure-2": Needs(not_datasets=REAL_WORLD),
     "lvq/figure-3": Needs(not_datasets=REAL_WORLD),
     "lvq/figure-4": Needs(not_datasets=BENCHMARKS),
@@ -47,9 +48,9 @@ NEEDS = {
     "lvq/table-4": Needs(not_datasets=BENCHMARKS),
     "lvq/table-5": Needs(extra="l_min_sweep"),
     "lvq/table-6": Needs(extra="l_min_sweep"),
-    "kernel/figure-1": Needs(methods=(), extra="illustrations"),
-    "kernel/figure-2": Needs(methods=(), extra="illustrations"),
-    "kernel/table-1": NO_FITS,
+    "kernel/figure-1": Needs(datasets=(), extra="illustrations"),
+    "kernel/figure-2": Needs(datasets=(), extra="illustrations"),
+    "kernel/table-1": NO_DATA,
     "kernel/table-2": NO_FITS,
     "kernel/table-3": Needs(),
     "kernel/table-4": Needs(methods=("msokl",)),
@@ -71,8 +72,9 @@ def excerpt(experiments: Config, file: str) -> Config:
             )
     if paper not in ("lvq", "kernel") or experiments.get(paper, {}).get("protocol") != paper:
         return experiments
-    cut = _cut(experiments[paper], NEEDS.get(item, Needs()))
-    if not cut["datasets"]:
+    needs = NEEDS.get(item, Needs())
+    cut = _cut(experiments[paper], needs)
+    if not cut["datasets"] and needs.datasets != ():
         raise InputError(f"The study has none of the data sets that {file} shows.")
     return {paper: cut}
 

@@ -4,6 +4,7 @@ import errno
 import os
 import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
 
 from filelock import BaseFileLock, FileLock, Timeout
@@ -37,7 +38,8 @@ def wait_for_turn(say: Callable[[str], None]) -> BaseFileLock:
 
 
 def note_the_time() -> None:
-    if RESULTS.is_dir() and os.access(RESULTS, os.W_OK):
+    with suppress(OSError):  # a dry run works in a read-only folder too
+        RESULTS.mkdir(exist_ok=True)
         NOW.write_text(str(time.time_ns()))  # Snakemake ignores a newer file with the same bytes
 
 

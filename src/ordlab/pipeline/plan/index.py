@@ -1,6 +1,7 @@
-"""Every artefact of every study, looked up by the rules' wildcards."""
+"""The planned artefacts, looked up by the rules' wildcards."""
 
 from collections.abc import Collection, Iterable
+from contextlib import suppress
 from pathlib import Path
 
 from ordlab.catalogue.entries import Config
@@ -8,34 +9,39 @@ from ordlab.errors import InputError
 from ordlab.pipeline.cache import evidence
 from ordlab.pipeline.cache.layout import block_path, block_range, cover
 from ordlab.pipeline.plan.artefact import Artefact
-from ordlab.pipeline.plan.studies import plan_study
+from ordlab.pipeline.plan.studies import StudyPlan
 from ordlab.pipeline.plan.tasks import raw_artefact
 
 
 class Plan:
-    """`discarded` are folders of results to be taken as gone, though they do not say so yet."""
+    """Starts empty, and grows as targets are added. Results in `discarded` count as deleted."""
 
     def __init__(self, config: Config, discarded: Collection[Path] = ()) -> None:
-        self.block_size: int = config["block_size"]
-        self.studies = {name: plan_study(config, name, discarded) for name in config["studies"]}
-        self.downloads = {
-            raw.name: raw
-            for name, entry in config["datasets"].items()
-            if "sha256" in entry
-            for reading in [None, *entry.get("readings", {})]
-            for raw in [raw_artefact(config, name, reading)]
-        }
+        self.config = config
+        self.studies = {name: StudyPlan(config, name, discarded) for name in config["studies"]}
         self._by_name: dict[str, Artefact] = {}
-        self.add(self.downloads.values())
-        self.add(study.page for study in self.studies.values())
 
     def __getitem__(self, name: str) -> Artefact:
+        # A cluster's job names its own artefact and no study, so look through one after another.
+        for study in self.studies.values():
+            if name not in self._by_name:
+                with suppress(InputError):  # a mistake in another study is not this job's concern
+                    self.add([study.page])
         if name not in self._by_name:
             raise InputError(
                 f"No study needs {name}. If the code, the config or a table changed while "
                 "the workflow was running, run it again."
             )
         return self._by_name[name]
+
+    def downloads(self) -> list[Artefact]:
+        """The file of every published data set, in each of its readings."""
+        return [
+            raw_artefact(self.config, name, reading)
+            for name, entry in self.config["datasets"].items()
+            if "sha256" in entry
+            for reading in [None, *entry.get("readings", {})]
+        ]
 
     def add(self, artefacts: Iterable[Artefact]) -> None:
         for artefact in artefacts:
@@ -52,7 +58,7 @@ class Plan:
                 files.append(source.path)
                 continue
             splits = block_range(block) if block else range(source.n_splits)
-            blocks = cover(source.path, splits, self.block_size)
+            blocks = cover(source.path, splits, self.config["block_size"])
             files += [block_path(source.path, each) for each in blocks]
         return list(dict.fromkeys(map(str, files)))
 
@@ -65,7 +71,8 @@ class Plan:
         return output.exists() and not evidence.has_failures(output)
 
     def results_of(self, method: str) -> set[Path]:
-        """The folders of a method's kernels and fits, those of earlier settings too."""
+        """The folders of a method's kernels and fits, in all studies and under any settings."""
+        self.add(study.page for study in self.studies.values())
         return {
             folder
             for artefact in self._by_name.values()

@@ -2,8 +2,8 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from dataclasses import dataclass
-from functools import cache
+from dataclasses import dataclass, field
+from functools import cache, cached_property
 from pathlib import Path
 
 from ordlab.catalogue.entries import Config, workflow_root
@@ -19,47 +19,54 @@ _SHOWN_SOURCE_KEYS = {"sha256", "credit", "origin"}
 
 @dataclass
 class StudyPlan:
+    """Nothing is planned until it is asked for, so a run pays only for its own targets."""
+
     config: Config
     name: str
-    discarded: Collection[Path]
-    scores: Artefact
-    page: Artefact
-    directory: Path
+    discarded: Collection[Path] = ()
+    _files: dict[str, Artefact] = field(default_factory=dict)
+
+    @property
+    def directory(self) -> Path:
+        return Path(self.config["studies"][self.name].get("directory", f"reports/{self.name}"))
+
+    @cached_property
+    def scores(self) -> Artefact:
+        experiments = self.config["studies"][self.name]["experiments"]
+        return _scores(self.config, self.name, experiments, self.discarded)
+
+    @cached_property
+    def page(self) -> Artefact:
+        inputs = {part: [self._rendering(part, self.scores)] for part in ("tables", "figures")}
+        spec = step_spec("page", assets=_assets_digest(workflow_root()))
+        return Artefact("reports", self.name, spec, {"scores": [self.scores], **inputs})
 
     @property
     def stamp(self) -> Path:
-        """A report's files have fixed names, so this one carries their key, and lists them."""
+        """A hidden file that lists the report's files. Its name has the hash that theirs lack."""
         return self.directory / f".ordlab-{self.page.name}"
 
     def is_current(self) -> bool:
         return is_whole(self.stamp)
 
     def one_file(self, file: str) -> Artefact:
-        """A figure or table, by its path within the report, from no more than it shows."""
-        experiments = excerpt(self.config["studies"][self.name]["experiments"], file)
-        scores = _scores(self.config, self.name, experiments, self.discarded)
-        spec = step_spec("one_file", file=file, assets=_assets_digest(workflow_root()))
-        return Artefact("reports", self.name, spec, {"scores": [scores]})
+        """A figure or table, by its path within the report, made from only what it shows."""
+        if file not in self._files:
+            experiments = excerpt(self.config["studies"][self.name]["experiments"], file)
+            scores = _scores(self.config, self.name, experiments, self.discarded)
+            self._files[file] = self._rendering("one_file", scores, file=file)
+        return self._files[file]
 
     def stamp_of(self, file: str) -> Path:
         return stamp_of_file(self.directory, file, self.one_file(file).name)
 
     def has_current(self, file: str) -> bool:
-        return is_written(file, self.stamp_of(file), self.stamp)
+        exists = (self.directory / file).exists()
+        return exists and is_written(file, self.stamp_of(file), self.stamp)
 
-
-def plan_study(config: Config, name: str, discarded: Collection[Path] = ()) -> StudyPlan:
-    study = config["studies"][name]
-    scores = _scores(config, name, study["experiments"], discarded)
-    assets = _assets_digest(workflow_root())
-    parts = {
-        part: [Artefact(part, name, step_spec(part, assets=assets), {"scores": [scores]})]
-        for part in ("tables", "figures")
-    }
-    spec = step_spec("page", assets=assets)
-    page = Artefact("reports", name, spec, {"scores": [scores], **parts})
-    directory = Path(study.get("directory", f"reports/{name}"))
-    return StudyPlan(config, name, discarded, scores, page, directory)
+    def _rendering(self, step: str, scores: Artefact, **settings: str) -> Artefact:
+        spec = step_spec(step, assets=_assets_digest(workflow_root()), **settings)
+        return Artefact(step, self.name, spec, {"scores": [scores]})
 
 
 def _scores(
@@ -99,10 +106,13 @@ def _scores(
         for experiment_name, experiment in experiments.items()
         for dataset in experiment["datasets"]
     ]
-    illustrated = any(
-        each.get("illustrations") and each["datasets"] for each in experiments.values()
-    )
-    illustrations = Artefact("illustrations", "kernel", step_spec("illustrate"))
+    illustrations = None
+    if any(
+        each.get("illustrations") and study["experiments"][key]["datasets"]
+        for key, each in experiments.items()
+    ):
+        toys = Artefact("illustrations", "kernel", step_spec("illustrate"))
+        illustrations = need("illustrations", toys)
     used = {
         method
         for each in study["experiments"].values()
@@ -118,7 +128,7 @@ def _scores(
         "experiments": list(study["experiments"].items()),
         "methods": [pair for pair in config["methods"].items() if pair[0] in used],
         "tasks": tasks,
-        "illustrations": need("illustrations", illustrations) if illustrated else None,
+        "illustrations": illustrations,
     }
     return Artefact("scores", name, step_spec("evaluate", manifest=manifest), dict(inputs))
 

@@ -11,7 +11,6 @@ from typing import Any
 import ordlab
 from ordlab.catalogue.entries import Config, dataset_entry, recipe_for, source_of, split_rule
 from ordlab.core.files import sha256
-from ordlab.data.partitions import checksum, partition_files
 from ordlab.errors import InputError
 from ordlab.pipeline.cache import evidence
 from ordlab.pipeline.cache.fingerprint import home_of, is_ours, with_imports
@@ -67,6 +66,8 @@ class TaskPlan:
         """The ready-made training and test files, if the entry names a folder of them."""
         if "partitions" not in self.entry:
             return []
+        from ordlab.data.partitions import partition_files  # other plans do without pandas
+
         try:
             return partition_files(Path(self.entry["partitions"]), self.n_splits)
         except InputError as error:
@@ -85,6 +86,8 @@ class TaskPlan:
     @cached_property
     def source(self) -> Config:
         if self.partitions:
+            from ordlab.data.partitions import checksum
+
             credit = {key: self.entry[key] for key in self.entry.keys() & {"credit"}}
             return {"sha256": checksum(self.partitions), **credit}
         if self.is_published:

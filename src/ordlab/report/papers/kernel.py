@@ -28,10 +28,8 @@ def kernel(results: Results) -> Section:
     layout = Layout.of(results, "kernel")
     if not (tasks := layout.tasks):
         return Section(PAPERS["kernel"])
-    toys = results.study.illustrations
     items: list[Item] = [
-        tables.decompositions(),
-        *(_illustrations(toys) if toys else []),
+        *schematics(results),
         tables.characteristics(tasks),
         tables.errors(results, tasks, layout.added_methods),
         tables.weights(tasks),
@@ -66,6 +64,12 @@ def _claims(results: Results, tasks: list[Task]) -> list[Finding]:
             )
         )
     return findings
+
+
+def schematics(results: Results) -> list[Item]:
+    """The items that show no data set."""
+    toys = results.study.illustrations
+    return [tables.decompositions(), *(_illustrations(toys) if toys else [])]
 
 
 def _illustrations(toys: dict[str, Array]) -> list[Figure]:

@@ -31,7 +31,7 @@ def lvq(results: Results) -> Section:
     methods, added = layout.paper_methods, layout.added_methods
     bars = partial(_bars, results, layout.methods)
     items: list[Item] = [
-        _correct_classes(),
+        correct_classes(),
         tables.partitions(tasks),
         *bars(2, tables.benchmarks(tasks), ["mze"]),
         *bars(3, tables.benchmarks(tasks), ["mae"]),
@@ -58,7 +58,7 @@ def lvq(results: Results) -> Section:
     return Section(PAPERS["lvq"], CITATION, findings, items)
 
 
-def _correct_classes() -> Figure:
+def correct_classes() -> Figure:
     return Figure(
         "lvq/figure-1",
         "Figure 1. Correct and incorrect prototype classes",
