@@ -20,7 +20,7 @@ class Message:
     """A note on what was inferred, or a warning. `note` and `warning` make one."""
 
     statement: str  # what was found
-    advice: str = ""  # why that matters, and what mends it
+    advice: str = ""  # why that matters, and what to do about it
     warns: bool = True  # the default serves pickled warnings, which lack this field
     kind: str = ""  # lets code tell messages apart without reading their text
     column: str = ""  # the one that it is about, if any

@@ -34,7 +34,7 @@ def table_options(command: Command, given: Mapping[str, Any]) -> TableOptions:
             value = _plain(value)
             validator = Draft202012Validator(declared[name].form.schema)
             if error := best_match(validator.iter_errors(value)):
-                raise InputError(f"{option(name)} cannot take this: {error.message}.")
+                raise InputError(f"The value of {option(name)} is not valid: {error.message}.")
         values[name] = value
     return TableOptions(**values)
 
@@ -54,7 +54,5 @@ def _plain(value: Any) -> Any:
     if isinstance(value, Mapping):
         return {to_cell(name): _plain(item) for name, item in value.items()}
     if pd.api.types.is_list_like(value):
-        return [
-            _plain(item) if pd.api.types.is_list_like(item) else to_cell(item) for item in value
-        ]
+        return [_plain(at) if pd.api.types.is_list_like(at) else to_cell(at) for at in value]
     return to_cell(value)

@@ -1,4 +1,4 @@
-"""A user's own config, as `--config` gives it to a command."""
+"""A user's own config, as a command or `ordlab.model.fit` takes it."""
 
 import sys
 from os import PathLike
@@ -62,11 +62,7 @@ def effort_setting(effort: str | None, config: Config, methods: list[str]) -> Co
     entries = config["methods"]
     ensembles = [name for name in methods if entries[name]["estimator"] == "ordlab.AutoOrdinal"]
     if not ensembles:
-        raise InputError(
-            f"Only the method auto has an effort, and it is not among {', '.join(methods)}."
-            if len(methods) > 1
-            else f"Only the method auto has an effort, not {methods[0]}."
-        )
+        raise InputError(f"Only the method auto has an effort, not {' or '.join(methods)}.")
     return {"methods": {name: {"params": {"effort": effort}} for name in ensembles}}
 
 

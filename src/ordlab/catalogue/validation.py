@@ -151,9 +151,8 @@ def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
                 for dataset in experiment.get(key, {}):
                     yield f"{where}.{key}", dataset, config["datasets"]
             for lead in experiment.get("ruled_out", []):
-                yield from (
-                    (f"{where}.ruled_out", each, config["datasets"]) for each in lead["datasets"]
-                )
+                for dataset in lead["datasets"]:
+                    yield f"{where}.ruled_out", dataset, config["datasets"]
             if "reading" in experiment:
                 _check_reading(config, where, experiment)
             if variant := experiment.get("variant"):

@@ -27,7 +27,9 @@ def parse_arguments(argv: Sequence[str]) -> Namespace:
         ("predict", _predict_flags, "Add a grade and its probabilities to each row of a table."),
         ("evaluate", _evaluate_flags, "Score a saved model on new rows whose grades are known."),
     ):
-        add_flags(commands.add_parser(name, help=summary, description=summary, epilog=LISTS))
+        command = commands.add_parser(name, help=summary, description=summary, epilog=LISTS)
+        add_flags(command)
+        command.add_argument("--force", action="store_true", help="replace other kinds of file too")
     return parser.parse_args(_join_dashed_values(argv))
 
 
@@ -46,9 +48,7 @@ def _join_dashed_values(argv: Sequence[str]) -> list[str]:
 
 def _odds_flags(parser: ArgumentParser) -> None:
     add_table_flags(parser, "odds")
-    add = parser.add_argument
-    add("--out", metavar="DIR", type=Path, required=True, help="the folder of the report")
-    _force_flag(parser)
+    _report_flag(parser)
 
 
 def _compare_flags(parser: ArgumentParser) -> None:
@@ -56,11 +56,9 @@ def _compare_flags(parser: ArgumentParser) -> None:
     splits("--splits", metavar="N", type=whole(1, 1000), help="75/25 splits, or periods of --time")
     _training_flags(parser)
     add = parser.add_argument
-    add("--out", metavar="DIR", type=Path, required=True, help="the folder of the report")
     add("--methods", metavar="A,B", type=names, help="default: a few that suit the table's size")
-    add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
     add("--profile", help="a Snakemake profile: a folder, or slurm, or generic")
-    _force_flag(parser)
+    _report_flag(parser)
 
 
 def _fit_flags(parser: ArgumentParser) -> None:
@@ -69,8 +67,6 @@ def _fit_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("--out", metavar="MODEL", type=Path, required=True, help="the model file to write")
     add("--method", type=str.lower, help="such as ogmlvq; default: auto, or the one in --config")
-    add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
-    _force_flag(parser)
 
 
 def _predict_flags(parser: ArgumentParser) -> None:
@@ -79,32 +75,29 @@ def _predict_flags(parser: ArgumentParser) -> None:
     add_table_flags(parser, "predict")
     add("--out", metavar="FILE", type=Path, help="default: CSV on standard output")
     add("--coverage", metavar="P", type=share, help="add a prediction interval of this coverage")
-    add("--reasons", metavar="N", type=whole(1), help="add the N columns that moved each row most")
-    _force_flag(parser)
+    add("--reasons", metavar="N", type=whole(1), help="add each row's top N feature attributions")
 
 
 def _evaluate_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
     add("model", metavar="MODEL", type=Path, help="a file from `ordlab fit`")
     add_table_flags(parser, "evaluate")
-    add(
-        "--out", metavar="DIR", type=Path, help="the folder of a report; default: the terminal only"
-    )
+    add("--out", metavar="DIR", type=Path, help="the folder of a report; default: no report")
     add("--coverage", metavar="P", type=share, help="of the prediction intervals; default: 0.9")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), default=0, help="of the bootstrap")
-    _force_flag(parser)
 
 
 def _training_flags(parser: ArgumentParser) -> None:
     add = parser.add_argument
+    add("--config", metavar="FILE", type=Path, help="YAML with `methods:` of your own")
     efforts = ("quick", "normal", "thorough")
     add("--effort", type=str.lower, choices=efforts, help="of the method auto; default: normal")
     add("--seed", metavar="N", type=whole(0, 2**32 - 1), help="default: 0")
     add("--cores", metavar="N", type=whole(1), default=_cores(), help="default: all")
 
 
-def _force_flag(parser: ArgumentParser) -> None:
-    parser.add_argument("--force", action="store_true", help="replace files of another kind too")
+def _report_flag(parser: ArgumentParser) -> None:
+    parser.add_argument("--out", metavar="DIR", type=Path, required=True, help="the report folder")
 
 
 def _cores() -> int:

@@ -107,8 +107,8 @@ def ranking(summary: pd.DataFrame, metric: str) -> str:
     places = complete["mean"].rank(method="min", ascending=rising, na_option="bottom")
     for place, row in zip(places, complete.itertuples(), strict=True):
         spread = f"  (sd {row.sd:.3f})" if row.splits > 1 else ""
-        remark = f"  the baseline: always the {constant} grade" if row.method == BASELINE else ""
-        lines.append(f"{place:3.0f}. {row.method:{width}}  {row.mean:.3f}{spread}{remark}")
+        role = f"  the baseline: always the {constant} grade" if row.method == BASELINE else ""
+        lines.append(f"{place:3.0f}. {row.method:{width}}  {row.mean:.3f}{spread}{role}")
     for row in errors[errors["failed_splits"] > 0].itertuples():
         failures = counted(int(row.failed_splits), "split")
         lines.append(f"     {row.method:{width}}  failed on {failures}; the report says why")

@@ -19,7 +19,7 @@ START = 2**16
 TABLE_SUFFIXES = (".csv", ".tsv", ".arff")
 DATA_SUFFIXES = ("", ".txt", ".tab", ".dat", ".data")
 
-# What each file of a report holds, unless somebody has put another in its place.
+# Text that each file of a report contains, unless the user has put another file in its place.
 REPORT_MARKS = {
     ".html": "· ordlab</title>".encode(),
     ".pdf": b"Matplotlib",
@@ -33,13 +33,10 @@ def kind_of(path: Path) -> str:
     start = _start(path)
     if not start.strip():
         return EMPTY
-    match format_of(start):
-        case "workbook":
-            return _kind_of_archive(path)
-        case "text":
-            suffix = Path(path.name.lower().removesuffix(".gz")).suffix
-            return "table" if _is_text_table(start, suffix) else OTHER
-    return "table"
+    if (name := format_of(start)) == "workbook":
+        return _kind_of_archive(path)
+    suffix = Path(path.name.lower().removesuffix(".gz")).suffix
+    return "table" if name != "text" or _is_text_table(start, suffix) else OTHER
 
 
 def is_as_written(path: Path) -> bool:
@@ -50,21 +47,18 @@ def is_as_written(path: Path) -> bool:
 
 
 def _start(path: Path) -> bytes:
-    try:
-        with open_bytes(path) as file:
-            return file.read(START)
-    except InputError:  # a damaged gzip file
-        return b"\0"
+    with suppress(InputError), open_bytes(path) as file:
+        return file.read(START)
+    return b"\0"  # a damaged gzip file
 
 
 def _kind_of_archive(path: Path) -> str:
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(path) as archive:
         if "model.json" in archive.namelist():
             return "model"
-    try:
+    with suppress(InputError):
         return "table" if count_sheets(path) == 1 else "workbook of several sheets"
-    except InputError:
-        return OTHER
+    return OTHER
 
 
 def _is_text_table(start: bytes, suffix: str) -> bool:

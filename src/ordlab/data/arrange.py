@@ -22,7 +22,7 @@ def arrange(data: Dataset, options: TableOptions) -> Dataset:
     """Apply the options `merge`, `group_duplicates` and `time`."""
     if options.merge:
         data = onto_scale(data, _merged_scale(data.grades, options.merge))
-        data = _noted(data, f"Merged into {' < '.join(map(quote, data.grades))}.")
+        data = data.noting(note(f"Merged into {' < '.join(map(quote, data.grades))}."))
     if data.test_masks is not None and (data.times is not None or options.group_duplicates):
         other = option("time" if data.times is not None else "group_duplicates")
         raise InputError(
@@ -71,14 +71,14 @@ def _with_duplicates_grouped(data: Dataset) -> Dataset:
     groups = duplicate_groups(data.inputs, data.groups)
     n_groups = int(groups.max()) + 1
     if n_groups == len(groups):
-        return _noted(data, "No two rows have equal inputs, so there are none to keep together.")
+        return data.noting(note("No two rows have equal inputs, so none are kept together."))
     if n_groups < 2:
         raise InputError(
             f"Equal rows link all groups into one, so {option('group_duplicates')} leaves nothing "
             "to hold out."
         )
     text = f"Rows with equal inputs stay together: {counted(n_groups, 'group')}."
-    return _noted(replace(data, groups=groups), text)
+    return replace(data, groups=groups).noting(note(text))
 
 
 def _with_periods(data: Dataset, times: Floats) -> Dataset:
@@ -89,9 +89,5 @@ def _with_periods(data: Dataset, times: Floats) -> Dataset:
         f"{counted(len(masks), 'period')} to test on, each after training on all rows before it."
     )
     if n_known := int((~is_tested & (times >= times[is_tested].min())).sum()):
-        text += f" Not tested on, as their group came earlier too: {counted(n_known, 'row')}."
-    return _noted(replace(data, test_masks=masks), text)
-
-
-def _noted(data: Dataset, text: str) -> Dataset:
-    return data.noting(note(text))
+        text += f" Left untested, as their group is in training: {counted(n_known, 'row')}."
+    return replace(data, test_masks=masks).noting(note(text))

@@ -12,7 +12,7 @@ import pandas as pd
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import key, listing, match, quote, suggestion, to_cell
-from ordlab.data.tables.columns.labelled_grid import read_labelled_grid
+from ordlab.data.tables.values.labelled_grid import read_labelled_grid
 from ordlab.errors import InputError
 from ordlab.messages import note
 
@@ -28,11 +28,11 @@ def with_loss(data: Dataset, metric: str | None, costs: Any) -> Dataset:
     table = read_costs(costs, data.grades)
     true, predicted = np.unravel_index(table.argmax(), table.shape)
     # A table written the other way round is valid too. Only the user can tell, and from this.
-    dearest = note(
-        f"The dearest mistake, at a cost of {table.max():g}, is to predict "
+    costliest = note(
+        f"The costliest mistake, at a cost of {table.max():g}, is to predict "
         f"{quote(data.grades[predicted])} when the true grade is {quote(data.grades[true])}."
     )
-    return replace(data, metric="cost", costs=table).noting(dearest)
+    return replace(data, metric="cost", costs=table).noting(costliest)
 
 
 def read_costs(source: Any, grades: list[str]) -> Floats:

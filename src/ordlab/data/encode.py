@@ -30,7 +30,7 @@ class Feature(NamedTuple):
 
 @dataclass(frozen=True)
 class Column:
-    """How one input column is filled in and expanded. `levels` is None for numbers.
+    """How one input column is imputed and encoded. `levels` is None for numbers.
 
     Stored models lack the later fields, so their defaults must give the first encoding.
     """
@@ -90,9 +90,9 @@ class Column:
         return self.is_quantity + len(self.indicators) + self.marks_gaps
 
     def expand_levels(self, values: pd.Series) -> Floats:
-        """The block of a category, without its indicator of gaps."""
+        """The block of a category, without its missing-value indicator."""
         levels = self.levels or []
-        # A level that training did not see is filled in like a gap, but is not marked as one.
+        # A level that training did not see is imputed, but is not marked as missing.
         texts = values.astype(object).where(values.isin(levels), self.fill)
         if self.ordered:
             return np.asarray(pd.Index(levels, object).get_indexer(texts), float)[:, None]
@@ -100,11 +100,11 @@ class Column:
         return np.asarray(positions[:, None] == np.arange(len(self.indicators)), dtype=float)
 
     def decode(self, block: Floats) -> list[Any]:
-        """The number or the nearest level for each row of an unscaled block; None for a gap."""
+        """The number or the nearest level for each row of an unscaled block; None if missing."""
         if not self.marks_gaps:
             return self._decode_filled(block)
-        values, gaps = self._decode_filled(block[:, :-1]), block[:, -1] > 0.5
-        return [None if is_gap else value for value, is_gap in zip(values, gaps, strict=True)]
+        values, missing = self._decode_filled(block[:, :-1]), block[:, -1] > 0.5
+        return [None if is_gap else value for value, is_gap in zip(values, missing, strict=True)]
 
     def _decode_filled(self, block: Floats) -> list[Any]:
         if self.levels is None:
@@ -120,7 +120,7 @@ class Column:
 
 @dataclass(frozen=True)
 class Encoder:
-    """Fills gaps, turns categories into indicators or positions, and standardises."""
+    """Imputes missing values, encodes categories as one-hot or ordinal, and standardises."""
 
     columns: list[Column]
     mean: Floats
@@ -130,7 +130,7 @@ class Encoder:
     def learn(cls, inputs: pd.DataFrame, weights: Any = None, *, mark_gaps: bool = False) -> Self:
         """Learn from columns of floats or Categoricals of text. A weight counts as repeated rows.
 
-        With `mark_gaps`, each column that has gaps in these rows gets an indicator of them.
+        With `mark_gaps`, each column with missing values in these rows gets an indicator of them.
         """
         if weights is not None:
             weights = check_weights(weights, len(inputs))

@@ -63,9 +63,8 @@ def _from_url(source: dict[str, Any]) -> bytes:
         urls={cached: source["url"]},
         retry_if_failed=RETRIES,
     )
-    return Path(
-        store.fetch(cached, downloader=pooch.HTTPDownloader(timeout=_timeout()))
-    ).read_bytes()
+    downloader = pooch.HTTPDownloader(timeout=_timeout())
+    return Path(store.fetch(cached, downloader=downloader)).read_bytes()
 
 
 def _from_wheel(source: dict[str, Any]) -> bytes:

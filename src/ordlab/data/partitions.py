@@ -20,7 +20,7 @@ from ordlab.data.tables.limits import GRADES
 from ordlab.errors import InputError
 
 _FILE_NAME = re.compile(r"(?:train|test)_(?P<name>.+)\.(?P<number>0|[1-9][0-9]*)")
-_GAPS = {"?", "NA"}  # float() reads NaN by itself
+_MISSING = {"?", "NA"}  # float() reads NaN by itself
 
 
 def partition_files(folder: Path, n_splits: int = 1) -> list[Path]:
@@ -34,9 +34,9 @@ def partition_files(folder: Path, n_splits: int = 1) -> list[Path]:
         advice = f" Did you mean {inner}?" if inner else ""
         raise InputError(f"{folder} holds no files named like train_NAME.0.{advice}")
     name = found[0]["name"]
-    if stranger := next((match[0] for match in found if match["name"] != name), None):
+    if other := next((match[0] for match in found if match["name"] != name), None):
         raise InputError(
-            f"{folder} holds files of two names, {found[0][0]} and {stranger}. "
+            f"{folder} holds files of two names, {found[0][0]} and {other}. "
             "Give each data set a folder of its own."
         )
     count = 1 + max(int(match["number"]) for match in found)
@@ -100,7 +100,7 @@ def _row(cells: list[str], where: str) -> list[float]:
     values = []
     for cell in cells:
         try:
-            values.append(math.nan if cell in _GAPS else float(cell))
+            values.append(math.nan if cell in _MISSING else float(cell))
         except ValueError:
             raise InputError(
                 f"{where}: {quote(cell)} is not a number. These files have no header, a point "

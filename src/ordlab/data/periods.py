@@ -16,7 +16,7 @@ STARTS = (0.9, 0.8, 0.7, 0.6, 0.5)
 def period_masks(times: Floats, ranks: Ints, groups: Ints | None = None) -> Ints:
     """For each period, the latest first, whether each row is for TRAIN or TEST, or UNUSED.
 
-    Rows of one time are never parted, so coarse times give fewer periods. A row whose group was
+    Rows of one time are never separated, so coarse times give fewer periods. A row whose group was
     seen before its period is not tested on, which keeps every group on one side.
     """
     moments, counts = np.unique(times, return_counts=True)
@@ -36,7 +36,7 @@ def period_masks(times: Floats, ranks: Ints, groups: Ints | None = None) -> Ints
         return np.array(masks[::-1], dtype=np.int8)
     if len(np.unique(ranks[times < starts[-1]])) < 2:
         raise InputError(
-            f"By {option('time')}, the earlier rows hold a single grade, too few to train on."
+            f"The earlier rows of {option('time')} hold a single grade, too few to train on."
         )
     raise InputError(
         f"Every group of the later rows also has earlier ones, so {option('time')} finds no new "

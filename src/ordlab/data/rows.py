@@ -13,12 +13,12 @@ from ordlab.core.arrays import Array, Ints
 def cell_hashes(name: str, values: pd.Series) -> Array:
     """64 bits for each cell, from its column's name and its value.
 
-    Model files keep traces of these, so they must be the same on every machine and in every
+    Model files keep a Bloom filter of these, so they must be the same on every machine and in every
     release, which pandas does not promise of its own hashes.
     """
     if isinstance(values.dtype, pd.CategoricalDtype):
         of_level = [*(_text_hash(str(level)) for level in values.cat.categories), 0]
-        bits = np.array(of_level, dtype=np.uint64)[values.cat.codes.to_numpy()]  # -1 is a gap
+        bits = np.array(of_level, dtype=np.uint64)[values.cat.codes.to_numpy()]  # -1 is missing
     else:
         numbers = values.to_numpy(dtype=np.float64) + 0.0  # which turns -0.0 into 0.0
         bits = np.where(np.isnan(numbers), np.uint64(1), numbers.view(np.uint64))

@@ -19,18 +19,18 @@ MOST_LEVELS = 1_000
 
 
 class TableEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
-    """Turn a data frame with text, Categoricals and gaps into a standardised matrix.
+    """Turn a data frame with text, Categoricals and missing values into a standardised matrix.
 
-    A number stays one column, and its gaps get the mean. An ordered Categorical becomes one
-    column of positions on its scale, and its gaps get the median. Other text and Categoricals get
-    an indicator for each level, or a single one for two levels, and their gaps get the mode. So
-    does a level that `fit` did not see, with a warning. Text that holds only numbers is numbers.
+    A number stays one column, and is imputed with the mean. An ordered Categorical becomes one
+    column of positions on its scale, imputed with the median. Other text and Categoricals are
+    one-hot encoded (two levels get one column) and imputed with the mode, as is a level that `fit`
+    did not see, with a warning. Text that holds only numbers is read as numbers.
 
     Parameters
     ----------
     mark_gaps : bool, default=True
-        Give each column that has gaps in the training rows an indicator of them. Whether a test
-        was taken often tells the grade.
+        Add a missing-value indicator for each column that has missing values in the training
+        rows. Whether a test was taken often predicts the grade.
 
     Attributes
     ----------
@@ -51,7 +51,7 @@ class TableEncoder(OneToOneFeatureMixin, TransformerMixin, BaseEstimator):
         self.mark_gaps = mark_gaps
 
     def fit(self, X: Any, y: Any = None, sample_weight: Any = None) -> Self:
-        """Learn the levels, the fills and the scales. A weight counts as repeated rows."""
+        """Learn the levels, the imputed values and the scales. A weight counts as repeated rows."""
         check_choice("mark_gaps", self.mark_gaps, (True, False))
         columns = self._columns(X, reset=True)
         inputs = pd.DataFrame({name: _infer(name, values) for name, values in columns.items()})
@@ -144,7 +144,7 @@ def _as_numbers(name: str, values: pd.Series) -> pd.Series:
 
 
 def _as_categories(name: str, values: pd.Series) -> pd.Series:
-    """Levels are compared as text, with 1.0 as 1: a gap turns a column of integers into floats."""
+    """Levels are compared as text, with 1.0 as 1: NaN turns a column of integers into floats."""
     is_declared = isinstance(values.dtype, pd.CategoricalDtype)
     try:
         codes, found = (

@@ -19,7 +19,6 @@ from ordlab.data.tables.values.align import FARTHEST, Aligner
 from ordlab.errors import InputError
 from ordlab.messages import option, raise_warnings
 from ordlab.model.upgrade import upgrade_model
-from ordlab.options.table import TableOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +155,7 @@ class Model:
 
     def _read(self, frame: pd.DataFrame) -> pd.DataFrame:
         table = Table.from_frame(frame)
-        aligner = Aligner(self.schema, self.encoder, TableOptions(), table.decimal)
+        aligner = Aligner(self.schema, self.encoder, None, table.decimal)
         inputs = aligner.read(table)
         raise_warnings(aligner.warnings(), stacklevel=3)
         return inputs

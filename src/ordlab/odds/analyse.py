@@ -1,5 +1,6 @@
 """The whole analysis of one table."""
 
+from collections.abc import Mapping
 from numbers import Real
 from typing import Any
 
@@ -12,7 +13,7 @@ from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.odds import likelihood
 from ordlab.odds.assumption import column_tests, ratios_by_step
-from ordlab.odds.brant import Steps
+from ordlab.odds.brant import BinaryFits
 from ordlab.odds.design import Design, by_column
 from ordlab.odds.diagnostics import odds_warnings
 from ordlab.odds.effects import effects
@@ -28,14 +29,12 @@ LARGEST_RATIO = 1000
 
 def analyse(data: Dataset, options: TableOptions) -> Analysis:
     design = Design.of(data, options.reference or {})
-    per = _check_steps(
-        by_column(options.per or {}, design.inputs, option("per"), categorical=False)
-    )
+    per = _increments(options.per or {}, design)
     sampling = design.sampling
     fit = likelihood.fit(design.X, design.ranks, sampling.weights)
     estimates = Estimates(design, fit)
-    steps = Steps.fit(design)
-    assumption = column_tests(design, steps)
+    binary = BinaryFits.fit(design)
+    assumption = column_tests(design, binary)
     tests = [(column, *estimates.test(terms)) for column, terms in design.positions.items()]
     totals = np.bincount(design.ranks, sampling.weights)
     is_survey = data.weights is not None and data.weight_kind == "sampling"
@@ -46,8 +45,8 @@ def analyse(data: Dataset, options: TableOptions) -> Analysis:
         thresholds=estimates.thresholds(),
         tests=pd.DataFrame(tests, columns=["column", *Test._fields]),
         assumption=assumption,
-        overall_assumption=steps.test(np.arange(len(design.terms))),
-        ratios_by_step=ratios_by_step(design, steps, per),
+        overall_assumption=binary.test(np.arange(len(design.terms))),
+        ratios_by_step=ratios_by_step(design, binary, per),
         effects=effects(estimates),
         rows_used=len(design.ranks),
         rows_left_out=len(data.ranks) - len(design.ranks),
@@ -60,14 +59,12 @@ def analyse(data: Dataset, options: TableOptions) -> Analysis:
         warnings=[*data.diagnostics, *odds_warnings(data, estimates, assumption)],
         notes=list(map(str, data.notes)),
     )
-    rescaled = {
-        column: step for column, step in _readable_steps(estimates).items() if column not in per
-    }
+    rescaled = {name: size for name, size in _legible(estimates).items() if name not in per}
     references = {term.column: term.reference for term in design.all_terms if term.reference}
     return Analysis(
         result,
         estimates.ratios(rescaled | per) if rescaled else result.ratios,
-        ratios_by_step(design, steps, rescaled | per) if rescaled else result.ratios_by_step,
+        ratios_by_step(design, binary, rescaled | per) if rescaled else result.ratios_by_step,
         rescaled,
         {column: design.cases_of(column, level) for column, level in references.items()},
         data.notes,
@@ -75,25 +72,26 @@ def analyse(data: Dataset, options: TableOptions) -> Analysis:
     )
 
 
-def _check_steps(per: dict[str, Any]) -> dict[str, float]:
-    for column, step in per.items():
-        if not isinstance(step, Real) or not 0 < float(step) < np.inf:
+def _increments(given: Mapping[Any, Any], design: Design) -> dict[str, float]:
+    per = by_column(given, design.inputs, option("per"), categorical=False)
+    for column, increment in per.items():
+        if not isinstance(increment, Real) or not 0 < float(increment) < np.inf:
             raise InputError(
-                f"{option('per')} needs a number above 0 for {quote(column)}, not {step!r}."
+                f"{option('per')} needs a number above 0 for {quote(column)}, not {increment!r}."
             )
-    return {column: float(step) for column, step in per.items()}
+    return {column: float(increment) for column, increment in per.items()}
 
 
-def _readable_steps(estimates: Estimates) -> dict[str, float]:
-    """For numbers in which a step of 1 is lost, or is more than the data or the ratio can take."""
-    design, steps = estimates.design, {}
+def _legible(estimates: Estimates) -> dict[str, float]:
+    """A power of ten for each numeric column whose odds ratio per unit would be unreadable."""
+    design, increments = estimates.design, {}
     for term, coefficient in zip(design.terms, estimates.coefficients, strict=True):
         if term.level is not None:
             continue
         is_steep = term.spread < 1 and abs(coefficient) / term.spread > np.log(LARGEST_RATIO)
         if term.spread >= WIDE_SPREAD or is_steep or np.ptp(design.inputs[term.column]) < 1:
-            steps[term.column] = 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
-    return steps
+            increments[term.column] = 10 ** float(np.floor(np.log10(term.spread) + 1e-9))
+    return increments
 
 
 def _method(data: Dataset, design: Design) -> list[str]:
@@ -101,11 +99,11 @@ def _method(data: Dataset, design: Design) -> list[str]:
     if design.complete.all():
         sentences.append(f"All {rows} are used; none has a missing value.")
     else:
-        gaps = data.inputs.isna().sum()
-        where = ", ".join(f"{quote(name)} {count:,}" for name, count in gaps[gaps > 0].items())
+        missing = data.inputs.isna().sum().items()
+        where = ", ".join(f"{quote(name)} {count:,}" for name, count in missing if count)
         sentences.append(
             f"{rows} are used, and {(~design.complete).sum():,} left out for missing values "
-            f"({where}). No gap is filled in."
+            f"({where}). Nothing is imputed."
         )
     if unused := [grade for grade in data.grades if grade not in design.grades]:
         sentences.append(f"No row that is used has grade {listing(unused)}, so it is left out.")
@@ -120,6 +118,6 @@ def _method(data: Dataset, design: Design) -> list[str]:
     n_clusters = design.sampling.n_clusters
     if n_clusters:
         kind = "robust (sandwich)" if data.groups is None else f"clustered in {n_clusters:,} groups"
-        freedom = f"t with {counted(n_clusters - 1, 'degree')} of freedom"
-        return [*sentences, f"Standard errors are {kind}; intervals and p use {freedom}."]
-    return [*sentences, "Standard errors take the cases as independent; intervals are Wald's."]
+        t = f"t with {counted(n_clusters - 1, 'degree')} of freedom"
+        return [*sentences, f"Standard errors are {kind}; confidence intervals and p use {t}."]
+    return [*sentences, "Standard errors assume independent cases, with Wald confidence intervals."]

@@ -20,10 +20,10 @@ def odds_ratios(
     per: Mapping[Any, float] | None = None,
     **options: Any,
 ) -> OddsRatios:
-    """Fit the proportional odds model by maximum likelihood, on the rows without gaps.
+    """Fit the proportional odds model by maximum likelihood, on the complete cases.
 
-    Each reason for caution is raised as a warning, and kept in the result: in `warnings`, or in
-    `notes` if it is about how the table was read.
+    Warnings are raised, and also kept in the result: in `warnings`, or in `notes` if they are
+    about how the table was read.
 
     Parameters
     ----------
@@ -33,7 +33,7 @@ def odds_ratios(
     reference : dict, optional
         For a column of categories, the level to compare the others with. By default the first.
     per : dict, optional
-        For a column of numbers, the step that its odds ratio is for. By default 1.
+        For a column of numbers, the increment that its odds ratio is for. By default 1.
     **options
         `order`, `columns`, `drop`, `categorical`, `group`, `weight`, `weight_kind` and the other
         flags of `ordlab odds` that describe columns, with lists for lists.

@@ -1,6 +1,6 @@
-"""Is a column's odds ratio the same at every step of the scale? Brant's test.
+"""Is a column's odds ratio the same at every threshold? Brant's test.
 
-Each step "above this grade or not" gets a logistic regression of its own, and a Wald test asks
+Each threshold gets a logistic regression of "above this grade or not", and a Wald test asks
 whether a column's coefficients agree between them.
 """
 
@@ -18,17 +18,17 @@ from ordlab.odds.design import Design
 from ordlab.odds.likelihood import Fit
 from ordlab.odds.variance import Test
 
-MOST_STEPS = 10
+MOST_THRESHOLDS = 10
 MOST_COMPARED = 400  # coefficients in one test
 
 # With fewer the test rejects far too often.
-FEWEST_CASES = 5  # below, between and above the steps that are compared
+FEWEST_CASES = 5  # below, between and above the thresholds that are compared
 FEWEST_EFFECTIVE_CLUSTERS = 15
 
 
 @dataclass(frozen=True)
-class Steps:
-    """`above[s]` is the rank that step s asks about, and `fits[s]` its regression."""
+class BinaryFits:
+    """`fits[t]` is the logistic regression of whether the rank is above `above[t]`."""
 
     design: Design
     above: list[int]
@@ -39,8 +39,8 @@ class Steps:
         ranks, cases = design.ranks, design.cases
         below = np.cumsum(np.bincount(ranks, cases))[:-1]
         above = np.flatnonzero(np.minimum(below, cases.sum() - below) >= FEWEST_CASES)
-        if len(above) > MOST_STEPS:
-            above = above[np.linspace(0, len(above) - 1, MOST_STEPS).round().astype(int)]
+        if len(above) > MOST_THRESHOLDS:
+            above = above[np.linspace(0, len(above) - 1, MOST_THRESHOLDS).round().astype(int)]
         if len(above) < 2:  # there is nothing to compare
             above = above[:0]
         weights = design.sampling.weights
@@ -49,7 +49,7 @@ class Steps:
 
     @cached_property
     def compared(self) -> list[list[int]]:
-        """For each term, the steps at which there is enough to compare its coefficients."""
+        """For each term, the thresholds at which there is enough to compare its coefficients."""
         return [self._compared(term) for term in range(len(self.design.terms))]
 
     def _compared(self, term: int) -> list[int]:
@@ -59,16 +59,16 @@ class Steps:
             for rows in design.sides(design.terms[term])
         ]
         below = np.cumsum(counts, axis=1).T
-        steps, passed = [], 0
-        for step, (rank, fit) in enumerate(zip(self.above, self.fits, strict=True)):
+        thresholds, passed = [], 0
+        for threshold, (rank, fit) in enumerate(zip(self.above, self.fits, strict=True)):
             if (
                 np.minimum(below[rank] - passed, below[-1] - below[rank]).min() >= FEWEST_CASES
                 and fit.determined[term]
                 and design.sampling.effective_clusters(fit, term) >= FEWEST_EFFECTIVE_CLUSTERS
             ):
-                steps.append(step)
+                thresholds.append(threshold)
                 passed = below[rank]
-        return steps
+        return thresholds
 
     def test(self, terms: Ints) -> Test:
         """That the coefficients of each of these terms are equal."""
@@ -88,16 +88,17 @@ class Steps:
         return self.design.sampling.wald(contrasts @ values, covariance)
 
     @cached_property
-    def _chances(self) -> list[Floats]:
-        """For each step, each row's probability of lying above it."""
-        chances = []
-        for fit in self.fits:
-            chance = expit(self.design.X @ fit.parameters[:-1] - fit.parameters[-1])
-            chances.append(np.where(fit.separated_rows, 0.0, chance))  # certain: no variance
-        return chances
+    def _probabilities(self) -> list[Floats]:
+        """For each threshold, each row's probability of lying above it."""
+        # A separated row is certain, so it is given a probability that has no variance.
+        X = self.design.X
+        return [
+            np.where(fit.separated_rows, 0.0, expit(X @ fit.parameters[:-1] - fit.parameters[-1]))
+            for fit in self.fits
+        ]
 
     def _covariance(self, terms: Ints) -> Floats:
-        """Of the terms' coefficients at all steps, step by step."""
+        """Of the terms' coefficients at all thresholds, one threshold after another."""
         if self.design.sampling.clusters is not None:
             influences = np.hstack([fit.influences[:, terms] for fit in self.fits])
             return self.design.sampling.sandwich(influences)
@@ -105,9 +106,9 @@ class Steps:
         leverages = [self.design.X @ inverse[:-1] - inverse[-1] for inverse in inverses]
         blocks = np.zeros((len(self.fits), len(terms)) * 2)
         for low, high in combinations_with_replacement(range(len(self.fits)), 2):
-            # Brant has the higher step's chance where this has the smaller one. They differ only
-            # where two regressions cross, and there his can give a negative chi-square.
-            first, second = self._chances[low], self._chances[high]
+            # Brant takes the higher threshold's probability, and we the smaller one. They differ
+            # only where two regressions cross, and there his can give a negative chi-square.
+            first, second = self._probabilities[low], self._probabilities[high]
             shared = self.design.sampling.weights * (np.minimum(first, second) - first * second)
             blocks[low, :, high] = (leverages[low].T * shared) @ leverages[high]
             blocks[high, :, low] = blocks[low, :, high].T

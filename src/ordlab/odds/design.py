@@ -13,7 +13,7 @@ from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import counted, listing, match, quote, suggestion, to_cell
 from ordlab.errors import InputError
 from ordlab.messages import option
-from ordlab.odds.identification import dependencies, independent_columns
+from ordlab.odds.identification import eliminate
 from ordlab.odds.variance import Sampling
 
 MOST_TERMS = 500
@@ -40,7 +40,7 @@ class Term:
 
 @dataclass(frozen=True)
 class Design:
-    """The rows without gaps. `X` has a column for each of `terms`."""
+    """The complete cases, which have no missing value. `X` has a column for each of `terms`."""
 
     complete: Array  # which rows of the table these are
     inputs: pd.DataFrame
@@ -59,7 +59,7 @@ class Design:
         seen, ranks = np.unique(data.ranks[complete], return_inverse=True)
         if len(seen) < 2:
             left = f"{counted(len(ranks), 'row')} of {counted(len(seen), 'grade')}"
-            raise InputError(f"Only {left} would be left without gaps. {gap_advice(data.inputs)}")
+            raise InputError(f"Only {left} would be complete. {missing_advice(data.inputs)}")
         cases, sampling = _sampling(data, complete)
         chosen = by_column(references, inputs, option("reference"), categorical=True)
         terms = [
@@ -71,9 +71,7 @@ class Design:
         X = np.column_stack([_values(term, inputs[term.column]) for term in terms])
         kept, omitted = _collinear(X, terms)
         if not kept.any():
-            raise InputError(
-                f"No column varies in the rows without gaps. {gap_advice(data.inputs)}"
-            )
+            raise InputError(f"No column varies in complete rows. {missing_advice(data.inputs)}")
         grades = [data.grades[rank] for rank in seen]
         return cls(complete, inputs, ranks, grades, cases, sampling, X[:, kept], terms, omitted)
 
@@ -126,7 +124,7 @@ def by_column(
         if is_categorical(inputs[names[at]]) != categorical:
             raise InputError(
                 f"{asked_by} is for categories, but {quote(asked)} holds numbers. If they are "
-                f"codes, name it in {option('categorical')}."
+                f"codes, give {option('categorical', [names[at]])}."
                 if categorical
                 else f"{asked_by} is for numbers, but {quote(asked)} holds categories."
             )
@@ -134,14 +132,11 @@ def by_column(
     return values
 
 
-def gap_advice(inputs: pd.DataFrame) -> str:
-    gaps = inputs.isna().sum().sort_values(ascending=False, kind="stable")
-    worst = ", ".join(f"{quote(name)} ({n:,})" for name, n in gaps[gaps > 0].iloc[:5].items())
-    return (
-        f"Most gaps are in {worst}: name a column in {option('drop')} to get its rows back."
-        if worst
-        else ""
-    )
+def missing_advice(inputs: pd.DataFrame) -> str:
+    missing = inputs.isna().sum().sort_values(ascending=False, kind="stable").iloc[:5]
+    worst = ", ".join(f"{quote(name)} ({n:,})" for name, n in missing.items() if n)
+    advice = f"To get a column's rows back, name it in {option('drop')}."
+    return f"Most missing values are in {worst}. {advice}" if worst else ""
 
 
 def _sampling(data: Dataset, complete: Array) -> tuple[Floats, Sampling]:
@@ -153,9 +148,7 @@ def _sampling(data: Dataset, complete: Array) -> tuple[Floats, Sampling]:
     if data.groups is not None:
         clusters = np.unique(data.groups[complete], return_inverse=True)[1]
         if not clusters.any():
-            raise InputError(
-                f"The rows without gaps are all in one group, so {option('group')} cannot hold."
-            )
+            raise InputError(f"The complete rows are all in one group. Omit {option('group')}.")
     return cases, Sampling(weights, clusters)
 
 
@@ -170,8 +163,8 @@ def _terms(everywhere: pd.Series, used: pd.Series, cases: Floats, reference: Any
     present = _levels(used)
     if reference is not None and match([to_cell(reference)], present) == [-1]:
         raise InputError(
-            f"{option('reference')} cannot hold: no row without gaps has {quote(name)} = "
-            f"{quote(to_cell(reference))}. The levels are {listing(present, 30)}."
+            f"The level in {option('reference')} cannot be used: no complete row has "
+            f"{quote(name)} = {quote(to_cell(reference))}. The levels are {listing(present, 30)}."
         )
     base = present[0 if reference is None else match([to_cell(reference)], present)[0]]
     return [Term(name, level, base) for level in _levels(everywhere) if level != base]
@@ -201,20 +194,18 @@ def _check_size(data: Dataset, n_terms: int, n_thresholds: int, cases: Floats) -
         )
     if n_terms + n_thresholds >= cases.sum():
         raise InputError(
-            f"{counted(round(cases.sum()), 'case')} without gaps cannot give "
+            f"{counted(round(cases.sum()), 'complete case')} cannot give "
             f"{counted(n_terms, 'odds ratio')} and {counted(n_thresholds, 'threshold')}. "
-            f"{remedy} {gap_advice(data.inputs)}".strip()
+            f"{remedy} {missing_advice(data.inputs)}".strip()
         )
 
 
 def _collinear(X: Floats, terms: list[Term]) -> tuple[Array, dict[Term, list[Term]]]:
-    """Of terms that follow from each other the last gives way, as in R and Stata."""
-    with_constant = np.column_stack([np.ones(len(X)), X])
-    kept = independent_columns(with_constant)[1:]
+    """Of collinear terms the last is left out, as in R and Stata."""
+    independent, combinations = eliminate(np.column_stack([np.ones(len(X)), X]))
+    kept = independent[1:]  # the first column is the constant
     omitted = {
         terms[at]: [terms[other] for other in np.flatnonzero(combination[1:]) if other != at]
-        for at, combination in zip(
-            np.flatnonzero(~kept), dependencies(with_constant).T, strict=True
-        )
+        for at, combination in zip(np.flatnonzero(~kept), combinations.T, strict=True)
     }
     return kept, omitted

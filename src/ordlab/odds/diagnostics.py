@@ -1,21 +1,22 @@
-"""Reasons not to take a table of odds ratios at its word."""
+"""Warnings about a fitted model: separation, collinearity, missing values and sparse data."""
 
 from collections.abc import Iterable, Iterator
+from itertools import compress
 
 import numpy as np
 import pandas as pd
 from scipy import stats
 
 from ordlab.data.dataset import Dataset
-from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.data.tables.cells import abridged, counted, listing, quote
 from ordlab.messages import Message, option, warning
 from ordlab.odds import likelihood
 from ordlab.odds.assumption import FAILS
-from ordlab.odds.design import Design, Term, gap_advice, is_categorical
+from ordlab.odds.design import Design, is_categorical, missing_advice
 from ordlab.odds.estimates import Estimates
 
 MANY_LEFT_OUT = 0.05
-UNEVEN_GAPS_LEVEL = 0.01
+SELECTION_LEVEL = 0.01
 LARGE_INFLATION = 10
 CASES_PER_RATIO = 10
 FEWEST_CASES_OF_LEVEL = 10
@@ -23,7 +24,6 @@ FEW_CLUSTERS = 30
 FEW_EFFECTIVE_CLUSTERS = 10
 FAR = 20  # typical distances from the median
 FEW_OF_ALL = 0.1
-MOST_NAMED = 6
 
 
 def odds_warnings(data: Dataset, estimates: Estimates, assumption: pd.DataFrame) -> list[Message]:
@@ -32,7 +32,7 @@ def odds_warnings(data: Dataset, estimates: Estimates, assumption: pd.DataFrame)
         *_separation(estimates),
         *_collinearity(design),
         *_near_collinearity(estimates),
-        *_gaps(data, design),
+        *_missing_values(data, design),
         *_extreme_values(estimates),
         *_few_clusters(estimates, grouped=data.groups is not None),
         *_few_cases(design),
@@ -41,29 +41,19 @@ def odds_warnings(data: Dataset, estimates: Estimates, assumption: pd.DataFrame)
     ]
 
 
-def _named(names: Iterable[str]) -> str:
-    names = list(names)
-    rest = f" and {len(names) - MOST_NAMED} more" if len(names) > MOST_NAMED else ""
-    return ", ".join(names[:MOST_NAMED]) + rest
-
-
-def _terms_where(design: Design, flags: Iterable[bool]) -> list[Term]:
-    return [term for term, flag in zip(design.terms, flags, strict=True) if flag]
+def _names_where(design: Design, flags: Iterable[bool]) -> str:
+    return abridged(term.name for term in compress(design.terms, flags))
 
 
 def _separation(estimates: Estimates) -> Iterator[Message]:
     design = estimates.design
-    lost = _terms_where(design, ~estimates.determined)
+    lost = list(compress(design.terms, ~estimates.determined))
     if not lost:
         return
     # One column that sorts all rows leaves the others undetermined too, through no fault of theirs.
     columns = list(dict.fromkeys(term.column for term in lost))
     alone = {column: how for column in columns if (how := _separates_alone(design, column))}
-    cause = (
-        _named(alone.values())
-        if alone
-        else f"taken together, {listing(columns)} separate the grades"
-    )
+    cause = abridged(alone.values()) or f"taken together, {listing(columns)} separate the grades"
     remedy = (
         f"Name the column in {option('drop')} if it was derived from the grade, or merge rare "
         "levels or grades."
@@ -73,13 +63,13 @@ def _separation(estimates: Estimates) -> Iterator[Message]:
     for column in alone if estimates.determined.any() else ():
         if _end_grade(design, column, design.terms[design.positions[column][0]].reference):
             remedy += (
-                f" Another reference level ({option('reference')}) for {quote(column)} compares "
-                "its other levels."
+                f" To compare the other levels of {quote(column)}, choose another reference level "
+                f"in {option('reference')}."
             )
     if estimates.determined.any():
         rows = counted(int(estimates.fit.separated_rows.sum()), "row")
-        result = f"There is no finite odds ratio for {_named(term.name for term in lost)}."
-        remedy = f"The others stand, though {rows} tell them little or nothing. {remedy}"
+        result = f"There is no finite odds ratio for {abridged(term.name for term in lost)}."
+        remedy = f"The others are valid, though {rows} add little or nothing to them. {remedy}"
     else:
         result = "No odds ratio is finite."
     yield warning(f"Separation: {cause}. {result}", remedy, kind="separation")
@@ -110,16 +100,15 @@ def _collinearity(design: Design) -> Iterator[Message]:
             f"{term.name} follows from {listing(dict.fromkeys(other.column for other in partners))}"
             for term, partners in collinear.items()
         ]
-        rest = f"; and {len(relations) - MOST_NAMED} more" if len(relations) > MOST_NAMED else ""
         yield warning(
-            f"Collinear, and left out: {'; '.join(relations[:MOST_NAMED])}{rest}.",
+            f"Collinear, and left out: {abridged(relations, separator='; ')}.",
             "The odds ratios of the columns that stay take in the effect of what was left out. "
             f"Choose which to leave out with {option('drop')}.",
             kind="collinear",
         )
     if constant := [term.name for term in design.omitted if term not in collinear]:
         yield warning(
-            f"No odds ratio for {_named(constant)}: it does not vary in the rows without gaps.",
+            f"No odds ratio for {abridged(constant)}: it does not vary in the complete rows.",
             f"Name in {option('drop')} the column whose missing values take those rows.",
             kind="constant",
         )
@@ -127,21 +116,18 @@ def _collinearity(design: Design) -> Iterator[Message]:
 
 def _near_collinearity(estimates: Estimates) -> Iterator[Message]:
     design = estimates.design
-    inflated = {
-        column: factor for column, factor in _inflation(design).items() if factor > LARGE_INFLATION
-    }
-    if inflated:
-        factors = _named(f"{quote(column)} {factor:,.0f}" for column, factor in inflated.items())
+    large = [item for item in _inflation(design).items() if item[1] > LARGE_INFLATION]
+    if factors := abridged(f"{quote(column)} {factor:,.0f}" for column, factor in large):
         yield warning(
             f"Some columns are nearly collinear (variance inflation: {factors}).",
             "Each ratio holds the other columns fixed, which these rows hardly allow, so it is "
             f"uncertain and may have either sign. Leave one of them out with {option('drop')}.",
             kind="nearly collinear",
         )
-    if imprecise := _terms_where(design, estimates.imprecise):
+    if imprecise := _names_where(design, estimates.imprecise):
         yield warning(
-            f"The odds ratio of {_named(term.name for term in imprecise)} is not stated: it "
-            "would be vast or next to 0, or its interval would span a factor of a million.",
+            f"The odds ratio of {imprecise} is not stated: it would "
+            "be vast or next to 0, or its confidence interval would span a factor of a million.",
             "That comes of columns that nearly repeat each other, or nearly separate the grades. "
             f"Choose fewer columns with {option('columns')}.",
             kind="imprecise",
@@ -165,7 +151,7 @@ def _inflation(design: Design) -> dict[str, float]:
     return factors
 
 
-def _gaps(data: Dataset, design: Design) -> Iterator[Message]:
+def _missing_values(data: Dataset, design: Design) -> Iterator[Message]:
     if design.complete.all():
         return
     is_counted = data.weights is not None and data.weight_kind == "counts"
@@ -175,14 +161,14 @@ def _gaps(data: Dataset, design: Design) -> Iterator[Message]:
     sizes = np.bincount(design.complete, cases)
     lower, kept = mean_ranks / sizes
     variance = np.cov(data.ranks, aweights=cases, bias=True) * (1 / sizes).sum()
-    is_uneven = 2 * stats.norm.sf(abs(lower - kept) / np.sqrt(variance)) < UNEVEN_GAPS_LEVEL
+    is_uneven = 2 * stats.norm.sf(abs(lower - kept) / np.sqrt(variance)) < SELECTION_LEVEL
     if is_uneven or left_out > MANY_LEFT_OUT:
-        statement = f"Gaps cost {left_out:.1%} of the cases"
+        statement = f"Missing values exclude {left_out:.1%} of the cases"
         if is_uneven:
             side = "lower" if lower < kept else "higher"
             statement += f", and those have {side} grades than the rest, by {abs(lower - kept):.2f}"
         risk = "The ratios describe the complete rows, and may not hold for the others."
-        yield warning(f"{statement}.", f"{risk} {gap_advice(data.inputs)}", kind="gaps")
+        yield warning(f"{statement}.", f"{risk} {missing_advice(data.inputs)}", kind="gaps")
 
 
 def _extreme_values(estimates: Estimates) -> Iterator[Message]:
@@ -200,9 +186,9 @@ def _extreme_values(estimates: Estimates) -> Iterator[Message]:
             found.append(f"{term.name} ({value:,.10g}, where the median is {term.centre:,.10g})")
     if found:
         yield warning(
-            f"A few extreme values decide the ratio of {_named(found)}.",
-            f"It then says little about the other rows. Name codes in {option('missing')}, mend "
-            "slips, or take the logarithm of a column that is this skewed.",
+            f"A few extreme values decide the ratio of {abridged(found)}.",
+            f"It then says little about the other rows. Name codes in {option('missing')}, correct "
+            "typos, or take the logarithm of a column that is this skewed.",
             kind="extreme values",
         )
 
@@ -210,9 +196,9 @@ def _extreme_values(estimates: Estimates) -> Iterator[Message]:
 def _few_clusters(estimates: Estimates, grouped: bool) -> Iterator[Message]:
     design, units = estimates.design, "groups" if grouped else "rows"
     n_clusters = design.sampling.n_clusters
-    remedy = "Their intervals are likely to be too narrow."
+
     if 0 < n_clusters < FEW_CLUSTERS:
-        advice = f"With under {FEW_CLUSTERS}, intervals tend to be too narrow."
+        advice = f"With under {FEW_CLUSTERS}, confidence intervals tend to be too narrow."
         if grouped:
             advice += (
                 f" To adjust for a few sites, name their column in {option('categorical')} instead."
@@ -220,41 +206,37 @@ def _few_clusters(estimates: Estimates, grouped: bool) -> Iterator[Message]:
         statement = f"The standard errors rest on only {n_clusters} {units}."
         yield warning(statement, advice, kind="few groups")
     withheld = estimates.determined & np.isnan(estimates.errors)
-    if terms := _terms_where(design, withheld):
+    if terms := _names_where(design, withheld):
         yield warning(
-            f"There is no interval for {_named(term.name for term in terms)}: nearly all that is "
-            f"known of it comes from one or two {units}.",
+            f"There is no confidence interval for {terms}: nearly "
+            f"all that is known of it comes from one or two {units}.",
             "That comes of rare levels, a rare reference level, extreme values, or a value that "
             f"only a few {units} have.",
             kind="few groups",
         )
     few = ~withheld & (estimates.effective_clusters < FEW_EFFECTIVE_CLUSTERS)
-    if n_clusters >= FEW_CLUSTERS and (terms := _terms_where(design, few)):
-        statement = (
-            f"Fewer than {FEW_EFFECTIVE_CLUSTERS} {units} hold most of what is known of "
-            f"{_named(term.name for term in terms)}."
-        )
-        yield warning(statement, remedy, kind="few groups")
+    if n_clusters >= FEW_CLUSTERS and (terms := _names_where(design, few)):
+        statement = f"The estimate for {terms} rests on under {FEW_EFFECTIVE_CLUSTERS} {units}."
+        yield warning(statement, "Their confidence intervals may be too narrow.", kind="few groups")
 
 
 def _few_cases(design: Design) -> Iterator[Message]:
-    # A scale is worth fewer cases the more of them share a grade. For two grades it is the rarer.
+    # The effective sample size falls with ties in the grade. For two grades it is the rarer count.
     counts = np.bincount(design.ranks, design.cases)
-    worth = (
-        counts.min() if len(counts) == 2 else counts.sum() - (counts**3).sum() / counts.sum() ** 2
-    )
-    if worth < CASES_PER_RATIO * len(design.terms):
+    total = counts.sum()
+    effective = counts.min() if len(counts) == 2 else total - (counts**3).sum() / total**2
+    if effective < CASES_PER_RATIO * len(design.terms):
         yield warning(
             f"{counted(len(design.terms), 'odds ratio')} from {counts.sum():,.0f} cases "
             f"is a lot: with grades spread like these, they support about "
-            f"{int(worth // CASES_PER_RATIO)}.",
+            f"{int(effective // CASES_PER_RATIO)}.",
             f"The ratios tend to lie too far from 1. Choose fewer with {option('columns')}.",
             kind="few cases",
         )
 
 
 def _rare_levels(design: Design) -> Iterator[Message]:
-    rare, remedy = [], "Intervals and p are rough for these. Merge them with other levels."
+    rare, remedy = [], "Their confidence intervals and p-values are rough. Merge them with others."
     for column, terms in design.positions.items():
         reference = design.terms[terms[0]].reference
         if reference is None:
@@ -268,19 +250,17 @@ def _rare_levels(design: Design) -> Iterator[Message]:
         ]
         commonest = max(counts, key=counts.__getitem__)
         if counts[reference] < FEWEST_CASES_OF_LEVEL <= counts[commonest] and len(levels) > 2:
-            remedy += (
-                f" {option('reference', {column: commonest})} would be a steadier reference level."
-            )
+            remedy += f" For a steadier reference, give {option('reference', {column: commonest})}."
     if rare:
-        yield warning(f"Some levels have few cases: {_named(rare)}.", remedy, kind="rare levels")
+        yield warning(f"Some levels have few cases: {abridged(rare)}.", remedy, kind="rare levels")
 
 
 def _failed_assumption(assumption: pd.DataFrame) -> Iterator[Message]:
     if failed := assumption["column"][assumption["verdict"] == FAILS].tolist():
         yield warning(
-            f"The odds are not proportional for {listing(failed)}: the ratio differs between the "
-            "steps of the scale.",
-            "The single ratio is then an average. Report those in odds-ratios-by-step.csv beside "
+            f"The odds are not proportional for {listing(failed)}: the ratio differs between "
+            "thresholds.",
+            "The single ratio is then an average. Report the ratio at each threshold beside "
             "it, above all if they lie on both sides of 1.",
             kind="not proportional",
         )

@@ -23,11 +23,11 @@ def effects(estimates: Estimates) -> pd.DataFrame:
     design, fit = estimates.design, estimates.fit
     n_terms, rows = len(design.terms), ~fit.separated_rows
     coefficients, thresholds = np.split(fit.parameters, [n_terms])
-    gaps = np.diff(np.eye(len(fit.parameters))[n_terms:], axis=0)
+    differences = np.diff(np.eye(len(fit.parameters))[n_terms:], axis=0)
     is_sound = estimates.determined & ~estimates.imprecise
     X, weights = design.X[rows], design.sampling.weights[rows]
     found = {}
-    for column, terms in design.positions.items() if fit.determines(gaps).all() else ():
+    for column, terms in design.positions.items() if fit.determines(differences).all() else ():
         if not is_sound[terms].any() or X[:, terms[~is_sound[terms]]].any():
             continue
         # Rows whose other columns add up alike are pooled, which makes large tables quick.

@@ -70,8 +70,8 @@ class Estimates:
     def ratios(self, per: Mapping[str, float]) -> pd.DataFrame:
         """A row for each term, the omitted ones too."""
         design, terms = self.design, self.design.terms
-        steps = np.array([per.get(term.column, 1.0) / term.spread for term in terms])
-        coefficients, errors = self.coefficients * steps, self.errors * steps
+        increments = np.array([per.get(term.column, 1.0) / term.spread for term in terms])
+        coefficients, errors = self.coefficients * increments, self.errors * increments
         margins = design.sampling.margin_of_error(errors)
         overflows = np.abs(coefficients) + np.nan_to_num(margins) > LARGEST_EXPONENT
         shown = np.where(self.imprecise | overflows, np.nan, coefficients)
@@ -85,7 +85,7 @@ class Estimates:
                 "standard_error": errors,
                 "note": np.select(
                     [~self.determined, self.imprecise, overflows, np.isnan(errors)],
-                    [SEPARATED, IMPRECISE, f"too large a step: give {option('per')}", FEW_CLUSTERS],
+                    [SEPARATED, IMPRECISE, f"too large: lower {option('per')}", FEW_CLUSTERS],
                     "",
                 ),
             }

@@ -16,21 +16,17 @@ WIDE_MARGIN = 5.0
 
 def independent_columns(matrix: Floats) -> Array:
     """Which columns are no combination of those before them."""
-    return _eliminate(matrix)[0]
+    return eliminate(matrix)[0]
 
 
 def null_space(matrix: Floats) -> Floats:
     """Orthonormal columns that span the directions which `matrix` takes to zero."""
-    return np.linalg.qr(dependencies(matrix))[0]
+    return np.linalg.qr(eliminate(matrix)[1])[0]
 
 
-def dependencies(matrix: Floats) -> Floats:
-    """For each column that is not independent, the combination of it and earlier ones that is 0."""
-    return _eliminate(matrix)[1]
-
-
-def _eliminate(matrix: Floats) -> tuple[Array, Floats]:
-    """Gram-Schmidt from left to right, on the columns' products with each other."""
+def eliminate(matrix: Floats) -> tuple[Array, Floats]:
+    """Which columns are independent, and for each other one a combination with them that is 0."""
+    # This is Gram-Schmidt from left to right, on the columns' products with each other.
     # Rows of equal length: one extreme row would make all its columns look alike.
     rows = _unit_rows(matrix)
     products = rows.T @ rows

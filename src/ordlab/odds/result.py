@@ -22,7 +22,7 @@ class OddsRatios:
     tests : DataFrame
         For each column, the Wald test that all its odds ratios are 1.
     assumption : DataFrame
-        For each column, Brant's test that its odds ratios are the same at every step.
+        For each column, Brant's test that its odds ratios are the same at every threshold.
     overall_assumption : (chi_square, df, p)
         The same test of all columns at once.
     ratios_by_step : DataFrame
@@ -34,7 +34,7 @@ class OddsRatios:
     log_likelihood, null_log_likelihood, aic : float
         With sampling weights, scaled to a mean of 1, these are pseudo-likelihoods and AIC is NaN.
     method : list of str
-        How gaps, weights and groups were handled.
+        How missing values, weights and groups were handled.
     warnings : list
         Each has a `statement` and `advice`.
     notes : list of str
@@ -67,7 +67,7 @@ class Analysis:
     """The result, and what a page shows besides.
 
     `ratios` and `ratios_by_step` are the result's, but for columns in huge or tiny units: unless
-    the user chose a step, those are per a power of ten that can be read.
+    the user chose an increment, those are per a power of ten that can be read.
     """
 
     result: OddsRatios

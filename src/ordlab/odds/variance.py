@@ -22,7 +22,7 @@ class Test(NamedTuple):
 
 @dataclass(frozen=True)
 class Sampling:
-    """`clusters` numbers the units that were drawn independently, from 0 without gaps.
+    """`clusters` numbers the units that were drawn independently, as 0, 1, 2 and so on.
 
     With None, a row of weight w is w independent cases, and errors come from the model. Otherwise
     they come from how much the clusters disagree (the sandwich), with Stata's factor G / (G - 1).

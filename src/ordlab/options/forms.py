@@ -4,6 +4,7 @@ import csv
 import re
 from argparse import ArgumentTypeError
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 
@@ -52,29 +53,29 @@ def _missing_codes(text: str) -> list[str]:
     return codes
 
 
+def _pair(text: str, what: str) -> tuple[str, str]:
+    """COL=VALUE. The first = divides them, unless it lies in a quoted name."""
+    parts = re.fullmatch(r'\s*(?:"(.+?)"|([^=]*[^=\s]))\s*=\s*(\S.*?)\s*', text, re.DOTALL)
+    if not parts:
+        raise ArgumentTypeError(f"{text!r} is not a column and {what}")
+    return parts[1] or parts[2], parts[3]
+
+
 def _column_order(text: str) -> tuple[str, list[str]]:
-    quoted = re.fullmatch(r'\s*"(.+?)"\s*=(.*)', text, re.DOTALL)
-    column, values = quoted.groups() if quoted else text.partition("=")[::2]
-    if not column.strip() or not values.strip():
-        raise ArgumentTypeError(f"{text!r} is not a column and its values, as in size=S,M,L")
-    return column.strip(), names(values)
+    column, values = _pair(text, "its values, as in size=S,M,L")
+    return column, names(values)
 
 
 def _column_level(text: str) -> tuple[str, str]:
-    """The first = divides them, unless it lies in a quoted name."""
-    parts = re.fullmatch(r'\s*(?:"(.+?)"|([^=]+?))\s*=\s*(?:"(.+)"|(.+?))\s*', text, re.DOTALL)
-    if not parts:
-        raise ArgumentTypeError(f"{text!r} is not a column and a level, as in arm=placebo")
-    return parts[1] or parts[2], parts[3] or parts[4]
+    column, level = _pair(text, "a level, as in arm=placebo")
+    return column, re.sub(r'^"(.+)"$', r"\1", level, flags=re.DOTALL)
 
 
 def _column_number(text: str) -> tuple[str, float]:
     column, _, number = text.rpartition("=")
-    try:
+    with suppress(ValueError):
         if column.strip():
             return column.strip().strip('"'), float(number)
-    except ValueError:
-        pass
     raise ArgumentTypeError(f"{text!r} is not a column and a number, as in age=10 or dose=0.5")
 
 

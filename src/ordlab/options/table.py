@@ -73,7 +73,7 @@ class TableOptions:
     group_duplicates: bool = _declare(
         forms.SWITCH, "rows with equal inputs belong together", GRADED, default=False
     )
-    weight: Name | None = _design("how much each row counts", GRADED)
+    weight: Name | None = _design("the column of frequency or sampling weights", GRADED)
     weight_kind: str | None = _declare(
         forms.choice("counts", "sampling"),
         "default: sampling, unless the table is plainly one of counts; evaluate: as in training",
@@ -116,7 +116,7 @@ class TableOptions:
     )
     per: Mapping[Any, Any] | None = _declare(
         forms.NUMBER_PER_COLUMN,
-        "give a number's odds ratio per this many units; default: 1. Repeat the flag too",
+        "give a number's odds ratio per this many units; default: 1. Repeat for each column",
         ("odds",),
         takes_objects=True,
     )
@@ -138,7 +138,7 @@ class TableOptions:
     )
     missing: Sequence[Name] | Mapping[Name, Sequence[Name]] = _declare(
         forms.MISSING_CODES,
-        "what means missing, besides blank, NA and ?: in every column, or in one",
+        "missing-value codes besides blank, NA and ?, in every column, or in one",
         ALL,
         COLUMNS,
         default=(),

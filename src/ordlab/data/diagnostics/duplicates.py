@@ -28,23 +28,23 @@ GAP = 3  # the next row beyond a cluster is so many times as far as the last one
 
 
 def count_copies(data: Dataset, sides: Ints) -> int:
-    """How many rows a split can part from a copy, or 0 if the repeats look natural."""
+    """How many rows a split can separate from a copy, or 0 if the repeats look natural."""
     hashes = row_hashes(data.inputs)
     rows = pd.DataFrame({"hash": hashes, "side": sides, "rank": data.ranks})
-    is_parted = (rows.groupby("hash")["side"].transform("nunique") > 1).to_numpy()
-    parted = rows[is_parted]
-    if len(parted) < LEAST_SHARE * len(rows) or parted["hash"].nunique() < FEWEST_COPIED:
+    is_split = (rows.groupby("hash")["side"].transform("nunique") > 1).to_numpy()
+    split = rows[is_split]
+    if len(split) < LEAST_SHARE * len(rows) or split["hash"].nunique() < FEWEST_COPIED:
         return 0
     if _is_stacked(data):
-        return len(parted)
-    pairs = _pairs(parted.groupby("hash").size())
-    agreeing = _pairs(parted.groupby(["hash", "rank"]).size()).groupby("hash").sum()
+        return len(split)
+    pairs = _pairs(split.groupby("hash").size())
+    agreeing = _pairs(split.groupby(["hash", "rank"]).size()).groupby("hash").sum()
     are_copies = (
         _pairs(rows.groupby("hash").size()).sum() >= 3 * _pairs_by_chance(data.inputs)
         and (agreeing / pairs).mean() >= 0.8
-        and _near_misses(data.inputs, hashes, is_parted) < 0.3
+        and _near_misses(data.inputs, hashes, is_split) < 0.3
     )
-    return len(parted) if are_copies else 0
+    return len(split) if are_copies else 0
 
 
 def _pairs(sizes: pd.Series) -> pd.Series:
@@ -79,7 +79,7 @@ def _near_misses(inputs: pd.DataFrame, hashes: Array, is_repeated: Array) -> flo
 
 
 def share_of_near_copies(data: Dataset, sides: Ints) -> float:
-    """The share of rows in tight clusters that tell the grade, or 0 if there are few."""
+    """The share of rows in tight clusters that predict the grade, or 0 if there are few."""
     inputs = data.inputs.iloc[:MOST_ROWS].select_dtypes("number")
     inputs = inputs.loc[:, inputs.nunique() >= FEWEST_FINE_VALUES].iloc[:, :MOST_COLUMNS]
     if inputs.shape[1] < FEWEST_FINE_COLUMNS:
@@ -104,5 +104,5 @@ def share_of_near_copies(data: Dataset, sides: Ints) -> float:
     inside = np.abs(ranks[probes] - ranks[nearest[:, 0]])[is_copied]
     outside = np.abs(ranks[probes] - ranks[outsider])[is_copied]
     n_better, n_differing = int((inside < outside).sum()), int((inside != outside).sum())
-    tells_grade = stats.binom.sf(n_better - 1, n_differing, 0.5) < 0.001
-    return float(is_copied.mean()) if tells_grade and inside.sum() <= outside.sum() / 2 else 0.0
+    predicts_grade = stats.binom.sf(n_better - 1, n_differing, 0.5) < 0.001
+    return float(is_copied.mean()) if predicts_grade and inside.sum() <= outside.sum() / 2 else 0.0

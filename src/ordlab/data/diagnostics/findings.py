@@ -10,10 +10,10 @@ import pandas as pd
 from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.diagnostics.duplicates import count_copies, share_of_near_copies
-from ordlab.data.diagnostics.leakage import find_giveaways
+from ordlab.data.diagnostics.leakage import leaking_columns
 from ordlab.data.diagnostics.subjects import FEWEST_VALUES, find_subjects
 from ordlab.data.rows import graded_hashes, row_hashes
-from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.data.tables.cells import abridged, counted, listing, quote
 from ordlab.messages import Message, option, warning
 
 # With fewer rows, a quarter held out is two rows or none.
@@ -21,10 +21,10 @@ FEWEST_OF_A_GRADE = 10
 
 # What goes wrong when related rows are taken for independent ones, by purpose.
 HARM = {
-    "compare": "A method can then score well by recognising rows, and fail on new ones.",
-    "fit": "Tuning then rewards recognising rows, and probabilities and ranges come out too sure.",
-    "odds": "The intervals are then too narrow, and the p-values too small.",
-    "evaluate": "The intervals are then too narrow.",
+    "compare": "A method can then score well by memorising rows, and fail on new ones.",
+    "fit": "Tuning then rewards memorising rows, and the predictions are overconfident.",
+    "odds": "The confidence intervals are then too narrow, and the p-values too small.",
+    "evaluate": "The confidence intervals are then too narrow.",
 }
 
 _COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|total|number|anzahl", re.IGNORECASE)
@@ -40,7 +40,7 @@ def diagnose(data: Dataset, purpose: str = "compare") -> list[Message]:
     data = _as_in_the_file(data)
     found = list(_related_rows(data, purpose))
     if purpose != "evaluate":  # whose columns were settled in training
-        found += [*_giveaways(data), *_counts_as_input(data)]
+        found += [*_leakage(data), *_counts_as_input(data)]
     # Only these two judge each grade, and the rows of a table of counts do not say how rare it is.
     if purpose in ("compare", "evaluate") and all(message.kind != "counts" for message in found):
         found += _rare_grades(data, is_training=purpose != "evaluate")
@@ -58,7 +58,7 @@ def _as_in_the_file(data: Dataset) -> Dataset:
 
 
 def _sides(data: Dataset) -> Ints:
-    """Equal numbers for the rows that no split parts."""
+    """Equal numbers for the rows that no split separates."""
     if data.groups is not None and not _has_own_splits(data):
         return data.groups
     if data.test_masks is not None:
@@ -72,13 +72,11 @@ def _has_own_splits(data: Dataset) -> bool:
 
 def _related_rows(data: Dataset, purpose: str) -> Iterator[Message]:
     harm, sides, n_rows = HARM[purpose], _sides(data), len(data.ranks)
-    own_splits = _has_own_splits(data)
+    instead = f" in place of {option('split_column')}" if _has_own_splits(data) else ""
     if subjects := find_subjects(data, sides):
         name = subjects.column
-        remedy = option("group", name)
-        if own_splits:
-            remedy += f" in place of {option('split_column')}"
-        elif data.dropped.get(name) == "asked":
+        remedy = option("group", name) + instead
+        if not instead and data.dropped.get(name) == "asked":
             remedy += " in place of dropping it"
         # A model may be meant to know its subjects, but their rows are never independent.
         predicts = purpose in ("compare", "fit")
@@ -92,9 +90,7 @@ def _related_rows(data: Dataset, purpose: str) -> Iterator[Message]:
         codes = data.identifiers[name] if name in data.identifiers else data.inputs[name]
         sides = np.asarray(pd.factorize(codes)[0])  # what that remedy would leave
     if n_copies := count_copies(data, sides):
-        remedy = option("group_duplicates", True) + (
-            f" in place of {option('split_column')}" if own_splits else ""
-        )
+        remedy = option("group_duplicates", True) + instead
         yield warning(
             f"{n_copies:,} of {n_rows:,} rows have a duplicate, more than chance explains"
             f"{_example_of_copies(data)}.",
@@ -105,7 +101,7 @@ def _related_rows(data: Dataset, purpose: str) -> Iterator[Message]:
         yield warning(
             f"About {share:.0%} of the rows are near duplicates of others, as repeated "
             "measurements of one subject are.",
-            f"{harm} Add a column that names the subject, and give it to {option('group')}.",
+            f"{harm} Add a column that names the subject, and name it in {option('group')}.",
             kind="near copies",
         )
 
@@ -118,21 +114,21 @@ def _example_of_copies(data: Dataset) -> str:
     return f" (such as lines {first} and {second})"
 
 
-def _giveaways(data: Dataset) -> Iterator[Message]:
-    if not (found := find_giveaways(data)):
+def _leakage(data: Dataset) -> Iterator[Message]:
+    if not (found := leaking_columns(data)):
         return
-    name, names = found[0].column, [giveaway.column for giveaway in found]
+    (name, accuracy), names = found[0], [column for column, _ in found]
     others = f" So can {listing(names[1:], 5)}." if names[1:] else ""
     advice = (
-        "If the grade was worked out from it, or it is not known until the grade is, leave it "
+        "If the grade was derived from it, or it is not known until the grade is, leave it "
         f"out with {option('drop', names[:6])}."
     )
     values = data.inputs[name]
     if isinstance(values.dtype, pd.CategoricalDtype) and values.nunique() >= FEWEST_VALUES:
         advice += f" If it names subjects, give {option('group', name)}."
     yield warning(
-        f"Column {quote(name)} alone nearly fixes the grade: it can get "
-        f"{found[0].accuracy:.0%} of the rows right.{others}",
+        f"Possible target leakage: column {quote(name)} alone can predict the grade of "
+        f"{accuracy:.0%} of the rows.{others}",
         advice,
         kind="giveaway",
     )
@@ -168,9 +164,8 @@ def _rare_grades(data: Dataset, is_training: bool) -> Iterator[Message]:
     rare = np.flatnonzero((counts >= int(is_training)) & (counts < FEWEST_OF_A_GRADE))
     if not len(rare):
         return
-    named = [f"{quote(data.grades[at])} ({counted(round(counts[at]), unit)})" for at in rare[:8]]
-    rest = f" and {len(rare) - 8} more" if len(rare) > 8 else ""
-    advice = "What is said of such a grade is mostly chance, and it sways MMAE. Gather more rows"
+    named = [f"{quote(data.grades[at])} ({counted(round(counts[at]), unit)})" for at in rare]
+    advice = "Scores for such a grade are mostly noise, which carries into MMAE. Gather more rows"
     if is_training and size > 2:
         neighbour = min(
             (at for at in (rare[0] - 1, rare[0] + 1) if 0 <= at < size), key=counts.__getitem__
@@ -179,7 +174,7 @@ def _rare_grades(data: Dataset, is_training: bool) -> Iterator[Message]:
         advice += f", or join it to a neighbour, as with {option('merge', pair)}"
     yield warning(
         f"{'A grade is' if len(rare) == 1 else 'Some grades are'} too rare to judge: "
-        f"{', '.join(named)}{rest}.",
+        f"{abridged(named, 8)}.",
         f"{advice}.",
         kind="rare",
     )

@@ -1,6 +1,4 @@
-"""Finding a column that nearly fixes the grade by itself."""
-
-from dataclasses import dataclass
+"""Finding target leakage: a column that nearly determines the grade by itself."""
 
 import numpy as np
 import pandas as pd
@@ -19,14 +17,8 @@ MOST_ROWS = 5_000
 MOST_BINS = 50
 
 
-@dataclass(frozen=True)
-class Giveaway:
-    column: str
-    accuracy: float  # of predicting the grade from it alone
-
-
-def find_giveaways(data: Dataset) -> list[Giveaway]:
-    """The columns that give the grade away, the most telling first."""
+def leaking_columns(data: Dataset) -> list[tuple[str, float]]:
+    """Each such column with the accuracy that it reaches alone, the highest first."""
     if data.inputs.shape[1] < 2:  # then it is no surprise, and nothing is left without it
         return []
     rows = np.random.default_rng(0).permutation(len(data.ranks))[:MOST_ROWS]
@@ -40,12 +32,12 @@ def find_giveaways(data: Dataset) -> list[Giveaway]:
         distances = [np.abs(guess - ranks) for guess in _guesses(values, ranks, weights, median)]
         least = min(distances, key=lambda distance: float(weights @ distance))
         if weights @ least <= LARGEST_ERROR * (weights @ np.abs(ranks - median)):
-            found.append(Giveaway(str(name), float(np.average(least == 0, weights=weights))))
-    return sorted(found, key=lambda giveaway: -giveaway.accuracy)
+            found.append((str(name), float(np.average(least == 0, weights=weights))))
+    return sorted(found, key=lambda column: -column[1])
 
 
 def _guesses(values: pd.Series, ranks: Ints, weights: Floats, median: int) -> list[Ints]:
-    """The grades that simple rules on one column give. A gap counts as a value of its own."""
+    """The grades that simple rules on one column give. Missing counts as a value of its own."""
     codes = pd.factorize(values, sort=True)[0] + 1
     if isinstance(values.dtype, pd.CategoricalDtype):
         return [_from_equals(codes, ranks, weights, median)]
@@ -67,7 +59,7 @@ def _from_equals(codes: Ints, ranks: Ints, weights: Floats, otherwise: int) -> I
 
 
 def _from_cuts(codes: Ints, ranks: Ints, weights: Floats, rising: bool) -> Ints:
-    """Grades that only rise, or only fall, with the code. Code 0 is a gap, and stands apart."""
+    """Grades that only rise, or only fall, with the code. Code 0, for missing, is exempt."""
     mass = np.bincount(codes, weights)
     means = np.bincount(codes, weights * ranks) / np.where(mass > 0, mass, 1)
     means[1:] = isotonic_regression(means[1:], weights=mass[1:], increasing=rising).x

@@ -36,8 +36,8 @@ class Subjects:
 
 
 @dataclass(frozen=True)
-class Likeness:
-    """How much of each measure's variance lies between the values of a column, from 0 to 1."""
+class ICC:
+    """The intraclass correlation: the share of a measure's variance between a column's values."""
 
     overall: Floats
     abrupt: Floats  # what of that also lies between neighbouring values, and so is no trend
@@ -63,7 +63,7 @@ class Likeness:
 
 
 def find_subjects(data: Dataset, sides: Ints) -> Subjects | None:
-    """The likeliest column of subjects. Rows with equal `sides` are never parted by a split."""
+    """The likeliest column of subjects. Rows with equal `sides` are never split apart."""
     everyone = np.ones(len(data.ranks), dtype=bool)
     # Copies of a row share all its values, and would make each column look like a subject.
     originals = ~pd.Series(graded_hashes(data.inputs, data.ranks)).duplicated().to_numpy()
@@ -88,7 +88,7 @@ def _examine(data: Dataset, name: str, codes: Ints, sides: Ints, usable: Array) 
     n_values = len(np.unique(codes[rows]))
     if n_values < FEWEST_VALUES:
         return None
-    grade = Likeness.of(data.ranks[rows, None].astype(float), codes[rows])
+    grade = ICC.of(data.ranks[rows, None].astype(float), codes[rows])
     if is_id:
         # Chance lets two people share a name, but not half of all rows.
         is_found = grade.p[0] < 0.01 or n_repeating >= len(codes) / 2
@@ -97,7 +97,7 @@ def _examine(data: Dataset, name: str, codes: Ints, sides: Ints, usable: Array) 
         return None
     else:
         others = data.inputs.iloc[rows, :MOST_COLUMNS].drop(columns=name, errors="ignore")
-        inputs = Likeness.of(_positions(others), codes[rows]).abrupt if others.size else np.zeros(1)
+        inputs = ICC.of(_positions(others), codes[rows]).abrupt if others.size else np.zeros(1)
         is_found = len(inputs) > 1 and inputs.mean() >= 0.6
         if n_values >= MANY_VALUES and n_repeating >= len(codes) / 2:
             # A column that is an input needs no other by which to recognise a subject.
@@ -108,7 +108,7 @@ def _examine(data: Dataset, name: str, codes: Ints, sides: Ints, usable: Array) 
 
 
 def _sample(codes: Ints, sides: Ints, usable: Array) -> Ints:
-    """Rows of the values that a split can part, no two of a value from the same side."""
+    """Rows of the values that a split can separate, no two of a value from the same side."""
     rows = np.random.default_rng(0).permutation(np.flatnonzero(usable & (codes >= 0)))
     frame = pd.DataFrame({"value": codes[rows], "side": sides[rows]}, index=rows)
     values = frame.drop_duplicates().groupby("value").head(MOST_ROWS_OF_A_VALUE)["value"]
@@ -129,7 +129,7 @@ def _may_be_labels(values: pd.Series) -> bool:
 
 
 def _codes(values: pd.Series) -> Ints:
-    """Numbers for the values in their order, and -1 for a gap."""
+    """Numbers for the values in their order, and -1 where missing."""
     return np.asarray(pd.factorize(values, sort=True)[0], dtype=np.int64)
 
 

@@ -1,6 +1,6 @@
 """Noticing that a model is being scored on its own training rows, without storing those.
 
-The model keeps a Bloom filter with one hash: a row sets one of 8 bits per row. One stranger in
+The model keeps a Bloom filter with one hash: a row sets one of 8 bits per row. One new row in
 nine also finds its bit set, so the filter cannot prove that any one person was in the table.
 Many rows together still show how many of them were.
 """

@@ -2,9 +2,9 @@
 
 1. `formats`: bytes become a grid of cells.
 2. `columns`: the grid becomes named columns.
-3. `inference`: each column gets its kind, which a `record` keeps.
-4. `values`: each record turns its column into numbers.
+3. `values`: a column's `record` turns its cells into numbers or categories.
+4. `inference`: each column of a training table gets its record, by trying out readings of it.
 
-`load` takes a training table through all four. `new_rows` takes a later table through all but the
-third, for which it has the records that the model stored. `output` writes predictions.
+Each stage imports only from those before it. `load` uses all four. `new_rows` reads a later table
+with the records that the model stored, and `output` writes predictions.
 """

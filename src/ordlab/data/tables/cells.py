@@ -27,6 +27,9 @@ MISSING_NUMBER = frozenset({"none", ".", "-", "--", "\N{EN DASH}", "\N{EM DASH}"
 UNCALCULATED = "#NOT CALCULATED"
 
 _INVISIBLE = re.compile(r"\x1b\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\u200e\u200f\ufeff]")
+_IDENTIFIER_NAME = re.compile(
+    r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|no\.?|nr\.?|#|unnamed: 0)|.*[a-z](Id|ID)"
+)
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 
 
@@ -62,14 +65,14 @@ def is_blank(cell: Cell) -> bool:
     return isinstance(cell, str) and not cell.strip().strip("\x00\x1a\u200b\ufeff")
 
 
-def missing_keys(extra: Iterable[Cell] = ()) -> frozenset[str]:
-    return MISSING | {key(word) for word in extra}
+def names_an_identifier(name: str) -> bool:
+    return _IDENTIFIER_NAME.fullmatch(name) is not None
 
 
 def match(cells: Iterable[Cell], names: Sequence[str]) -> list[int]:
     """The position of each cell among `names`, or -1.
 
-    Another spelling will do, unless it fits several names, as "aa" fits "Aa" and "AA".
+    Another spelling is accepted, unless it fits several names, as "aa" fits "Aa" and "AA".
     """
     exact = {name: position for position, name in enumerate(names)}
     loose: dict[str, int] = {}
@@ -83,10 +86,14 @@ def quote(cell: Cell) -> str:
     return repr(text if len(text) <= 60 else text[:57] + "...")
 
 
+def abridged(texts: Iterable[str], most: int = 6, separator: str = ", ") -> str:
+    texts = list(texts)
+    rest = f" and {len(texts) - most:,} more" if len(texts) > most else ""
+    return separator.join(texts[:most]) + rest
+
+
 def listing(cells: Iterable[Cell], most: int = 12) -> str:
-    cells = list(cells)
-    rest = f" and {len(cells) - most:,} more" if len(cells) > most else ""
-    return ", ".join(map(quote, cells[:most])) + rest
+    return abridged(map(quote, cells), most)
 
 
 def folded(messages: Iterable[Message]) -> list[Message]:

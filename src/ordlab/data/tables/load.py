@@ -15,12 +15,12 @@ from ordlab.data.tables.columns.table import Table
 from ordlab.data.tables.inference import suspect_values
 from ordlab.data.tables.inference.grades import ranks_of, target_record
 from ordlab.data.tables.inference.inputs import bare_record, check_size, notes_on, read_inputs
-from ordlab.data.tables.inference.kinds import Habits
+from ordlab.data.tables.inference.kinds import Style
 from ordlab.data.tables.record import ColumnRecord, Schema
+from ordlab.data.tables.rows import Rows, scale_note, weighted_rows
 from ordlab.data.tables.values import design
 from ordlab.data.tables.values.convert import numbers_of
 from ordlab.data.tables.values.numbers import DecimalMarks
-from ordlab.data.tables.values.rows import Rows, scale_note, weighted_rows
 from ordlab.errors import InputError
 from ordlab.messages import Message, note, warnings_last
 from ordlab.options.table import TableOptions
@@ -43,38 +43,30 @@ def interpret(table: Table, options: TableOptions) -> tuple[Dataset, Schema]:
         for at, name in enumerate(table.names)
         if name and len(table) and roles.get(at) in (None, "numeric", "target")
     )
-    habits = Habits(DecimalMarks(options.decimal, table.decimal), maybe_numbers)
+    style = Style(DecimalMarks(options.decimal, table.decimal), maybe_numbers)
 
-    rows, target, ranks = _graded(table, position, options, codes, habits.marks)
+    rows, target, ranks = _graded(table, position, options, codes, style.marks)
     table = rows.table
-    inputs = read_inputs(table, roles, options, codes, habits)
-    notes = rows.notes + notes_on(inputs, table, roles, habits)
+    inputs = read_inputs(table, roles, options, codes, style)
+    notes = rows.notes + notes_on(inputs, table, roles, style)
     if not inputs.records:
         raise InputError("\n".join(["No column is left to learn from.", *map(str, notes)]))
     check_size(inputs, len(table))
 
-    scoring: dict[str, str] = {
-        role: table.names[position[role]] for role in ("group", "weight") if role in position
-    }
+    scoring = {key: table.names[at] for key, at in position.items() if key in ("group", "weight")}
     if kind := rows.weight_kind or options.weight_kind:
         scoring["weight_kind"] = kind
     if rows.weight_kind and not options.weight_kind:
         scoring["weight_kind_of"] = scoring.get("weight", "")
     schema = Schema(inputs.records, target, table.names, table.has_header, scoring)
-    data = Dataset(
-        pd.DataFrame(inputs.values),
-        ranks,
-        target.levels,
-        target.name,
+    data = replace(
+        rows.dataset(pd.DataFrame(inputs.values), ranks, target.levels, target.name),
         notes=notes,
-        weights=rows.weights,
-        weight_kind=rows.weight_kind or "counts",
-        lines=table.lines,
         labels=schema.labels,
         dropped=inputs.dropped,
         identifiers=inputs.identifiers,
     )
-    return _with_design(data, table, position, codes, habits.marks, options.dates), schema
+    return _with_design(data, table, position, codes, style.marks, options.dates), schema
 
 
 def _graded(
@@ -103,8 +95,7 @@ def _graded(
         notes.append(note(f"There are too few different values for {options.bins} bins."))
     if options.order is None and (record.kind == "numbers" or column.heading.value_labels):
         values = numbers_of(record, column).values
-        remarks = list(suspect_values.stray_numbers(column, values, is_target=not record.cuts))
-        notes += folded(remarks + list(suspect_values.blanked_values(column, values, codes.shared)))
+        notes += folded(suspect_values.warnings_on(column, values, codes.shared, not record.cuts))
     return replace(rows, notes=notes), record, ranks
 
 
@@ -122,7 +113,7 @@ def _with_design(
         if role in ("group", "split_column", "time")
     }
     if "group" in named:
-        groups = design.read_groups(*named["group"])
+        groups = design.required_codes(*named["group"], "group")
         text = f"{groups.max() + 1:,} groups by {quote(named['group'][0].name)}."
         data = replace(data, groups=groups).noting(note(text))
     if "split_column" in named:
@@ -138,8 +129,6 @@ def _with_design(
 
 def _split_note(name: str, masks: Ints, groups: Ints | None) -> Message:
     text = f"{counted(len(masks), 'split')} from column {quote(name)}."
-    if groups is not None and any(
-        set(groups[mask == 1]) & set(groups[mask == 0]) for mask in masks
-    ):
+    if groups is not None and any(set(groups[at == 1]) & set(groups[at == 0]) for at in masks):
         text += " Some groups lie on both sides, so the test error may be too low."
     return note(text)

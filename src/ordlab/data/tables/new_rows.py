@@ -17,11 +17,10 @@ from ordlab.data.tables.columns.table import Table
 from ordlab.data.tables.inference import kinds
 from ordlab.data.tables.inference.grades import ranks_of
 from ordlab.data.tables.inference.inputs import Inputs, bare_record
-from ordlab.data.tables.inference.quantities import mark_for_new_rows
 from ordlab.data.tables.record import Schema
-from ordlab.data.tables.values.align import Aligner
-from ordlab.data.tables.values.design import read_groups
-from ordlab.data.tables.values.rows import scale_note, weighted_rows
+from ordlab.data.tables.rows import scale_note, weighted_rows
+from ordlab.data.tables.values.align import Aligner, mark_for_new_rows
+from ordlab.data.tables.values.design import required_codes
 from ordlab.errors import InputError
 from ordlab.messages import Message, note, option, warning, warnings_last
 from ordlab.options.table import TableOptions
@@ -77,11 +76,9 @@ def load_labelled(
     name = schema.target.name if options.target is None else options.target
     expected = [str(name), *(record.name for record in schema.columns)]
     table, notes = read_table(source, options, expected, schema)
-    at, codes = (
-        table.header.find_one(name, option("target")),
-        MissingCodes(table, options, schema.names),
-    )
-    position, remarks = _scoring_columns(table, schema, options)
+    at = table.header.find_one(name, option("target"))
+    codes = MissingCodes(table, options, schema.names)
+    position, scoring_notes = _scoring_columns(table, schema, options)
     record = replace(schema.target, missing=schema.target.missing + codes.of(at))
     aligner = Aligner(schema, encoder, options, table.decimal)
 
@@ -98,21 +95,14 @@ def load_labelled(
         raise InputError(f"No row has a grade in column {quote(column.name)}.")
     table = rows.table
     inputs = aligner.read(table)
-    groups = None
-    if "group" in position:
-        groups = read_groups(table.column(position["group"]), MISSING)
+    group = position.get("group")
+    groups = None if group is None else required_codes(table.column(group), MISSING, "group")
     spare = _spare_columns(table, {at, *position.values(), *aligner.records}, aligner)
-    notes += [scale_note(column.name, record.levels, ranks, rows), *rows.notes, *remarks]
-    return Dataset(
-        inputs,
-        ranks,
-        record.levels,
-        column.name,
-        groups,
+    notes += [scale_note(column.name, record.levels, ranks, rows), *rows.notes, *scoring_notes]
+    return replace(
+        rows.dataset(inputs, ranks, record.levels, column.name),
+        groups=groups,
         notes=warnings_last(notes + aligner.warnings()),
-        weights=rows.weights,
-        weight_kind=rows.weight_kind or "counts",
-        lines=table.lines,
         labels=schema.labels,
         dropped=spare.dropped,
         identifiers=spare.identifiers,
@@ -138,7 +128,7 @@ def _scoring_columns(
                 f"Training had {option(role, name)}, but this table has no such {role}s, so each "
                 "row counts once and on its own."
             )
-            notes.append(warning(statement, f"{option(role)} names another column."))
+            notes.append(warning(statement, f"Name another column in {option(role)}."))
     return position, notes
 
 
@@ -151,17 +141,17 @@ def _stored_weight_kind(schema: Schema, table: Table, weight: int | None) -> str
 
 
 def _is_usable(table: Table, role: str, position: int) -> bool:
-    """Rows of one subject only can still be scored."""
+    """Groups are of no use if all rows are of one subject, but such rows can still be scored."""
     return role == "weight" or len(set(table.column(position).keys) - MISSING) > 1
 
 
 def _spare_columns(table: Table, used: set[int], aligner: Aligner) -> Inputs:
     """Of the columns that the model does not read, those that may tell subjects apart."""
-    spare, habits = Inputs(), kinds.Habits(aligner.marks, ())
+    spare, style = Inputs(), kinds.Style(aligner.marks, ())
     for at, name in enumerate(table.names):
         if name and at not in used:
             column, reason = table.column(at), ""
             with suppress(InputError):  # it is no input, so it may hold anything
-                reason = kinds.infer(column, bare_record(table, at, []), habits).dropped
+                reason = kinds.infer(column, bare_record(table, at, []), style).dropped
             spare.drop(column, reason or "asked")
     return spare

@@ -15,7 +15,7 @@ NOT_TICKED, TICKED = "not ticked", "ticked"
 @dataclass(frozen=True)
 class ColumnRecord:
     name: str
-    # A "tick" box is filled or blank. A cell of "ticks" lists any of the levels.
+    # "tick" is a checkbox, filled or blank. "ticks" is multi-select: a cell lists several levels.
     kind: Literal["numbers", "categories", "tick", "ticks"]
     label: str = ""
     missing: list[str] = field(default_factory=list)  # besides blank, NA and the like
@@ -32,7 +32,7 @@ class ColumnRecord:
     levels: list[str] = field(default_factory=list)
     is_ordered: bool = False
     aliases: dict[str, str] = field(default_factory=dict)  # the level for a code or a synonym
-    separator: str = ""  # between ticks
+    separator: str = ""  # between the options of a multi-select answer
     cuts: list[float] = field(default_factory=list)  # between the bins of a target
 
 
@@ -60,5 +60,5 @@ class Schema:
         raise InputError(
             f"Without a header, the table must have the {len(self.names) or len(self.columns)} "
             f"columns of training in their order, with or without the target, but it has {width}. "
-            f"If it has a header, give {option('header_line')}."
+            f"If it has a header, give its line in {option('header_line')}."
         )

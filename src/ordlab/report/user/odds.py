@@ -5,6 +5,7 @@ from math import isnan
 from typing import Any
 
 from ordlab.data.tables.cells import quote
+from ordlab.messages import option
 from ordlab.odds.assumption import DOUBTFUL, FAILS, NOT_REJECTED, UNTESTED
 from ordlab.odds.result import Analysis
 from ordlab.report.engine.items import Figure, Finding, Item, Row, Section, Table
@@ -23,14 +24,14 @@ PANELS_IN_A_ROW = 4
 
 HOW_TO_READ = (
     "An odds ratio of 2 means twice the odds of being above any one grade rather than at or below "
-    "it, between cases that are alike in the other columns. At 1 there is no link. A ratio of odds "
-    "is not a ratio of probabilities, and a link is not a cause. Each number is taken to act in a "
-    "straight line on the log-odds."
+    "it, between cases that are alike in the other columns. At 1 there is no association. A ratio "
+    "of odds is not a ratio of probabilities, and association is not causation. Each numeric "
+    "column is assumed to be linear in the log-odds."
 )
 IF_IT_FAILS = (
-    "One ratio stands for every step of the scale. Where that fails, look at the column's ratios "
-    "by step. If they lie on one side of 1 and differ little, as is common in large tables, the "
-    "single ratio is still a fair average. Otherwise report the ratios by step for that column. "
+    "The model assumes one odds ratio for all thresholds. Where that fails, look at the ratios by "
+    "threshold. If they lie on one side of 1 and differ little, as is common in large tables, the "
+    "single ratio is still a fair average. Otherwise report the ratios by threshold. "
     "To predict, ordlab compare tries methods that do without the assumption."
 )
 
@@ -44,10 +45,10 @@ def odds_sections(analysis: Analysis) -> list[Section]:
         tables.fit_table(analysis),
     ]
     notes: list[Row] = [{"Note": note} for note in result.notes]
-    advice = "If any of this is wrong, an option of the command overrules it."
+    advice = "If any of this is wrong, an option of the command overrides it."
     return [
         warnings_section([*result.warnings, *analysis.notes]),
-        Section("Odds ratios", HOW_TO_READ, _links(analysis), ratios),
+        Section("Odds ratios", HOW_TO_READ, _associations(analysis), ratios),
         _effects(analysis),
         _assumption(analysis),
         Section("How the table was read", items=[Table("reading", "Notes", advice, notes)]),
@@ -59,8 +60,8 @@ def _some(names: list[str]) -> str:
     return listing(names[:MOST_NAMED] + rest)
 
 
-def _links(analysis: Analysis) -> list[Finding]:
-    """A column is singled out only if its p stands up to the number of columns tested."""
+def _associations(analysis: Analysis) -> list[Finding]:
+    """A column is singled out only if its p-value survives Holm's correction."""
     result = analysis.result
     tests = result.tests.dropna().assign(adjusted=lambda tests: holm(tests["p"]))
     tests = tests.sort_values(["p", "chi_square"], ascending=[True, False], kind="stable")
@@ -74,31 +75,29 @@ def _links(analysis: Analysis) -> list[Finding]:
         f"The grades of {tables.label(analysis, result.target)} run from {lowest} up to {highest}."
     )
     findings = [Finding(scale, "model", " ".join(result.method))]
-    findings += [_link(analysis, lines[column]) for column in clear[:MOST_FINDINGS]]
+    findings += [_association(analysis, lines[column]) for column in clear[:MOST_FINDINGS]]
     if more := clear[MOST_FINDINGS:]:
-        findings.append(Finding(f"Also clearly linked: {_some(more)}.", "linked", ""))
+        findings.append(Finding(f"Also clearly associated: {_some(more)}.", "linked", ""))
     if weak:
         evidence = f"p < 0.05, but among {count(len(tests), 'column')} that can happen by chance."
-        findings.append(Finding(f"Perhaps linked: {_some(weak)}.", "perhaps", evidence))
+        findings.append(Finding(f"Perhaps associated: {_some(weak)}.", "perhaps", evidence))
     if unclear:
-        evidence = "That does not show that there is none: the intervals say how large it could be."
-        findings.append(Finding(f"No clear link: {_some(unclear)}.", "unclear", evidence))
+        evidence = "There may still be one: the confidence intervals say how large it could be."
+        findings.append(Finding(f"No clear association: {_some(unclear)}.", "unclear", evidence))
     return findings
 
 
-def _link(analysis: Analysis, lines: list[Any]) -> Finding:
+def _association(analysis: Analysis, lines: list[Any]) -> Finding:
     line = max(lines, key=lambda line: abs(line.coefficient) / line.standard_error)
-    name, ratio = (
-        tables.label(analysis, line.column),
-        f"{line.odds_ratio:{tables.ratio_style(line)}}",
-    )
+    name = tables.label(analysis, line.column)
+    ratio = f"{line.odds_ratio:{tables.ratio_style(line)}}"
     statement = (
         f"{name}: the odds of a higher grade are {ratio} times as high for "
         f"{_quoted(line.level)} as for {_quoted(line.reference)}."
         if line.level
         else f"{name}: each {line.per:,.15g} more multiplies the odds of a higher grade by {ratio}."
     )
-    evidence = f"95% interval {tables.interval_text(line)}, {p_value(line.p)}."
+    evidence = f"95% confidence interval {tables.interval_text(line)}, {p_value(line.p)}."
     effects = analysis.result.effects
     if line.column in effects.index.unique("column"):
         top = effects.xs(line.column).iloc[:, -1]
@@ -109,7 +108,7 @@ def _link(analysis: Analysis, lines: list[Any]) -> Finding:
             f"{_percent(top.loc[end])}."
         )
     if line.column in _columns_with(analysis, FAILS):
-        evidence += " This is an average: the ratio differs between the steps of the scale."
+        evidence += " This is an average: the ratio differs between thresholds."
     return Finding(statement, "higher" if line.coefficient > 0 else "lower", evidence)
 
 
@@ -126,7 +125,7 @@ def _line(name: str, line: Any) -> Line:
 
 
 def _term_name(analysis: Analysis, line: Any) -> str:
-    step = f" = {shorten(line.level, 22)}" if line.level else f", {tables.step_text(line)}"
+    step = f" = {shorten(line.level, 22)}" if line.level else f", {tables.unit_text(line)}"
     return shorten(tables.label(analysis, line.column), 40) + step
 
 
@@ -140,8 +139,8 @@ def _forest(analysis: Analysis) -> list[Figure]:
             drawn.append(Line(name, tables.REFERENCE, is_reference=True))
         drawn += [_line(_term_name(analysis, line), line) for line in lines]
     caption = (
-        "Grey intervals include 1. A number's ratio depends on its step, so one that lies close to "
-        "1 may still matter much over the column's whole range; --per sets the step."
+        "Grey confidence intervals include 1. A numeric column's ratio depends on its increment, "
+        f"which {option('per')} sets, so one close to 1 may still matter over the whole range."
     )
     if len(drawn) > MOST_LINES:
         caption += f" These are the first {MOST_LINES} lines of {len(drawn)}; the table has all."
@@ -167,19 +166,14 @@ def _effects(analysis: Analysis) -> Section:
     caption = (
         "The model's probabilities if every row had this value and kept its others, averaged over "
         "the rows. Numbers run from their 5th to their 95th percentile. The largest changes come "
-        "first; whether a change is more than chance, the odds ratio's interval tells."
+        "first; whether a change is more than chance, the odds ratio's confidence interval tells."
     )
     if len(by_column) > MOST_PANELS:
         caption += f" The table has all {len(by_column)} columns."
-    draw = partial(
-        plots.draw_effects,
-        effects=shown,
-        grades=analysis.result.grades,
-        columns=min(len(shown), PANELS_IN_A_ROW),
-    )
-    figure = Figure(
-        "effects", "What each column changes", caption, draw, _grid_size(len(shown), 2.4)
-    )
+    grades, columns = analysis.result.grades, min(len(shown), PANELS_IN_A_ROW)
+    draw = partial(plots.draw_effects, effects=shown, grades=grades, columns=columns)
+    size = _grid_size(len(shown), 2.4)
+    figure = Figure("effects", "What each column changes", caption, draw, size)
     return Section(title, items=[figure, tables.probabilities_table(analysis)])
 
 
@@ -190,32 +184,23 @@ def _columns_with(analysis: Analysis, verdict: str) -> list[str]:
 
 def assumption_findings(analysis: Analysis) -> list[Finding]:
     if len(analysis.result.grades) == 2:
-        return [Finding("Two grades have one step, so there is nothing to test.", "no need", "")]
+        return [Finding("Two grades have one threshold, so no test is needed.", "no need", "")]
     statements = {
-        FAILS: (
-            "The odds are not proportional for {}.",
-            "does not hold",
-            "See the ratios by step.",
-        ),
-        DOUBTFUL: (
-            "Proportional odds are in doubt for {}.",
-            "doubtful",
-            "p < 0.05, but among this many columns that can happen by chance.",
-        ),
-        NOT_REJECTED: (
-            "Nothing speaks against proportional odds for {}.",
-            "not rejected",
-            "With few cases, the test misses all but large departures.",
-        ),
-        UNTESTED: (
-            "Proportional odds could not be tested for {}.",
-            "not tested",
-            "Some grades or levels have too few cases, or there are too few groups.",
-        ),
+        FAILS: "The odds are not proportional for {}.",
+        DOUBTFUL: "Proportional odds are in doubt for {}.",
+        NOT_REJECTED: "There is no evidence against proportional odds for {}.",
+        UNTESTED: "Proportional odds could not be tested for {}.",
     }
+    evidence = {
+        FAILS: "See the ratios by threshold.",
+        DOUBTFUL: "p < 0.05, but among this many columns that can happen by chance.",
+        NOT_REJECTED: "With few cases, the test misses all but large departures.",
+        UNTESTED: "Some grades or levels have too few cases, or there are too few groups.",
+    }
+    status = {verdict: verdict for verdict in statements} | {FAILS: "does not hold"}
     return [
-        Finding(statement.format(_some(columns)), status, evidence)
-        for verdict, (statement, status, evidence) in statements.items()
+        Finding(statement.format(_some(columns)), status[verdict], evidence[verdict])
+        for verdict, statement in statements.items()
         if (columns := _columns_with(analysis, verdict))
     ]
 
@@ -223,11 +208,15 @@ def assumption_findings(analysis: Analysis) -> list[Finding]:
 def _assumption(analysis: Analysis) -> Section:
     items: list[Item] = []
     if not analysis.ratios_by_step.empty:
-        items = [tables.assumption_table(analysis), *_steps(analysis), tables.steps_table(analysis)]
+        items = [
+            tables.assumption_table(analysis),
+            *_threshold_figure(analysis),
+            tables.steps_table(analysis),
+        ]
     return Section("Are the odds proportional?", IF_IT_FAILS, assumption_findings(analysis), items)
 
 
-def _steps(analysis: Analysis) -> list[Figure]:
+def _threshold_figure(analysis: Analysis) -> list[Figure]:
     lines = dict(tables.lines_by_column(analysis.ratios))
     by_step = analysis.ratios_by_step.groupby(["column", "level"])
     panels = []
@@ -241,9 +230,9 @@ def _steps(analysis: Analysis) -> list[Figure]:
         return []
     panels = panels[:MOST_PANELS]
     caption = (
-        "The ratio at each step, with its 95% interval, for the columns that fail or are in doubt. "
-        "The band is the interval of the single ratio."
+        "The odds ratio at each threshold, with its 95% confidence interval, for the columns that "
+        "fail or are in doubt. The band is the confidence interval of the single ratio."
     )
     draw = partial(plots.draw_steps, panels=panels, columns=PANELS_IN_A_ROW)
     size = _grid_size(len(panels), 0.8 + 0.25 * len(panels[0][1]))
-    return [Figure("steps", "Where the ratio differs between steps", caption, draw, size)]
+    return [Figure("steps", "Where the ratio differs by threshold", caption, draw, size)]

@@ -20,7 +20,7 @@ MOST_GRADES_IN_LEGEND = 20
 MOST_NAMED_LEVELS = 16
 
 # The finest of these that is wide enough, and leaves room for its labels, is used.
-LADDERS = (
+TICK_SETS = (
     np.arange(90, 111, 2) / 100,
     np.arange(5, 16) / 10,
     np.array([0.25, 0.35, 0.5, 0.7, 1, 1.4, 2, 3, 4]),
@@ -57,23 +57,22 @@ def draw_forest(canvas: Canvas, lines: Sequence[Line]) -> None:
             if line.high > right:
                 axes.plot(right, row, ">", color=tint, markersize=6)
         axes.text(1.015, row, line.text, va="center", transform=axes.get_yaxis_transform())
-    axes.set_xlabel("odds ratio and 95% interval: left of 1, lower grades; right of 1, higher")
+    axes.set_xlabel("odds ratio and 95% confidence interval (above 1: higher grades)")
 
 
 def draw_steps(canvas: Canvas, panels: Sequence[tuple[Line, list[Line]]], columns: int) -> None:
-    """A panel for each term: its ratio at each step, over the band of its single ratio."""
-    for axes, (single, steps) in zip(
-        parts.panels(canvas, len(panels), columns), panels, strict=True
-    ):
-        axes.set_yticks(range(len(steps)), [shorten(step.name, 24) for step in steps])
-        axes.set_ylim(len(steps) - 0.5, -0.5)
-        bounds = np.array([line[2:5] for line in (single, *steps)])
+    """A panel for each term: its ratio at each threshold, over the band of its single ratio."""
+    grid = parts.panels(canvas, len(panels), columns)
+    for axes, (single, thresholds) in zip(grid, panels, strict=True):
+        axes.set_yticks(range(len(thresholds)), [shorten(line.name, 24) for line in thresholds])
+        axes.set_ylim(len(thresholds) - 0.5, -0.5)
+        bounds = np.array([line[2:5] for line in (single, *thresholds)])
         left, right = _ratio_axis(axes, bounds, most_ticks=6)
         if not np.isnan(single.low):
             axes.axvspan(single.low, single.high, color="#d8e9f8", linewidth=0, zorder=0)
-        for row, step in enumerate(steps):
-            axes.plot(np.clip([step.low, step.high], left, right), [row, row], color=INK, lw=1.4)
-            axes.plot(step.ratio, row, "s", color=INK, markersize=5)
+        for row, line in enumerate(thresholds):
+            axes.plot(np.clip([line.low, line.high], left, right), [row, row], color=INK, lw=1.4)
+            axes.plot(line.ratio, row, "s", color=INK, markersize=5)
         axes.set_title(shorten(single.name, 36))
     canvas.supxlabel("odds ratio of a grade above this one", size=9)
 
@@ -83,9 +82,9 @@ def _ratio_axis(axes: Axes, ratios: Floats, most_ticks: int = MOST_TICKS) -> tup
     shown = ratios[~np.isnan(ratios)].clip(1 / WIDEST_RATIO, WIDEST_RATIO)
     low, high = shown.min(initial=0.98), shown.max(initial=1.02)
     padding = (high / low) ** 0.04
-    for ladder in LADDERS:
-        ticks = ladder[(low / padding <= ladder) & (ladder <= high * padding)]
-        if ladder[0] <= low and high <= ladder[-1] and len(ticks) <= most_ticks:
+    for tick_set in TICK_SETS:
+        ticks = tick_set[(low / padding <= tick_set) & (tick_set <= high * padding)]
+        if tick_set[0] <= low and high <= tick_set[-1] and len(ticks) <= most_ticks:
             break
     axes.set_xscale("log")
     axes.set_xlim(low / padding, high * padding)

@@ -6,6 +6,7 @@ from typing import Any
 
 import pandas as pd
 
+from ordlab.messages import option
 from ordlab.odds.result import Analysis
 from ordlab.report.engine.items import Cell, Number, Row, Table
 from ordlab.report.engine.wording import listing
@@ -35,8 +36,8 @@ def interval_text(line: Any) -> str:
     return "" if isnan(line.low) else f"{line.low:{style}} to {line.high:{style}}"
 
 
-def step_text(line: Any) -> str:
-    """What a line's ratio is for: a level, or a step of a number."""
+def unit_text(line: Any) -> str:
+    """What a line's ratio is for: a level, or an increment of a number."""
     return str(line.level or f"per {line.per:,.15g}")
 
 
@@ -65,10 +66,10 @@ def ratios_table(analysis: Analysis) -> Table:
         name: Row = {"Column": label(analysis, column)}
         if reference := lines[0].reference:
             first: Row = {
-                "Level or step": reference,
+                "Level or unit": reference,
                 "Cases": _cases(analysis.reference_cases[column]),
                 "Odds ratio": Number(1, style=".0f"),
-                "95% interval": REFERENCE,
+                "95% CI": REFERENCE,
                 "p": Number(),
             }
             if len(lines) > 1 and column in joint:
@@ -77,10 +78,10 @@ def ratios_table(analysis: Analysis) -> Table:
         rows += [
             name
             | {
-                "Level or step": step_text(line),
+                "Level or unit": unit_text(line),
                 "Cases": _cases(line.cases),
                 "Odds ratio": Number(line.odds_ratio, style=ratio_style(line)),
-                "95% interval": interval_text(line) or line.note,
+                "95% CI": interval_text(line) or line.note,
                 "p": _p(line.p),
             }
             for line in lines
@@ -97,7 +98,7 @@ def rescaling_note(analysis: Analysis) -> list[str]:
     if not analysis.rescaled:
         return []
     steps = listing(f"{name} per {step:,.15g}" for name, step in analysis.rescaled.items())
-    return [f"To be legible this shows {steps}, where the CSV has them per 1; --per sets both."]
+    return [f"For legibility this shows {steps}. The CSV is per unit; {option('per')} sets both."]
 
 
 def thresholds_table(analysis: Analysis) -> Table:
@@ -106,7 +107,7 @@ def thresholds_table(analysis: Analysis) -> Table:
             "Between": f"{line.below} | {line.above}",
             "Threshold": Number(line.threshold, remark="separation" * isnan(line.threshold)),
             "Standard error": Number(line.standard_error),
-            "95% interval": "" if isnan(line.low) else f"{line.low:.3f} to {line.high:.3f}",
+            "95% CI": "" if isnan(line.low) else f"{line.low:.3f} to {line.high:.3f}",
         }
         for line in analysis.result.thresholds.itertuples()
     ]
@@ -122,7 +123,7 @@ def fit_table(analysis: Analysis) -> Table:
     likelihood = "Pseudo-log-likelihood" if isnan(result.aic) else "Log-likelihood"
     figures = {
         "Rows used": _cases(result.rows_used),
-        "Rows left out for gaps": _cases(result.rows_left_out),
+        "Rows left out for missing values": _cases(result.rows_left_out),
         **({"Cases": _cases(result.cases)} if result.cases != result.rows_used else {}),
         **({"Groups": _cases(result.groups)} if result.groups else {}),
         likelihood: Number(result.log_likelihood),
@@ -151,9 +152,9 @@ def assumption_table(analysis: Analysis) -> Table:
         for name, test in tests
     ]
     caption = (
-        'A small p says that the ratio differs between steps. "Fails" allows for the number of '
-        'columns tested, and "doubtful" is p < 0.05 without that. Steps at which a term has too '
-        'few cases are not compared, and a column with nothing left is "not tested".'
+        'A small p says that the ratio differs between thresholds. "Fails" is after Bonferroni\'s '
+        'correction, and "doubtful" is p < 0.05 before it. Thresholds at which a term has too '
+        'few cases are not compared, and a column with none left is "not tested".'
     )
     return Table("assumption", "Brant's test of each column", caption, rows)
 
@@ -162,20 +163,20 @@ def steps_table(analysis: Analysis) -> Table:
     rows: dict[tuple[str, str], Row] = {
         (line.column, line.level): {
             "Column": label(analysis, line.column),
-            "Level or step": step_text(line),
-            "All steps": ratio_text(line),
+            "Level or unit": unit_text(line),
+            "All thresholds": ratio_text(line),
         }
         for line in analysis.ratios.itertuples()
     }
     for line in analysis.ratios_by_step.itertuples():
         rows[line.column, line.level]["Odds of a grade above", line.above] = ratio_text(line)
     caption = (
-        "Each step has a logistic regression of its own, with the same columns and rows. The "
-        "brackets hold 95% intervals."
+        "Each threshold has a logistic regression of its own, with the same columns and rows. The "
+        "brackets hold 95% confidence intervals."
     )
     caption = " ".join([caption, *rescaling_note(analysis)])
     folded = len(rows) > LONGEST_OPEN_TABLE
-    return Table("odds-ratios-by-step", "Odds ratios by step", caption, list(rows.values()), folded)
+    return Table("odds-ratios-by-step", "Ratios by threshold", caption, list(rows.values()), folded)
 
 
 def probabilities_table(analysis: Analysis) -> Table:

@@ -9,7 +9,15 @@ from functools import cached_property
 from itertools import pairwise
 
 from ordlab.data.tables import limits
-from ordlab.data.tables.cells import MISSING_NUMBER, Cell, key, missing_keys, quote, tidy
+from ordlab.data.tables.cells import (
+    MISSING,
+    MISSING_NUMBER,
+    Cell,
+    key,
+    names_an_identifier,
+    quote,
+    tidy,
+)
 from ordlab.data.tables.formats.grid import (
     JOINT,
     Grid,
@@ -20,9 +28,8 @@ from ordlab.data.tables.formats.grid import (
     padded,
     span,
 )
-from ordlab.data.tables.inference.identifiers import names_an_identifier
-from ordlab.data.tables.values.numbers import is_number
-from ordlab.data.tables.values.times import looks_like_date
+from ordlab.data.tables.numerals import is_number
+from ordlab.data.tables.times import looks_like_date
 from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.options.table import TableOptions
@@ -50,36 +57,36 @@ class Layout:
 class _Fit(Enum):
     """How a cell of a possible header row compares with the cells below it."""
 
-    UNTELLING = auto()
+    UNINFORMATIVE = auto()
     NUMBER = auto()  # a number or a date over others
     KNOWN = auto()  # a word that also occurs below
     OVER_NUMBERS = auto()  # a word over numbers or dates
     OVER_CATEGORIES = auto()  # a new word over words that repeat
 
 
-class _Below:
+class _ColumnStart:
     """The first cells of a column."""
 
-    def __init__(self, cells: list[Cell], gaps: frozenset[str]) -> None:
-        self._cells, self._gaps = cells, gaps
+    def __init__(self, cells: list[Cell], missing: frozenset[str]) -> None:
+        self._cells, self._missing = cells, missing
 
     @cached_property
     def words(self) -> Counter[str]:
-        return Counter(word for word in map(key, self._cells) if word not in self._gaps)
+        return Counter(word for word in map(key, self._cells) if word not in self._missing)
 
     def fit(self, cell: Cell) -> _Fit:
         word = key(cell)
-        if word in self._gaps or not self.words:
-            return _Fit.UNTELLING
+        if word in self._missing or not self.words:
+            return _Fit.UNINFORMATIVE
         n_cells = self.words.total()
         if sum(n for found, n in self.words.items() if _is_value(found)) >= 0.8 * n_cells:
             if _is_value(word):
                 return _Fit.NUMBER
             return _Fit.KNOWN if word in self.words else _Fit.OVER_NUMBERS
-        if word in self.words:  # a tick box has its own name for its only value
-            is_tick_box = len(self.words) == 1 and n_cells < len(self._cells)
-            return _Fit.UNTELLING if is_tick_box else _Fit.KNOWN
-        return _Fit.OVER_CATEGORIES if len(self.words) <= n_cells / 3 else _Fit.UNTELLING
+        if word in self.words:  # a checkbox has its own name for its only value
+            is_checkbox = len(self.words) == 1 and n_cells < len(self._cells)
+            return _Fit.UNINFORMATIVE if is_checkbox else _Fit.KNOWN
+        return _Fit.OVER_CATEGORIES if len(self.words) <= n_cells / 3 else _Fit.UNINFORMATIVE
 
 
 def find_layout(
@@ -96,28 +103,25 @@ def find_layout(
         head = [*head[:at], (head[at][0], ["", *head[at][1]]), *head[at + 1 :]]
         width = span(head[at][1])
     rows = [padded(cells, width) for _, cells in head]
-    stated_gaps = options.missing
-    gaps = missing_keys(stated_gaps if isinstance(stated_gaps, list) else ()) | MISSING_NUMBER
+    codes = options.missing if isinstance(options.missing, list) else ()
+    missing = MISSING | MISSING_NUMBER | set(map(key, codes))
     if not is_stated and not options.header_rows:
-        _check_is_no_data(head[at][0], rows[at:], expected, gaps)
+        _check_is_header(head[at][0], rows[at:], expected, missing)
     if options.header_rows:
         first = at - 1 if not is_stated and _has_row_above(rows, at) else at
         first = max(first, at - options.header_rows + 1)
         end = first + options.header_rows
     else:
-        first, end = _extent(rows, at, gaps, is_stated)
+        first, end = _extent(rows, at, missing, is_stated)
     headings = _headings(rows[first:end], at - first)
-    advice = _advice(rows[at:], gaps) if not any(names_found([head[at]], expected)) else ""
+    advice = _advice(rows[at:], missing) if not any(names_found([head[at]], expected)) else ""
     return Layout(headings, head[first:end], advice, has_row_names, is_cut)
 
 
 def numbered_layout(head: list[Record], grid: Grid) -> Layout:
     width, is_cut = _width(head, grid)
-    width = (
-        min(width, max(span(cells[:width]) for _, cells in head))
-        if grid.separator == " "
-        else width
-    )
+    if grid.separator == " ":
+        width = max(span(cells[:width]) for _, cells in head)
     return Layout([Heading(str(number + 1)) for number in range(width)], is_cut=is_cut)
 
 
@@ -172,19 +176,11 @@ def _has_row_names(head: list[Record], separator: str | None) -> bool:
     )
 
 
-def _columns(rows: list[list[Cell]], gaps: frozenset[str]) -> list[_Below]:
-    return [_Below(list(cells), gaps) for cells in zip(*rows, strict=True)]
-
-
-def _fits(row: list[Cell], body: list[list[Cell]], gaps: frozenset[str]) -> list[_Fit]:
-    columns = _columns([cells for cells in body if cells != row or _is_all_values(row)], gaps)
-    if not columns:
-        return [_Fit.NUMBER if _is_value(key(cell)) else _Fit.UNTELLING for cell in row]
-    return [column.fit(cell) for column, cell in zip(columns, row, strict=True)]
-
-
-def _is_all_values(row: list[Cell]) -> bool:
-    return all(_is_value(key(cell)) for cell in row if tidy(cell))
+def _fits(row: list[Cell], body: list[list[Cell]], missing: frozenset[str]) -> list[_Fit]:
+    is_all_values = all(_is_value(key(cell)) for cell in row if tidy(cell))
+    if not (body := [cells for cells in body if cells != row or is_all_values]):
+        return [_Fit.NUMBER if _is_value(key(cell)) else _Fit.UNINFORMATIVE for cell in row]
+    return [_ColumnStart(cells, missing).fit(cell) for cell, *cells in zip(row, *body, strict=True)]
 
 
 def _looks_like_data(fits: list[_Fit]) -> bool:
@@ -193,8 +189,8 @@ def _looks_like_data(fits: list[_Fit]) -> bool:
     return not tally[_Fit.OVER_NUMBERS] and alike > tally[_Fit.OVER_CATEGORIES]
 
 
-def _check_is_no_data(
-    line: int, rows: list[list[Cell]], expected: Collection[str], gaps: frozenset[str]
+def _check_is_header(
+    line: int, rows: list[list[Cell]], expected: Collection[str], missing: frozenset[str]
 ) -> None:
     """Stop if the expected names were found only because they are also values."""
     row, *body = rows
@@ -204,10 +200,10 @@ def _check_is_no_data(
     if len({key(row[at]) for at in named}) > 1 and not are_positions:
         return  # several names at once are no coincidence
     for at in named:  # nearly always, the first name settles it
-        column = _Below([cells[at] for cells in body], gaps)
+        column = _ColumnStart([cells[at] for cells in body], missing)
         if not is_number(row[at]) and column.fit(row[at]) != _Fit.KNOWN:
             return
-    if named and _looks_like_data(_fits(row, body, gaps)) and not _counts_columns(row, body):
+    if named and _looks_like_data(_fits(row, body, missing)) and not _counts_columns(row, body):
         raise InputError(
             f"Line {line} holds {quote(row[named[0]])}, but it looks like data and not like "
             f"names. If the table has no header, give {option('no_header', True)}: its columns "
@@ -230,7 +226,7 @@ def _counts_columns(row: list[Cell], body: list[list[Cell]]) -> bool:
 
 
 def _extent(
-    rows: list[list[Cell]], at: int, gaps: frozenset[str], is_stated: bool
+    rows: list[list[Cell]], at: int, missing: frozenset[str], is_stated: bool
 ) -> tuple[int, int]:
     """Where the header starts and ends, given one of its rows."""
     for last in range(at + 1, min(at + 3, len(rows))):
@@ -238,7 +234,7 @@ def _extent(
             return (at if is_stated else max(last - 2, 0)), last + 1
     if not is_stated and _has_row_above(rows, at):
         return at - 1, at + 1
-    return at, at + 1 + (len(rows) > at + 2 and _is_second_row(rows[at + 1 :], gaps))
+    return at, at + 1 + (len(rows) > at + 2 and _is_second_row(rows[at + 1 :], missing))
 
 
 def _is_import_row(row: Sequence[Cell]) -> bool:
@@ -259,13 +255,13 @@ def _has_row_above(rows: list[list[Cell]], at: int) -> bool:
     return any(tidy(cells[position]) for position in lacking for cells in rows[at + 1 :])
 
 
-def _is_second_row(rows: list[list[Cell]], gaps: frozenset[str]) -> bool:
+def _is_second_row(rows: list[list[Cell]], missing: frozenset[str]) -> bool:
     """Whether the first of `rows` holds questions, their parts or units, rather than data."""
     row, *body = rows
-    words = {key(cell) for cell in row} - gaps
+    words = {key(cell) for cell in row} - missing
     if any(is_number(word) for word in words) and not words & PLAIN_ANSWER:
         return False
-    tally = Counter(_fits(row, body, gaps))
+    tally = Counter(_fits(row, body, missing))
     if words & PLAIN_ANSWER:
         return not tally[_Fit.KNOWN]
     if words and tally[_Fit.OVER_NUMBERS] and all(map(_UNIT.fullmatch, words)):
@@ -305,15 +301,15 @@ def _headings(rows: list[list[Cell]], naming: int) -> list[Heading]:
     return headings
 
 
-def _advice(rows: list[list[Cell]], gaps: frozenset[str]) -> str:
+def _advice(rows: list[list[Cell]], missing: frozenset[str]) -> str:
     row, *body = rows
     if len(row) == 1:
-        return f" If these are several columns, give their {option('separator')}."
-    fits = _fits(row, body, gaps)
+        return f" If these are several columns, say what divides them in {option('separator')}."
+    fits = _fits(row, body, missing)
     if _looks_like_data(fits) or _Fit.NUMBER in fits or _Fit.KNOWN in fits:
         return (
             f" If the table has no row of column names, give {option('no_header', True)}, and "
-            f"call the columns 1, 2 and so on. Otherwise {option('header_line')} says where that "
-            "row is."
+            f"call the columns 1, 2 and so on. Otherwise, give the number of that "
+            f"row in {option('header_line')}."
         )
     return ""

@@ -25,15 +25,15 @@ from ordlab.data.tables.formats.grid import (
     span,
 )
 from ordlab.data.tables.formats.opening import open_grid
+from ordlab.data.tables.numerals import is_number
 from ordlab.data.tables.record import Schema
-from ordlab.data.tables.values.numbers import is_number
 from ordlab.errors import InputError
 from ordlab.messages import Message, note, option, warning
 from ordlab.options.table import TableOptions, declarations
 
 CHUNK_CELLS = 200_000
 
-_REMARK = re.compile(r"^[*#]|: |( \S+){3}")
+_COMMENT = re.compile(r"^[*#]|: |( \S+){3}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum(me|a)?:?|gesamt:?|totaa?le?:?", re.IGNORECASE)
 
 
@@ -45,7 +45,9 @@ def read_table(
 ) -> tuple[Table, list[Message]]:
     """The whole table, within the limits, and notes on how it was read."""
     if not isinstance(source, Path):
-        return Table.from_frame(source), _unused_by_a_frame(options)
+        unused = ", ".join(option(key) for key in options.given() if declarations()[key].needs_file)
+        ignored = warning(f"Ignored, as they apply only to files: {unused}.")
+        return Table.from_frame(source), [ignored] if unused else []
     with open_table(source, options, expected, schema, limited=True) as reader:
         chunks, n_rows = [], 0
         for chunk in reader.chunks():
@@ -58,17 +60,9 @@ def read_table(
             lines=np.concatenate([chunk.lines for chunk in chunks]),
         )
         if any(chunk.weights is not None for chunk in chunks):
-            weights = [
-                np.ones(len(at), object) if at.weights is None else at.weights for at in chunks
-            ]
-            table = replace(table, weights=np.concatenate(weights))
+            weights = [np.ones(len(at)) if at.weights is None else at.weights for at in chunks]
+            table = replace(table, weights=np.concatenate(weights, dtype=object))
         return table, reader.notes()
-
-
-def _unused_by_a_frame(options: TableOptions) -> list[Message]:
-    unused = [option(name) for name in options.given() if declarations()[name].needs_file]
-    statement = f"Ignored, since a data frame is no file: {', '.join(unused)}."
-    return [warning(statement, "Apply this when you read the frame.")] if unused else []
 
 
 @contextmanager
@@ -82,7 +76,7 @@ def open_table(
     """`expected` are names of columns, which tell the sheet, separator and header apart."""
     if options.no_header and (options.header_line or options.header_rows):
         raise InputError(
-            f"{option('no_header')} cannot go with {option('header_line')} or "
+            f"{option('no_header')} cannot be combined with {option('header_line')} or "
             f"{option('header_rows')}."
         )
     with open_grid(path, options, () if options.no_header else expected, limited) as grid:
@@ -107,7 +101,7 @@ class Reader:
         self.usual_mark = grid.decimal
         self._skipped = set(options.skip_lines)
         self._may_pad = grid.separator is None or options.pad_rows
-        self._remarks: dict[str, tuple[int, str]] = {}  # how many lines or cells, and the first
+        self._omitted: dict[str, tuple[int, str]] = {}  # how many lines or cells, and the first
         self._body = self._filled(grid.records)
         if grid.headings is None:
             self._layout = self._find_layout(options, expected, schema)
@@ -146,9 +140,7 @@ class Reader:
     def notes(self) -> list[Message]:
         form, lines = list(self._grid.form), [line for line, _ in self._layout.rows]
         if len(lines) > 1:
-            form.append(
-                f"header on lines {lines[0]} to {lines[-1]} ({option('header_rows')} overrules)"
-            )
+            form.append(f"header on lines {lines[0]} to {lines[-1]} (see {option('header_rows')})")
         elif not self._grid.headings:
             form.append(f"header on line {lines[0]}" if lines else "no header")
         notes = [f"Read {self._name}: {', '.join(form)}."]
@@ -157,8 +149,8 @@ class Reader:
         pairs = zip(self.header.names, self.header.headings, strict=True)
         if repeats := [name for name, heading in pairs if name != heading.name]:
             notes.append(f"Numbered, since a name is repeated: {listing(repeats, 5)}.")
-        for remark, (count, first) in self._remarks.items():
-            notes.append(f"{remark}: {first}{f' and {count - 1:,} more' if count > 1 else ''}.")
+        for reason, (count, first) in self._omitted.items():
+            notes.append(f"{reason}: {first}{f' and {count - 1:,} more' if count > 1 else ''}.")
         return [*map(note, notes), *map(warning, self._grid.warnings)]
 
     def _find_layout(
@@ -169,7 +161,7 @@ class Reader:
         if not head:
             raise InputError(f"{self._name} is empty{f' from line {stated} on' if stated else ''}.")
         if stated and stated != head[0][0]:
-            raise InputError(f"{option('header_line')} is {stated}, but that line holds no names.")
+            raise InputError(f"The line of {option('header_line', stated)} holds no names.")
         if schema and _is_headless(head[0][1], options, schema):
             layout = numbered_layout(head, self._grid)
             layout.headings = list(map(Heading, schema.names_for(len(layout.headings))))
@@ -180,25 +172,23 @@ class Reader:
         self._body = chain(head[len(layout.rows) :], self._body)
         return layout
 
-    def _remark(self, remark: str, line: int, place: str = "") -> None:
-        count, first = self._remarks.get(remark, (0, ""))
-        self._remarks[remark] = (
-            count + 1,
-            first or place or f"{self._grid.line_word.lower()} {line}",
-        )
+    def _omit(self, reason: str, line: int, place: str = "") -> None:
+        count, first = self._omitted.get(reason, (0, ""))
+        first = first or place or f"{self._grid.line_word.lower()} {line}"
+        self._omitted[reason] = count + 1, first
 
     def _filled(self, records: Iterator[Record]) -> Iterator[Record]:
         for line, cells in records:
             if line in self._skipped:
-                self._remark("Skipped as asked", line)
+                self._omit("Skipped as asked", line)
             elif self._grid.headings or not is_empty(cells):
                 yield line, cells
             elif len(cells) > 1:
-                self._remark("Skipped as empty", line)
+                self._omit("Skipped as empty", line)
 
     def _above(self, record: Record, header_line: int | None) -> bool:
         if is_above := record[0] < (header_line or 0):
-            self._remark("Skipped above the header", record[0])
+            self._omit("Skipped above the header", record[0])
         return is_above
 
     def _rows(self) -> Iterator[Record]:
@@ -221,18 +211,18 @@ class Reader:
             if len(cells) != width:
                 record = self._fitted(record)
             if record[1] in header_rows:
-                self._remark("Skipped as a repeat of the header", line)
+                self._omit("Skipped as a repeat of the header", line)
             else:
                 yield record
         for line, _ in footnotes:
-            self._remark("Skipped as a footnote", line)
+            self._omit("Skipped as a footnote", line)
 
     def _may_be_footnote(self, cells: Sequence[Cell]) -> bool:
-        """Whether only the first cell is filled, and the row is short or reads like a remark."""
+        """Whether only the first cell is filled, and the row is short or reads like a comment."""
         if self._n_named == 1 or any(cells[1:]) or span(cells) > 1:
             return False
         is_cut_short = len(cells) == 1 and not self._may_pad
-        return is_cut_short or (self._n_named > 2 and _REMARK.search(tidy(cells[0])) is not None)
+        return is_cut_short or (self._n_named > 2 and _COMMENT.search(tidy(cells[0])) is not None)
 
     def _fitted(self, record: Record) -> Record:
         """A row of another length than the header, cut or padded if that loses nothing."""
@@ -244,8 +234,8 @@ class Reader:
         if not is_empty(cells[len(names) :]):
             if not self._layout.is_cut:
                 raise InputError(
-                    f"{lengths} A value that holds the separator needs quotes around it. Mend the "
-                    f"line, leave it out with {option('skip_lines', [line])}, or check "
+                    f"{lengths} A value that holds the separator needs quotes around it. Correct "
+                    f"the line, leave it out with {option('skip_lines', [line])}, or check "
                     f"{option('separator')} and {option('header_line')}."
                 )
             self._leave_out(line, cells, len(names))
@@ -262,7 +252,7 @@ class Reader:
         for at in filled(cells[start:]):
             cell = f"cell {letters[start + at]}{line}" if letters else f"line {line}"
             place = f"{cell} ({quote(cells[start + at])})"
-            self._remark("Left out, to the right of the table", line, place)
+            self._omit("Left out, to the right of the table", line, place)
 
 
 def _is_headless(first: Sequence[Cell], options: TableOptions, schema: Schema) -> bool:

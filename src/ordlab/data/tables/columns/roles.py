@@ -21,10 +21,8 @@ def roles_of(table: Table, options: TableOptions) -> dict[int, str]:
     named = [(role, given[role]) for role in design if role in given]
     named += [(role, name) for role in with_role("reading") for name in given.get(role, ())]
     for role, name in named:
-        is_single = role in design
-        for at in (
-            [header.find_one(name, option(role))] if is_single else header.find(name, option(role))
-        ):
+        asked = option(role)
+        for at in [header.find_one(name, asked)] if role in design else header.find(name, asked):
             if roles.setdefault(at, role) != role:
                 raise InputError(
                     f"Column {quote(name)} is named in both {option(roles[at])} and {option(role)}."

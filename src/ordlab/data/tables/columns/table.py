@@ -74,14 +74,19 @@ class RawColumn:
         codes = self.codes[:n_rows]
         return replace(self, distinct=self.distinct[: codes.max() + 1], codes=codes)
 
-    def calculated(self) -> Self:
+    def value_codes(self, missing: frozenset[str]) -> Ints:
+        """For each row a number for its value, whatever its spelling, or -1 if it is missing."""
+        place = {word: at for at, word in enumerate(sorted(set(self.keys) - missing))}
+        return np.array([place.get(word, -1) for word in self.keys], dtype=np.int64)[self.codes]
+
+    def calculated(self, may_drop: bool = False) -> Self:
         """This column, unless it has a formula whose result was never stored."""
         if UNCALCULATED in self.distinct:
             line = self.lines[np.argmax(self.codes == self.distinct.index(UNCALCULATED))]
+            other = f", or give {option('drop', [self.name])}" if may_drop else ""
             raise InputError(
                 f"{self.line_word} {line}, column {quote(self.name)} holds a formula that was "
-                "never calculated. Open the workbook in a spreadsheet and save it, or name the "
-                f"column in {option('drop')}."
+                f"never calculated. Open the workbook in a spreadsheet and save it{other}."
             )
         return self
 
@@ -126,7 +131,7 @@ class Header:
             choices = f"{written} (1)" if is_repeated else self.names[first], self.names[others[0]]
             raise InputError(
                 f"Columns {first + 1} and {others[0] + 1} are both called {quote(name)}. "
-                f"Give {asked_by} one of {listing(choices)}, or rename one."
+                f"Choose one of {listing(choices)} for {asked_by}, or rename one."
             )
         return first
 
@@ -136,11 +141,12 @@ class Table:
     header: Header
     cells: Array  # of `Cell`, shape (rows, columns)
     lines: Ints  # where each row is in the file
-    decimal: str | None = None  # the mark to assume if no number gives it away
+    decimal: str | None = None  # the mark to assume if the numbers do not show it
     line_word: str = "Line"
     weights: Array | None = None  # of `Cell`: those that an ARFF file gives its rows
     letters: Sequence[str] = ()  # what a spreadsheet calls the columns
     has_header: bool = True
+    is_frame: bool = False  # then options that need a file do not apply
     text_columns: frozenset[int] = field(default_factory=frozenset)  # never written as numbers
 
     @classmethod
@@ -149,7 +155,7 @@ class Table:
             raise InputError(f"Expected a pandas DataFrame, got {type(frame).__name__}.")
         headings = [_frame_heading(name, dtype) for name, dtype in frame.dtypes.items()]
         cells = np.frompyfunc(to_cell, 1, 1)(frame.astype(object).to_numpy())
-        return cls(Header(headings), cells, np.arange(len(frame)), ".", "Row")
+        return cls(Header(headings), cells, np.arange(len(frame)), ".", "Row", is_frame=True)
 
     @property
     def names(self) -> list[str]:

@@ -11,13 +11,14 @@ from ordlab.data.tables.formats.grid import HEAD, Grid, Record, head_of, names_f
 from ordlab.data.tables.limits import COLUMNS, check_width
 from ordlab.errors import InputError
 from ordlab.messages import option
+from ordlab.options.table import TableOptions
 
 # Of equally good separators the first wins: commas also occur inside numbers and names.
 SEPARATORS = {"tab": "\t", "semicolon": ";", "comma": ",", "bar": "|", "space": " "}
 
 
-def read_delimited(lines: Iterator[str], separator: str | None, expected: Collection[str]) -> Grid:
-    separator = _named(separator) if separator else None
+def read_delimited(lines: Iterator[str], options: TableOptions, expected: Collection[str]) -> Grid:
+    separator = _named(options.separator) if options.separator else None
     start = [_within_limit(line, separator) for line in islice(lines, 2 * HEAD)]
     if start and (declared := re.fullmatch(r'"?sep=([^"])"?[,;\s]*', start[0], re.IGNORECASE)):
         separator, start[0] = separator or declared[1], "\n"  # Excel's hint
@@ -97,7 +98,7 @@ def _records(lines: Iterable[str], separator: str, warnings: list[str]) -> Itera
     except csv.Error:
         raise InputError(
             f'Line {number} opens a quote (") that is not closed, or has a cell of over '
-            f"{csv.field_size_limit():,} characters. Mend the line."
+            f"{csv.field_size_limit():,} characters. Correct the line."
         ) from None
 
 

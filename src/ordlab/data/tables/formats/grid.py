@@ -38,7 +38,7 @@ class Grid:
     form: list[str] = field(default_factory=list)  # such as "comma-separated"
     headings: list[Heading] | None = None  # None if they are still to be found among the records
     separator: str | None = None  # None if cells have fixed places, so that no row can slip
-    decimal: str | None = None  # the mark to assume if no number gives it away
+    decimal: str | None = None  # the mark to assume if the numbers do not show it
     n_records: int = 0  # about how many, if known before reading
     line_word: str = "Line"
     letters: Sequence[str] = ()  # what a spreadsheet calls the columns

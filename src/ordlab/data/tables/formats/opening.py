@@ -53,9 +53,7 @@ def open_grid(
             with text.open_text(path, encoding) as lines:
                 arff = is_arff(lines)
             with text.open_text(path, encoding) as lines:
-                grid = (
-                    read_arff(lines) if arff else read_delimited(lines, options.separator, expected)
-                )
+                grid = read_arff(lines) if arff else read_delimited(lines, options, expected)
                 grid.form.append(encoding)
                 grid.n_records = n_lines
                 yield grid
@@ -76,9 +74,8 @@ def open_grid(
 
 def _checked_format(path: Path) -> str:
     if not path.is_file():
-        raise InputError(
-            f"{path} {'is not a regular file' if path.exists() else 'does not exist'}."
-        )
+        problem = "is not a regular file" if path.exists() else "does not exist"
+        raise InputError(f"{path} {problem}.")
     with text.open_bytes(path) as file:
         start = file.read(64)
     for magic, kind in NO_TABLES.items():

@@ -30,7 +30,7 @@ BATCH_CELLS = 1_000_000
 
 def read_statistics(path: Path, program: str, encoding: str | None, limited: bool) -> Grid:
     read = partial(READERS[program], path, encoding=encoding, output_format="dict")
-    damaged = f"{path.name} is a damaged {program} file, or needs another {option('encoding')}"
+    damaged = f"{path.name} is a damaged {program} file, or {option('encoding')} must be set"
     with explaining_damage(damaged):
         _, about = read(metadataonly=True, **({"user_missing": True} if program == "SPSS" else {}))
         width = len(about.column_names)

@@ -6,7 +6,7 @@ import io
 import re
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from charset_normalizer import from_bytes
@@ -50,9 +50,7 @@ def open_text(path: Path, encoding: str) -> Iterator[io.TextIOWrapper]:
             codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
             text = io.TextIOWrapper(file, codec)
         except LookupError:
-            raise InputError(
-                f"{option('encoding', encoding)} is not a known text encoding."
-            ) from None
+            raise InputError(f"{option('encoding', encoding)} names no known encoding.") from None
         try:
             yield text
         except UnicodeError:
@@ -114,10 +112,7 @@ def _sample(block: bytes) -> bytes:
 
 def _not_valid(path: Path, encoding: str) -> InputError:
     number = 1
-    with open_bytes(path) as file:
-        try:
-            lines = enumerate(io.TextIOWrapper(file, encoding, "replace"), 1)
-            number = next((at for at, line in lines if "\ufffd" in line), 1)
-        except UnicodeError:  # UTF-16 without its byte-order mark
-            pass
+    with open_bytes(path) as file, suppress(UnicodeError):  # as for UTF-16 without its mark
+        lines = enumerate(io.TextIOWrapper(file, encoding, "replace"), 1)
+        number = next((at for at, line in lines if "\ufffd" in line), 1)
     return InputError(f"Line {number} of {path.name} is not valid {encoding}. {_advice()}")

@@ -3,7 +3,6 @@
 import datetime
 import zipfile
 from collections.abc import Collection, Iterator, Sequence
-from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from itertools import count
 from pathlib import Path
@@ -14,33 +13,33 @@ from python_calamine import CalamineSheet, CalamineWorkbook, SheetTypeEnum, Shee
 from ordlab.data.tables.cells import Cell, listing, match, quote, suggestion, to_cell
 from ordlab.data.tables.formats.damage import explaining_damage
 from ordlab.data.tables.formats.grid import Grid, Record, head_of, names_found
-from ordlab.data.tables.formats.xlsx import column_letters, mended_sheet
+from ordlab.data.tables.formats.xlsx import column_letters, rewritten_sheet
 from ordlab.errors import InputError
 from ordlab.messages import option
+
+DAMAGED = "is not an xlsx, xls or ods workbook, is damaged, or needs a password"
 
 
 @dataclass(frozen=True)
 class _Sheet:
     path: Path
     cells: CalamineSheet
-    lines: Sequence[int] | None
+    lines: Sequence[int]  # empty if no row was removed
     letters: Sequence[str]
 
     def records(self) -> Iterator[Record]:
         if self.cells.start is None:
             return
-        with _explaining_damage(self.path):
+        with explaining_damage(f"{self.path.name} {DAMAGED}"):
             for line, values in zip(self.lines or count(1), self.cells.iter_rows(), strict=False):
                 if values.count("") < len(values):
                     margin: list[Cell] = [""] * (len(self.letters) - len(values))
-                    yield (
-                        line,
-                        margin + [cell if type(cell) is str else _cell(cell) for cell in values],
-                    )
+                    cells = [cell if type(cell) is str else _cell(cell) for cell in values]
+                    yield line, margin + cells
 
 
 def read_workbook(path: Path, title: Cell | None, expected: Collection[str], limited: bool) -> Grid:
-    with _explaining_damage(path):
+    with explaining_damage(f"{path.name} {DAMAGED}"):
         _check_is_no_archive(path)
         with path.open("rb") as file:
             book = CalamineWorkbook.from_filelike(file)
@@ -54,7 +53,7 @@ def read_workbook(path: Path, title: Cell | None, expected: Collection[str], lim
 
 
 def count_sheets(path: Path) -> int:
-    with _explaining_damage(path), path.open("rb") as file:
+    with explaining_damage(f"{path.name} {DAMAGED}"), path.open("rb") as file:
         return len(CalamineWorkbook.from_filelike(file).sheet_names)
 
 
@@ -67,18 +66,12 @@ def _check_is_no_archive(path: Path) -> None:
             raise InputError(f"{path.name} is an archive of {listing(names, 3)}. Unpack it first.")
 
 
-def _explaining_damage(path: Path) -> AbstractContextManager[None]:
-    return explaining_damage(
-        f"{path.name} is no xlsx, xls or ods workbook, is damaged, or needs a password"
-    )
-
-
 def _named(title: Cell, titles: list[str]) -> str:
     (position,) = match([title], titles)
     if position < 0:
         raise InputError(
             f"There is no sheet {quote(title)}.{suggestion(title, titles)} "
-            f"{option('sheet')} takes one of {listing(titles)}."
+            f"The sheets are {listing(titles)}."
         )
     return titles[position]
 
@@ -87,10 +80,8 @@ def _likeliest(
     path: Path, book: CalamineWorkbook, titles: list[str], expected: Collection[str], limited: bool
 ) -> _Sheet:
     """The one sheet with the expected columns. If none has any, the fullest."""
-    best, refusal = (
-        None,
-        InputError(f"The workbook has no visible sheet. Name one with {option('sheet')}."),
-    )
+    best = None
+    refusal = InputError(f"The workbook has no visible sheet. Name one with {option('sheet')}.")
     merits: dict[str, tuple[int, int]] = {}
     for title in titles:
         try:
@@ -115,14 +106,11 @@ def _likeliest(
 
 
 def _load(path: Path, book: CalamineWorkbook, title: str, limited: bool) -> _Sheet:
-    copy = mended_sheet(path, title, limited) if zipfile.is_zipfile(path) else None
-    cells = (CalamineWorkbook.from_filelike(copy.content) if copy else book).get_sheet_by_name(
-        title
-    )
+    copy = rewritten_sheet(path, title, limited) if zipfile.is_zipfile(path) else None
+    content, lines, letters = copy or (None, [], [])
+    cells = (CalamineWorkbook.from_filelike(content) if content else book).get_sheet_by_name(title)
     width = cells.end[1] + 1 if cells.end else 0
-    if copy and copy.letters:
-        return _Sheet(path, cells, copy.lines, copy.letters[:width])
-    return _Sheet(path, cells, None, [column_letters(position) for position in range(width)])
+    return _Sheet(path, cells, lines, letters[:width] or list(map(column_letters, range(width))))
 
 
 def _cell(value: Any) -> Cell:

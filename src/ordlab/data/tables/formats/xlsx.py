@@ -1,6 +1,6 @@
 """Looking over a sheet of an xlsx file before the library loads it.
 
-The library holds the whole rectangle around a sheet's cells in memory, so one remark in a far
+The library holds the whole rectangle around a sheet's cells in memory, so one comment in a far
 corner would end the process. It also cannot tell a blank from a formula without a result.
 """
 
@@ -8,7 +8,6 @@ import io
 import re
 import zipfile
 from collections.abc import Iterator
-from dataclasses import dataclass
 from pathlib import Path
 from xml.etree import ElementTree
 
@@ -29,39 +28,33 @@ _FORMULA = re.compile(
 )
 
 
-@dataclass(frozen=True)
-class Copy:
-    """A workbook with one mended sheet. If that was closed up, where its rows and columns were."""
-
-    content: io.BytesIO
-    lines: list[int] | None
-    letters: list[str] | None
+# A workbook with one rewritten sheet. If its empty rows and columns were removed, the original
+# numbers and letters of the others.
+Copy = tuple[io.BytesIO, list[int], list[str]]
 
 
-def mended_sheet(path: Path, title: str, limited: bool) -> Copy | None:
+def rewritten_sheet(path: Path, title: str, limited: bool) -> Copy | None:
     """Check the limits. Return a copy if the library cannot load the sheet as it is."""
     with zipfile.ZipFile(path) as archive:
         book = next((name for name in archive.namelist() if name.endswith("workbook.xml")), None)
         if book is None:  # an ods file
             return None
         part = _part_of(archive, book, title)
-        n_cells = _count_cells(archive, part, limited)
-        letters, last_line, results = _survey(archive, part)
+        n_cells, letters, last_line, results = _survey(archive, part, limited)
         # Some programs store 0 for every formula, and ask the spreadsheet to calculate on opening.
         are_zeros_false = results == {b"0"} and b"fullCalcOnLoad" in archive.read(book)
         area = last_line * max(map(_column_number, letters), default=0)
         is_scattered = area > 4 * n_cells + SPARE_CELLS
         if not (is_scattered or are_zeros_false or b"" in results):
             return None
-        sheet = archive.read(part)
-        sheet = _FORMULA.sub(lambda cell: _marked(cell, are_zeros_false), sheet)
+        sheet = _FORMULA.sub(lambda cell: _marked(cell, are_zeros_false), archive.read(part))
         if not is_scattered:
-            return Copy(_repacked(archive, part, sheet), None, None)
+            return _repacked(archive, part, sheet), [], []
         lines = sorted({int(cell[2]) for cell in _CELL.finditer(sheet)})
         limits.check_sheet(len(lines) * len(letters))
         columns = sorted(letters, key=_column_number)
-        content = _repacked(archive, part, _closed_up(sheet, lines, columns))
-        return Copy(content, lines, [letter.decode() for letter in columns])
+        content = _repacked(archive, part, _compacted(sheet, lines, columns))
+        return content, lines, [letter.decode() for letter in columns]
 
 
 def column_letters(position: int) -> str:
@@ -97,29 +90,25 @@ def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
     yield rest
 
 
-def _count_cells(archive: zipfile.ZipFile, part: str, limited: bool) -> int:
-    n_rows = n_cells = 0
+def _survey(
+    archive: zipfile.ZipFile, part: str, limited: bool
+) -> tuple[int, set[bytes], int, set[bytes]]:
+    """The number of cells, the columns in use, the last line, and each `_result` that occurs."""
+    letters: set[bytes] = set()
+    results: set[bytes] = set()
+    n_rows = n_cells = last_line = 0
     for block in _blocks(archive, part):
         n_rows += block.count(b"</row>") + block.count(b":row>")
         n_cells += block.count(b"</c>") + block.count(b":c>")
         limits.check_sheet(n_cells)
         if limited:
             limits.check_size(n_rows - HEAD)
-    return n_cells
-
-
-def _survey(archive: zipfile.ZipFile, part: str) -> tuple[set[bytes], int, set[bytes]]:
-    """The columns in use, the last line, and which of "", "0" and "other" the formulas give."""
-    letters: set[bytes] = set()
-    results: set[bytes] = set()
-    last_line = 0
-    for block in _blocks(archive, part):
         if cells := _CELL.findall(block):
             letters.update(letter for letter, _ in cells)
             last_line = max(last_line, *map(int, {line for _, line in cells}))
         if b"f>" in block or b"<f " in block:
             results.update(map(_result, _FORMULA.finditer(block)))
-    return letters, last_line, results
+    return n_cells, letters, last_line, results
 
 
 def _result(formula: re.Match[bytes]) -> bytes:
@@ -136,7 +125,7 @@ def _marked(formula: re.Match[bytes], are_zeros_false: bool) -> bytes:
     return b'%b t="str"><%bv>%b</%bv></%bc>' % (start, tag, text, tag, tag)
 
 
-def _closed_up(sheet: bytes, lines: list[int], columns: list[bytes]) -> bytes:
+def _compacted(sheet: bytes, lines: list[int], columns: list[bytes]) -> bytes:
     """The sheet without its empty rows and columns."""
     new_line = {line: at for at, line in enumerate(lines, 1)}
     new_letters = {letter: column_letters(at).encode() for at, letter in enumerate(columns)}

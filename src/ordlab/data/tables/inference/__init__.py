@@ -1,1 +1,1 @@
-"""Stage 3: deciding what each column of a training table holds."""
+"""Stage 4: deciding what each column of a training table holds."""

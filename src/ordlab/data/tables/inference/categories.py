@@ -6,16 +6,15 @@ from dataclasses import replace
 
 import numpy as np
 
-from ordlab.core.arrays import Ints
 from ordlab.data.tables.cells import MISSING, Cell, counted, key, listing, match, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference.known_scales import is_no_answer, known_order
 from ordlab.data.tables.record import NOT_TICKED, ColumnRecord
-from ordlab.data.tables.values.convert import stated_gaps
-from ordlab.data.tables.values.multi_select import split_ticks
+from ordlab.data.tables.values.convert import missing_cells, stated_missing
+from ordlab.data.tables.values.multi_select import split_options
 from ordlab.messages import Message, note, option
 
-# How else a later table may say that a box was left alone, or was ticked.
+# How else a later table may say that a checkbox was left blank, or was checked.
 NO = ("0", "no", "n", "false", "unchecked", "not selected", NOT_TICKED)
 YES = ("1", "yes", "y", "true", "checked", "selected", "ticked", "x")
 
@@ -31,12 +30,12 @@ def spellings_in(column: RawColumn, record: ColumnRecord, verbatim: bool = False
     heading, labels = column.heading, set(column.heading.value_labels.values())
     declared = [level for level in heading.levels if heading.is_verbatim and level != "?"]
     places = match(column.distinct, declared) if declared else [-1] * len(column.distinct)
-    cells = zip(column.labelled, column.counts, stated_gaps(record, column), places, strict=True)
-    for cell, count, is_gap, place in cells:
+    cells = zip(column.labelled, column.counts, stated_missing(record, column), places, strict=True)
+    for cell, count, is_missing, place in cells:
         text = declared[place] if place >= 0 else tidy(cell)
         word = key(text)
         is_exact = verbatim or place >= 0
-        if text and not is_gap and (is_exact or word not in MISSING or text in labels):
+        if text and not is_missing and (is_exact or word not in MISSING or text in labels):
             spellings[text if is_exact else word][text] += count
     order = sorted(spellings, key=str if verbatim else lambda word: (key(word), word))
     return {word: spellings[word] for word in order}
@@ -45,12 +44,6 @@ def spellings_in(column: RawColumn, record: ColumnRecord, verbatim: bool = False
 def levels_of(spellings: Spellings) -> list[str]:
     """Each value under its commonest spelling."""
     return [forms.most_common(1)[0][0] for forms in spellings.values()]
-
-
-def codes_of(column: RawColumn, missing: frozenset[str]) -> Ints:
-    """For each row a number for its value, or -1."""
-    place = {word: at for at, word in enumerate(sorted(set(column.keys) - missing))}
-    return np.array([place.get(word, -1) for word in column.keys], dtype=np.int64)[column.codes]
 
 
 def with_levels(record: ColumnRecord, column: RawColumn, levels: Sequence[str]) -> ColumnRecord:
@@ -68,8 +61,10 @@ def ordered(record: ColumnRecord, column: RawColumn, order: Sequence[Cell]) -> C
 def labelled_scale(column: RawColumn, record: ColumnRecord) -> list[str]:
     """The value labels in the order of their codes, with codes in use that have none."""
     labels = column.heading.value_labels
-    gaps = stated_gaps(record, column) | column.among(frozenset([""]))
-    used = {cell for cell, is_gap in zip(column.distinct, gaps, strict=True) if not is_gap}
+    missing = stated_missing(record, column) | column.among(frozenset([""]))
+    used = {
+        cell for cell, is_missing in zip(column.distinct, missing, strict=True) if not is_missing
+    }
     numbers = [code for code in used if not isinstance(code, str)]
     low, high = min(numbers, default=0) - 2, max(numbers, default=0) + 2
     unused = {
@@ -88,45 +83,42 @@ def with_known_order(record: ColumnRecord, column: RawColumn) -> tuple[ColumnRec
     if (found := known_order(answers)) is None:
         return record, []
     if others := [level for level in record.levels if level not in answers]:
-        remedy = option("missing", {name: others})
-        text = f"Column {quote(name)} would be an ordered scale with {remedy}."
-        return record, [note(text, kind="nearly a scale", column=name)]
+        text = f"Column {quote(name)} would be an ordered scale without {listing(others)}."
+        advice = f"To read that as missing, give {option('missing', {name: others})}."
+        return record, [note(text, advice, kind="nearly a scale", column=name)]
     levels, synonyms = found
     record = replace(record, levels=levels, is_ordered=True, aliases=synonyms | record.aliases)
-    text = (
-        f"Column {quote(name)} is put in the order {' < '.join(levels)} ({option('categorical')}: "
-        "in none)."
-    )
-    return record, [note(text, kind="known order", column=name)]
+    text = f"Column {quote(name)} is put in the order {' < '.join(levels)}."
+    advice = f"If it has no order, give {option('categorical', [name])}."
+    return record, [note(text, advice, kind="known order", column=name)]
 
 
-def tick_box(record: ColumnRecord, value: str) -> ColumnRecord:
+def checkbox(record: ColumnRecord, value: str) -> ColumnRecord:
     if key(value) in NO:  # then a blank is hardly a "no"
         return replace(record, kind="tick", levels=["(blank)", value])
     aliases = dict.fromkeys(NO, NOT_TICKED) | dict.fromkeys(YES, value) | record.aliases
     return replace(record, kind="tick", levels=[NOT_TICKED, value], aliases=aliases)
 
 
-def several_ticks(record: ColumnRecord, column: RawColumn, separator: str) -> ColumnRecord:
-    gaps = stated_gaps(record, column) | column.among(MISSING)
+def multi_select_record(record: ColumnRecord, column: RawColumn, separator: str) -> ColumnRecord:
     options: dict[str, str] = {}
-    for at in np.flatnonzero(~gaps):
-        for part in split_ticks(column.distinct[at], separator):
+    for at in np.flatnonzero(~missing_cells(record, column)):
+        for part in split_options(column.distinct[at], separator):
             options.setdefault(key(part), part)
     levels = [options[word] for word in sorted(options, key=lambda word: word.rjust(3))]
     return replace(with_levels(record, column, levels), kind="ticks", separator=separator)
 
 
-def answers_spelt_as_gaps(
-    column: RawColumn, record: ColumnRecord, gap_words: set[str]
+def answers_spelt_as_missing(
+    column: RawColumn, record: ColumnRecord, missing_words: set[str]
 ) -> tuple[list[str], list[Message]]:
-    """NA may be an answer, such as "no shed". It is kept as one if the gaps are blank instead.
+    """NA may be an answer, such as "no shed". It is kept as one if missing values are blank.
 
-    `gap_words` are what the table's numeric columns write for a gap.
+    `missing_words` are what the table's numeric columns write for a missing value.
     """
-    is_gap = column.among(MISSING) & ~stated_gaps(record, column)
-    words = {column.keys[at] for at in np.flatnonzero(is_gap)}
-    word = next((word for word in NOT_APPLICABLE if word in words - gap_words), None)
+    is_missing = column.among(MISSING) & ~stated_missing(record, column)
+    words = {column.keys[at] for at in np.flatnonzero(is_missing)}
+    word = next((word for word in NOT_APPLICABLE if word in words - missing_words), None)
     if word is None or key(word) in map(key, record.levels):
         return [], []
     flagged = column.among(frozenset([word]))
@@ -135,21 +127,20 @@ def answers_spelt_as_gaps(
         return [], []
     start = f"In column {quote(column.name)}, {quote(text)} ({counted(count, 'row')}) is read as"
     if words == {word, ""}:
-        found = (
-            f"{start} an answer, since gaps are blank there. If it is none, name it in "
-            f"{option('missing')}."
-        )
-        return [text], [note(found, kind="NA is an answer", column=column.name)]
-    found = f"{start} missing. If it is an answer, name the column in {option('verbatim')}."
-    return [], [note(found, kind="NA is missing", column=column.name)]
+        found = f"{start} an answer, since missing values are blank there."
+        advice = f"If it means missing too, give {option('missing', {column.name: [text]})}."
+        return [text], [note(found, advice, kind="NA is an answer", column=column.name)]
+    advice = f"If it is an answer, give {option('verbatim', [column.name])}."
+    return [], [note(f"{start} missing.", advice, kind="NA is missing", column=column.name)]
 
 
-def spelling_remarks(name: str, spellings: Spellings) -> Iterator[Message]:
+def spelling_notes(name: str, spellings: Spellings) -> Iterator[Message]:
     if merged := [listing(forms) for forms in spellings.values() if len(forms) > 1]:
         others = ", and others likewise" if len(merged) > 1 else ""
         text = f"In column {quote(name)}, {merged[0]} are read as one value{others}."
-        yield note(f"{text} {option('verbatim')} keeps them apart.", kind="merged", column=name)
-    # A closing stop or comma is likely a slip, but may be part of a code, so we only say so.
+        advice = f"To keep them apart, give {option('verbatim', [name])}."
+        yield note(text, advice, kind="merged", column=name)
+    # A closing stop or comma is likely a typo, but may be part of a code, so we only say so.
     alike: dict[str, list[str]] = defaultdict(list)
     for word, level in zip(spellings, levels_of(spellings), strict=True):
         alike[word.rstrip(".,;: ")].append(level)

@@ -13,7 +13,7 @@ from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference import categories, quantities
 from ordlab.data.tables.inference.known_scales import known_order
 from ordlab.data.tables.record import ColumnRecord
-from ordlab.data.tables.values.convert import numbers_of, positions_among_levels, stated_gaps
+from ordlab.data.tables.values.convert import missing_cells, numbers_of, positions_among_levels
 from ordlab.data.tables.values.numbers import DecimalMarks
 from ordlab.errors import InputError
 from ordlab.messages import option
@@ -37,8 +37,8 @@ def target_record(
     if options.order is not None:
         return _by_order(column, record, options.order)
     if not n_bins and heading.is_ordered and heading.levels:
-        gaps = set(record.missing)
-        return _by_order(column, record, [at for at in heading.levels if key(at) not in gaps])
+        missing = set(record.missing)
+        return _by_order(column, record, [at for at in heading.levels if key(at) not in missing])
     if not n_bins and heading.value_labels and len(column.distinct) <= MOST_NUMERIC_GRADES + 5:
         return _by_order(column, record, categories.labelled_scale(column, record))
     return _by_value(column, record, n_bins, marks, weights)
@@ -48,14 +48,14 @@ def ranks_of(record: ColumnRecord, column: RawColumn, mark: str | None, stated_i
     """The rank of each row, or -1 without a grade. See `check_are_known` for `stated_in`."""
     if record.kind == "numbers":
         numbers = numbers_of(record, column, mark)
-        is_gap = np.isnan(numbers.values) & ~numbers.is_text
+        is_missing = np.isnan(numbers.values) & ~numbers.is_text
         ranks = _ranks_of_values(record, numbers.values)
         if numbers.is_text.any():  # the name of a bin will do
             ranks[numbers.is_text] = positions_among_levels(record, column)[numbers.is_text]
     else:
         ranks = positions_among_levels(record, column)
-        is_gap = column.among(MISSING) | stated_gaps(record, column)
-    check_are_known(column, (ranks < 0) & ~is_gap, record.levels, stated_in)
+        is_missing = missing_cells(record, column)
+    check_are_known(column, (ranks < 0) & ~is_missing, record.levels, stated_in)
     return ranks[column.codes]
 
 
@@ -64,15 +64,16 @@ def check_are_known(column: RawColumn, unknown: Array, levels: list[str], stated
     if not unknown.any():
         return
     labelled = column.labelled
-    strangers = list(dict.fromkeys(tidy(labelled[at]) for at in np.flatnonzero(unknown)))
-    others = f" Nor is {listing(strangers[1:])}." if strangers[1:] else ""
-    # A level with words more or less is another level, not a slip.
-    alike = [level for level in levels if abs(len(level) - len(strangers[0])) <= 3]
+    unlisted = list(dict.fromkeys(tidy(labelled[at]) for at in np.flatnonzero(unknown)))
+    others = f" Nor is {listing(unlisted[1:])}." if unlisted[1:] else ""
+    # A level with words more or less is another level, not a typo.
+    alike = [level for level in levels if abs(len(level) - len(unlisted[0])) <= 3]
+    typo = suggestion(unlisted[0], alike)
     scale = option(stated_in) if stated_in else "the model's grades"
     add = f", add it to {scale}," if stated_in else ","
     raise InputError(
-        f"{column.first(unknown)} is not in {scale} ({listing(levels)})."
-        f"{suggestion(strangers[0], alike)}{others} Mend it{add} or name it in {option('missing')}."
+        f"{column.first(unknown)} is not in {scale} ({listing(levels)}).{typo}{others} "
+        f"Correct it{add} or list it in {option('missing')}."
     )
 
 
@@ -115,10 +116,10 @@ def _by_value(
         raise InputError(
             f"Column {quote(column.name)} has {len(distinct):,} different numbers, from "
             f"{tidy(distinct[0])} to {tidy(distinct[-1])}, so it looks continuous. Cut it into "
-            f"grades with {option('bins')}, such as {option('bins', 5)}. With as many bins as "
+            f"grades with, for example, {option('bins', 5)}. With as many bins as "
             "numbers, each is a grade."
         )
-    limits.check_limit(n_bins or 0, limits.GRADES, "grades", f"Give fewer {option('bins')}.")
+    limits.check_limit(n_bins or 0, limits.GRADES, "grades", f"Lower {option('bins')}.")
     starts = _bin_starts(counts, n_bins or len(distinct))
     lows, highs = distinct[starts], distinct[np.append(starts[1:], len(distinct)) - 1]
     record = quantities.described(record, column, numbers, marks)
@@ -142,10 +143,10 @@ def _ranks_of_values(record: ColumnRecord, values: Floats) -> Ints:
 def _text_advice(
     column: RawColumn, record: ColumnRecord, is_text: Array, n_bins: int | None
 ) -> str:
-    stray = f"{column.first(is_text)} is not a number"
+    problem = f"{column.first(is_text)} is not a number"
     if n_bins is not None:
         return (
-            f"{stray}, so {option('bins')} cannot cut it. Name it in {option('missing')}, or use "
+            f"{problem}, so {option('bins')} cannot cut it. Name it in {option('missing')}, or use "
             f"{option('order')} for text."
         )
     found = categories.levels_of(categories.spellings_in(column, record))
@@ -159,10 +160,10 @@ def _text_advice(
     if len(likely) == len(found):
         advice += f" Is it {option('order', likely)}?"
     if column.counts[is_text].sum() >= len(column.codes) / 2:
-        limits.check_limit(len(found), limits.GRADES, what, f"Is it the right {option('target')}?")
+        limits.check_limit(len(found), limits.GRADES, what, f"Check {option('target')}.")
         return f"The {what} are text, which has no order. {advice}"
     advice = f" Or is it a grade? {advice}" if len(found) <= limits.GRADES else ""
-    return f"{stray}. Mend it, or name it in {option('missing')}.{advice}"
+    return f"{problem}. Correct it, or name it in {option('missing')}.{advice}"
 
 
 def _bin_starts(counts: Array, n_bins: int) -> Ints:

@@ -5,25 +5,18 @@ import re
 import numpy as np
 
 from ordlab.core.arrays import Floats
-from ordlab.data.tables.cells import Cell
+from ordlab.data.tables.cells import Cell, names_an_identifier
 
 # Up to this many different values are never taken for identifiers by their number alone.
 FEW = 20
 
 _DATE_NAME = re.compile(r"(?<![a-z])(date|fecha|timestamp)(?![a-z])|datum", re.IGNORECASE)
-_IDENTIFIER_NAME = re.compile(
-    r"(?i:(.*[\W_])?(id|uuid)|id[\W_].*|index|row|no\.?|nr\.?|#|unnamed: 0)|.*[a-z](Id|ID)"
-)
 # These may also name a quantity, so they count only over long numbers.
 _LONG_CODE_NAME = re.compile(
     r"(.*[\W_])?((tele|cell)?phone|tel(efon)?|mobile|fax|ssn|iban|isbn|ean|barcode|serial|account"
     r"|(zip|post(al)?)[\W_]?code|zip|plz|number|num|no|nr)\.?[\W_]?\d?",
     re.IGNORECASE,
 )
-
-
-def names_an_identifier(name: str) -> bool:
-    return _IDENTIFIER_NAME.fullmatch(name) is not None
 
 
 def names_a_long_code(name: str) -> bool:
@@ -56,9 +49,8 @@ def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:
         return is_unique or len(distinct) > FEW
     if is_unique and len(values) > FEW and np.ptp(distinct) < 1.1 * len(values):
         return True
-    return (len(distinct) > FEW or len(distinct) == len(known) > 5) and _are_long_codes(
-        name, distinct, cells
-    )
+    are_many = len(distinct) > FEW or len(distinct) == len(known) > 5
+    return are_many and _are_long_codes(name, distinct, cells)
 
 
 def _are_long_codes(name: str, distinct: Floats, cells: list[Cell]) -> bool:

@@ -10,14 +10,13 @@ import pandas as pd
 
 from ordlab.core.arrays import Ints
 from ordlab.data.tables import limits
-from ordlab.data.tables.cells import MISSING, counted, folded, listing, quote
+from ordlab.data.tables.cells import MISSING, abridged, counted, folded, listing, quote
 from ordlab.data.tables.columns.roles import UNCHOSEN, MissingCodes
 from ordlab.data.tables.columns.table import RawColumn, Table
 from ordlab.data.tables.formats.grid import is_empty
 from ordlab.data.tables.inference import kinds, suspect_values
-from ordlab.data.tables.inference.categories import codes_of
 from ordlab.data.tables.inference.grades import check_are_known, check_order
-from ordlab.data.tables.inference.kinds import Decision, Habits
+from ordlab.data.tables.inference.kinds import Decision, Style
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import convert
 from ordlab.errors import InputError
@@ -34,12 +33,12 @@ class Inputs:
     values: dict[str, Any] = field(default_factory=dict)
     dropped: dict[str, str] = field(default_factory=dict)
     identifiers: dict[str, Ints] = field(default_factory=dict)
-    remarks: list[Message] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
 
     def drop(self, column: RawColumn, reason: str) -> None:
         self.dropped[column.name] = reason
         if reason in MAY_NAME_SUBJECTS:
-            codes = codes_of(column, MISSING)
+            codes = column.value_codes(MISSING)
             if codes.max() + 1 < np.count_nonzero(codes >= 0):
                 self.identifiers[column.name] = codes
 
@@ -52,7 +51,7 @@ def bare_record(table: Table, position: int, missing: list[str]) -> ColumnRecord
 
 
 def read_inputs(
-    table: Table, roles: dict[int, str], options: TableOptions, codes: MissingCodes, habits: Habits
+    table: Table, roles: dict[int, str], options: TableOptions, codes: MissingCodes, style: Style
 ) -> Inputs:
     orders = {
         position: order
@@ -69,24 +68,18 @@ def read_inputs(
             inputs.drop(column, "asked")
             continue
         bare = bare_record(table, at, codes.own[at] if role == "verbatim" else codes.of(at))
-        decision = _decide(column.calculated(), bare, role, orders.get(at, []), habits)
+        decision = _decide(column.calculated(may_drop=True), bare, role, orders.get(at, []), style)
         if (record := decision.record) is None:
             inputs.drop(column, decision.dropped)
             continue
         what = f"categories in column {quote(name)}"
-        limits.check_limit(
-            len(record.levels),
-            limits.CATEGORIES,
-            what,
-            f"Merge some, or name it in {option('drop')}.",
-        )
+        remedy = f"Merge some, or give {option('drop', [name])}."
+        limits.check_limit(len(record.levels), limits.CATEGORIES, what, remedy)
         converted = convert(record, column)
-        inputs.remarks += decision.remarks
+        inputs.messages += decision.messages
         if converted.numbers:
-            inputs.remarks += suspect_values.stray_numbers(column, converted.numbers.values)
-            inputs.remarks += suspect_values.blanked_values(
-                column, converted.numbers.values, codes.shared
-            )
+            values = converted.numbers.values
+            inputs.messages += suspect_values.warnings_on(column, values, codes.shared)
         elif record.is_ordered:
             check_are_known(column, converted.is_foreign, record.levels, "input_order")
         if taken := converted.inputs.keys() & inputs.values.keys():
@@ -103,40 +96,37 @@ def check_size(inputs: Inputs, n_rows: int) -> None:
     limits.check_limit(width * n_rows, limits.ENCODED_CELLS, "encoded cells", remedy)
 
 
-def notes_on(inputs: Inputs, table: Table, roles: dict[int, str], habits: Habits) -> list[Message]:
-    titles = ("Numbers", "Categories", "Ordered categories", "Tick boxes (blank is not ticked)")
+def notes_on(inputs: Inputs, table: Table, roles: dict[int, str], style: Style) -> list[Message]:
+    titles = ("Numbers", "Categories", "Ordered categories", "Checkboxes (blank is unchecked)")
     by_title: dict[str, list[str]] = defaultdict(list, {title: [] for title in titles})
     for record in inputs.records:
         kind = {"numbers": 0, "tick": 3}.get(record.kind, 2 if record.is_ordered else 1)
         by_title[titles[kind]].append(record.name)
-    evident = habits.marks.evident
+    evident = style.marks.evident
     by_title["Decimal commas"] = [name for name in by_title["Numbers"] if evident.get(name) == ","]
     texts = [f"{title}: {listing(names, 20)}." for title, names in by_title.items() if names]
     notes = list(map(note, texts + _notes_on_dropped(inputs, table, roles)))
-    gaps = {
-        name: count for name, values in inputs.values.items() if (count := pd.isna(values).sum())
-    }
-    if counts := [f"{quote(name)} ({count:,})" for name, count in gaps.items()]:
-        rest = f" and {len(counts) - 12:,} more" if len(counts) > 12 else ""
-        text = f"Missing values, imputed and marked as such: {', '.join(counts[:12])}{rest}."
+    missing = {name: pd.isna(values).sum() for name, values in inputs.values.items()}
+    if counts := [f"{quote(name)} ({count:,})" for name, count in missing.items() if count]:
+        text = f"Missing values, imputed and marked as such: {abridged(counts, 12)}."
         notes.append(note(text, kind="imputed"))
-    return notes + folded(inputs.remarks)
+    return notes + folded(inputs.messages)
 
 
 def _decide(
-    column: RawColumn, bare: ColumnRecord, role: str | None, order: Sequence[Any], habits: Habits
+    column: RawColumn, bare: ColumnRecord, role: str | None, order: Sequence[Any], style: Style
 ) -> Decision:
     match role:
         case "numeric":
-            return kinds.as_numbers(column, bare, habits.marks)
+            return kinds.as_numbers(column, bare, style.marks)
         case "categorical" | "verbatim":
             return kinds.as_categories(column, bare, verbatim=role == "verbatim")
         case "multiple":
-            return kinds.as_ticks(column, bare)
+            return kinds.as_multi_select(column, bare)
         case "input_order":
             check_order(order, "input_order")
             return kinds.as_ordered(column, bare, order)
-    return kinds.infer(column, bare, habits)
+    return kinds.infer(column, bare, style)
 
 
 def _notes_on_dropped(inputs: Inputs, table: Table, roles: dict[int, str]) -> list[str]:

@@ -1,24 +1,24 @@
-"""Deciding whether an input holds numbers, categories, ticks, or nothing to learn from."""
+"""Deciding whether an input holds numbers, categories, multi-select answers or nothing useful."""
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ordlab.data.tables.cells import MISSING, Cell, key, listing, quote
+from ordlab.data.tables.cells import MISSING, Cell, key, listing, names_an_identifier, quote
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference import categories, identifiers, quantities
 from ordlab.data.tables.inference.identifiers import FEW
 from ordlab.data.tables.inference.known_scales import is_no_answer
 from ordlab.data.tables.record import ColumnRecord
-from ordlab.data.tables.values import multi_select as ticks
-from ordlab.data.tables.values.convert import numbers_of, stated_gaps
+from ordlab.data.tables.times import looks_like_date
+from ordlab.data.tables.values import multi_select
+from ordlab.data.tables.values.convert import missing_cells, numbers_of, stated_missing
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, evident_mark
-from ordlab.data.tables.values.times import looks_like_date
 from ordlab.errors import InputError
 from ordlab.messages import Message, note, option, warning
 
-# The habits of a table are judged on this many rows.
+# A table's style of numbers is judged on this many rows.
 FIRST_ROWS = 1000
 
 
@@ -28,27 +28,27 @@ class Decision:
 
     record: ColumnRecord | None = None
     dropped: str = ""
-    remarks: list[Message] = field(default_factory=list)
+    messages: list[Message] = field(default_factory=list)
 
 
-class Habits:
-    """How a table writes numbers and gaps. One column's cells settle doubts about another's."""
+class Style:
+    """How a table writes numbers and missing values. One column settles doubts about another."""
 
     def __init__(self, marks: DecimalMarks, columns: Iterable[tuple[RawColumn, ColumnRecord]]):
         self.marks = marks
-        self.gap_words: set[str] = set()
+        self.missing_words: set[str] = set()
         for column, record in columns:
             start = column.start(FIRST_ROWS)
             numbers = numbers_of(record, start, evident_mark(start))
             if not _mostly_numbers(start, numbers):
                 continue
-            gaps = np.flatnonzero(np.isnan(numbers.values))
-            self.gap_words.update(key(start.distinct[at]) for at in gaps)
-            if not ticks.evident_separator(_filled_cells(column, record)):
+            missing = np.flatnonzero(np.isnan(numbers.values))
+            self.missing_words.update(key(start.distinct[at]) for at in missing)
+            if not multi_select.evident_separator(_filled_cells(column, record)):
                 marks.observe([column])
 
 
-def infer(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
+def infer(column: RawColumn, record: ColumnRecord, style: Style) -> Decision:
     """`record` holds only what is known beforehand: the name, the label and the missing codes."""
     heading = column.heading
     if heading.kind == "dates":
@@ -60,37 +60,34 @@ def infer(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
     if heading.value_labels and _is_fully_labelled(column, record):
         return _as_labelled(column, record)
     cells = _filled_cells(column, record)
-    separator = ticks.evident_separator(cells)
-    if separator and not _are_rather_decimals(cells, habits.marks):
-        return as_ticks(column, record, separator)
+    separator = multi_select.evident_separator(cells)
+    if separator and not _are_rather_decimals(cells, style.marks):
+        return as_multi_select(column, record, separator)
     if separator:
-        habits.marks.observe([column])
-    numbers = numbers_of(record, column, habits.marks.known(column))
+        style.marks.observe([column])
+    numbers = numbers_of(record, column, style.marks.known(column))
     if not _mostly_numbers(column, numbers):
-        return _infer_text(column, record, habits)
+        return _infer_text(column, record, style)
     if numbers.is_text.any():
-        return _infer_mixed(column, record, numbers, habits)
+        return _infer_mixed(column, record, numbers, style)
     if identifiers.are_day_numbers(column.name, numbers.values):
         return Decision(dropped="dates")
     if identifiers.are_identifiers(column.name, numbers.values[column.codes], column.distinct):
         return Decision(dropped="id-like")
-    decision = _as_read(column, record, numbers, habits.marks)
+    decision = _as_read(column, record, numbers, style.marks)
     if identifiers.might_be_day_numbers(numbers.values):
-        text = (
-            f"Column {quote(column.name)} could be a spreadsheet's dates. If so, give "
-            f"{option('drop', [column.name])}."
-        )
-        decision.remarks.append(note(text, kind="day numbers", column=column.name))
-    if separator or (habits.marks.is_alone(column) and ticks.might_be_ticks(cells)):
+        text = f"Column {quote(column.name)} could be a spreadsheet's dates."
+        advice = f"If so, give {option('drop', [column.name])}."
+        decision.messages.append(note(text, advice, kind="day numbers", column=column.name))
+    if separator or (style.marks.is_alone(column) and multi_select.might_be_options(cells)):
         flagged = np.array(["," in str(cell) for cell in column.distinct])
         message = warning(
             f"{column.first(flagged)} is read as one number with a decimal comma.",
-            f"If it is two selected options, name the column in {option('multiple')} or "
-            f"{option('categorical')}.",
+            f"If it is two selected options, give {option('multiple', [column.name])}.",
             kind="multi-select or decimals",
             column=column.name,
         )
-        decision.remarks.append(message)
+        decision.messages.append(message)
     return decision
 
 
@@ -111,8 +108,8 @@ def as_categories(column: RawColumn, record: ColumnRecord, verbatim: bool = Fals
     if labels := column.heading.value_labels:  # the order of their codes gives the reference level
         place = {label: at for at, label in enumerate(labels.values())}
         levels.sort(key=lambda level: place.get(level, len(place)))
-    remarks = [] if verbatim else list(categories.spelling_remarks(column.name, spellings))
-    return Decision(categories.with_levels(record, column, levels), remarks=remarks)
+    messages = [] if verbatim else list(categories.spelling_notes(column.name, spellings))
+    return Decision(categories.with_levels(record, column, levels), messages=messages)
 
 
 def as_ordered(column: RawColumn, record: ColumnRecord, order: Sequence[Cell]) -> Decision:
@@ -121,16 +118,17 @@ def as_ordered(column: RawColumn, record: ColumnRecord, order: Sequence[Cell]) -
     return Decision(categories.ordered(record, column, order))
 
 
-def as_ticks(column: RawColumn, record: ColumnRecord, separator: str = "") -> Decision:
-    separator = separator or ticks.stated_separator(_filled_cells(column, record))
-    record = categories.several_ticks(record, column, separator)
+def as_multi_select(column: RawColumn, record: ColumnRecord, separator: str = "") -> Decision:
+    separator = separator or multi_select.stated_separator(_filled_cells(column, record))
+    record = categories.multi_select_record(record, column, separator)
     if not record.levels:
         return Decision(dropped="empty")
     text = (
-        f"Column {quote(column.name)} lists several ticks in a cell, and gives an input for each "
-        f"of {listing(record.levels, 5)} ({option('categorical')}: one for each combination)."
+        f"Column {quote(column.name)} holds multi-select answers, and gives an input for each of "
+        f"{listing(record.levels, 5)}."
     )
-    return Decision(record, remarks=[note(text, kind="several ticks", column=column.name)])
+    advice = f"For one category per combination, give {option('categorical', [column.name])}."
+    return Decision(record, messages=[note(text, advice, kind="multi-select", column=column.name)])
 
 
 def _as_labelled(column: RawColumn, record: ColumnRecord) -> Decision:
@@ -144,8 +142,8 @@ def _as_labelled(column: RawColumn, record: ColumnRecord) -> Decision:
 def _with_known_order(column: RawColumn, decision: Decision) -> Decision:
     if decision.record is None:
         return decision
-    record, remarks = categories.with_known_order(decision.record, column)
-    return Decision(record, remarks=decision.remarks + remarks)
+    record, messages = categories.with_known_order(decision.record, column)
+    return Decision(record, messages=decision.messages + messages)
 
 
 def _as_read(
@@ -158,61 +156,60 @@ def _as_read(
             return _one_value(column, record, values, is_asked=False)
         return Decision(dropped="constant" if len(known) else "empty")
     record = quantities.described(record, column, numbers, marks)
-    return Decision(record, remarks=list(quantities.number_remarks(record, column, numbers, marks)))
+    return Decision(record, messages=list(quantities.number_notes(record, column, numbers, marks)))
 
 
 def _one_value(
     column: RawColumn, record: ColumnRecord, values: list[str], is_asked: bool
 ) -> Decision:
-    """With enough blanks beside it, a single value is the tick of a box."""
+    """With enough blanks beside it, a single value makes the column a checkbox."""
     if not values:
         return Decision(dropped="empty")
     is_blank = column.among(MISSING) & ~column.among(frozenset([key(values[0])]))
-    n_blank = column.counts[is_blank | stated_gaps(record, column)].sum()
+    n_blank = column.counts[is_blank | stated_missing(record, column)].sum()
     if min(n_blank, len(column.codes) - n_blank) < (1 if is_asked else 2):
         return Decision(dropped="constant")
-    return Decision(categories.tick_box(categories.with_levels(record, column, values), values[0]))
+    return Decision(categories.checkbox(categories.with_levels(record, column, values), values[0]))
 
 
 def _infer_mixed(
-    column: RawColumn, record: ColumnRecord, numbers: Numbers, habits: Habits
+    column: RawColumn, record: ColumnRecord, numbers: Numbers, style: Style
 ) -> Decision:
     """A column of numbers for the most part."""
     n_rows, n_values = len(column.codes), len(column.distinct)
-    # A scale such as 2, 3, 4, "5 or more": the words are too frequent to be slips.
+    # A scale such as 2, 3, 4, "5 or more": the words are too frequent to be typos.
     is_scale = n_values <= 10 and column.counts[numbers.is_text].min() >= max(3, n_rows / 20)
     if not is_scale and quantities.are_open_ends(column, numbers):
         record = replace(record, has_open_ends=True)
-        return _as_read(
-            column, record, numbers_of(record, column, habits.marks.of(column)), habits.marks
-        )
+        numbers = numbers_of(record, column, style.marks.of(column))
+        return _as_read(column, record, numbers, style.marks)
     # Names such as 1Bed and 2Bed, beside Studio, only look like numbers with a unit.
     are_names = numbers.unit.isalpha() and n_values <= min(FEW, n_rows / 3)
     if is_scale or are_names:
         decision = as_categories(column, record)
         text = f"{column.first(numbers.is_text)} makes it a column of categories."
-        decision.remarks.append(note(text, kind="mixed", column=column.name))
+        decision.messages.append(note(text, kind="mixed", column=column.name))
         return decision
-    if identifiers.names_an_identifier(column.name) or (
+    if names_an_identifier(column.name) or (
         identifiers.names_a_long_code(column.name) and n_values > max(FEW, n_rows / 2)
     ):
-        return _infer_text(column, record, habits)
+        return _infer_text(column, record, style)
     raise InputError(
-        f"{column.first(numbers.is_text)} is not a number like the others. Mend it, or name the "
-        f"column in {option('numeric')} (such cells count as missing), {option('categorical')} or "
-        f"{option('drop')}, or the value in {option('missing')}."
+        f"{column.first(numbers.is_text)} is not a number like the others. Correct it, list it "
+        f"in {option('missing')}, or give {option('numeric', [column.name])} to read all such "
+        f"cells as missing. Or name the column in {option('categorical')} or {option('drop')}."
     )
 
 
-def _infer_text(column: RawColumn, record: ColumnRecord, habits: Habits) -> Decision:
-    is_filled = ~(column.among(MISSING) | stated_gaps(record, column))
+def _infer_text(column: RawColumn, record: ColumnRecord, style: Style) -> Decision:
+    is_filled = ~missing_cells(record, column)
     words = sorted({column.keys[at] for at in np.flatnonzero(is_filled)})
     n_filled = column.counts[is_filled].sum()
     sample = words[:: max(len(words) // 200, 1)]
     if sample and np.mean([looks_like_date(text) for text in sample]) >= 0.8:
         return Decision(dropped="dates")
     rarely_repeat = len(words) > max(FEW, n_filled / 2) or len(words) == n_filled > 5
-    if rarely_repeat or (len(words) > FEW and identifiers.names_an_identifier(column.name)):
+    if rarely_repeat or (len(words) > FEW and names_an_identifier(column.name)):
         is_prose = np.mean([len(text.split()) for text in sample]) >= 3
         return Decision(dropped="free text" if is_prose else "id-like")
     if len(words) < 2:
@@ -221,28 +218,31 @@ def _infer_text(column: RawColumn, record: ColumnRecord, habits: Habits) -> Deci
     decision = _with_known_order(column, as_categories(column, record))
     if decision.record is None or decision.record.is_ordered:
         return decision
-    answers, remarks = categories.answers_spelt_as_gaps(column, record, habits.gap_words)
+    answers, messages = categories.answers_spelt_as_missing(column, record, style.missing_words)
     record = replace(decision.record, levels=decision.record.levels + answers)
-    return Decision(record, remarks=decision.remarks + remarks)
+    return Decision(record, messages=decision.messages + messages)
 
 
 def _filled_cells(column: RawColumn, record: ColumnRecord) -> list[Cell]:
-    """The first distinct cells that are not missing, if any could list several ticks."""
+    """The first distinct cells that are not missing, if any could list several options."""
     cells = column.distinct[:FIRST_ROWS]
     if not any(sign in cell for cell in cells if isinstance(cell, str) for sign in ",;|/+ "):
         return []
-    gaps = MISSING | set(record.missing)
-    return [cell for cell in cells if key(cell) not in gaps]
+    missing = MISSING | set(record.missing)
+    return [cell for cell in cells if key(cell) not in missing]
 
 
 def _are_rather_decimals(cells: list[Cell], marks: DecimalMarks) -> bool:
-    return ticks.could_be_decimals(cells) and (marks.stated or marks.agreed or marks.usual) != "."
+    return (
+        multi_select.could_be_decimals(cells)
+        and (marks.stated or marks.agreed or marks.usual) != "."
+    )
 
 
 def _is_fully_labelled(column: RawColumn, record: ColumnRecord) -> bool:
-    labels, gaps = column.heading.value_labels, stated_gaps(record, column)
-    cells = zip(column.distinct, gaps, strict=True)
-    return all(is_gap or cell == "" or cell in labels for cell, is_gap in cells)
+    labels, missing = column.heading.value_labels, stated_missing(record, column)
+    cells = zip(column.distinct, missing, strict=True)
+    return all(is_missing or cell == "" or cell in labels for cell, is_missing in cells)
 
 
 def _mostly_numbers(column: RawColumn, numbers: Numbers) -> bool:

@@ -8,15 +8,9 @@ import numpy as np
 from ordlab.core.arrays import Floats
 from ordlab.data.tables.cells import counted, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
+from ordlab.data.tables.numerals import open_end, parse
 from ordlab.data.tables.record import ColumnRecord
-from ordlab.data.tables.values.numbers import (
-    DecimalMarks,
-    Numbers,
-    doubt,
-    doubtful,
-    open_end,
-    parse,
-)
+from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, doubtful
 from ordlab.messages import Message, note, option
 
 
@@ -45,43 +39,12 @@ def are_open_ends(column: RawColumn, numbers: Numbers) -> bool:
     if not len(known) or not 0 < numbers.is_text.sum() <= 6:
         return False
     ends = [open_end(column.distinct[at]) for at in np.flatnonzero(numbers.is_text)]
-    return (
-        all(
-            (side > 0 and value >= known.max()) or (side < 0 and value <= known.min())
-            for value, side in ends
-        )
-        and not (known % 1).any()
-    )
+    low, high = known.min(), known.max()
+    are_outside = all((side > 0 and at >= high) or (side < 0 and at <= low) for at, side in ends)
+    return are_outside and not (known % 1).any()
 
 
-def mark_for_new_rows(record: ColumnRecord, column: RawColumn, marks: DecimalMarks) -> str:
-    """The decimal mark of a later table, which may have been saved in another country.
-
-    A number such as 8.500 is read as in training, unless the file shows the other mark and the
-    number then has the size that it had in training. If neither settles it, the reading stops.
-    """
-    shown = marks.evident.get(column.name)
-    if marks.stated:
-        return marks.stated
-    if (written := marks.known(column)) and record.mark in (written, None):
-        return written
-    flagged = doubtful(column)
-    if not flagged.any():
-        return shown or record.mark or "."
-    cells = [str(column.distinct[at]) for at in np.flatnonzero(flagged)]
-    usual = None if any("," in cell for cell in cells) else marks.usual
-    remembered = record.mark if record.had_doubtful else None
-    backed = [mark for mark in (shown, remembered, marks.agreed, record.mark, usual) if mark]
-    if fitting := _mark_that_fits(cells, record.magnitudes):
-        backed = [mark for mark in backed if mark == fitting]
-    elif shown and remembered and shown != remembered:
-        backed = []
-    if not backed:
-        raise doubt(column, flagged)
-    return backed[0]
-
-
-def number_remarks(
+def number_notes(
     record: ColumnRecord, column: RawColumn, numbers: Numbers, marks: DecimalMarks
 ) -> Iterator[Message]:
     name, values = column.name, numbers.values
@@ -98,18 +61,17 @@ def number_remarks(
     if record.has_open_ends:
         ends = {cell: value for cell in column.distinct if not np.isnan(value := open_end(cell)[0])}
         readings = ", ".join(f"{quote(cell)} as {value}" for cell, value in ends.items())
-        yield note(
-            f"Column {quote(name)} holds numbers, with {readings}.", kind="open ends", column=name
-        )
+        text = f"Column {quote(name)} holds numbers, with {readings}."
+        yield note(text, kind="open ends", column=name)
     if count := column.counts[numbers.is_text].sum():
         text = f"{column.first(numbers.is_text)} is not a number."
         text += f" Read as missing: {counted(count, 'such cell')}."
         yield note(text, kind=f"text {name}", column=name)
     if record.had_doubtful and not marks.stated and name not in marks.evident:
-        yield _doubt_remark(column, values, marks)
+        yield _decimal_mark_message(column, values, marks)
 
 
-def _doubt_remark(column: RawColumn, values: Floats, marks: DecimalMarks) -> Message:
+def _decimal_mark_message(column: RawColumn, values: Floats, marks: DecimalMarks) -> Message:
     flagged, mark = doubtful(column), marks.of(column)
     value = parse(column.distinct[int(flagged.argmax())], mark)[0]
     others = np.abs(values[~flagged & ~np.isnan(values)])
@@ -124,19 +86,8 @@ def _doubt_remark(column: RawColumn, values: Floats, marks: DecimalMarks) -> Mes
     )
 
 
-def _mark_that_fits(cells: list[str], magnitudes: tuple[float, float] | None) -> str | None:
-    """The mark under which the cells lie clearly nearer to the numbers of training."""
-    if magnitudes is None:
-        return None
-    misses = {}
-    for mark in ".,":
-        powers = np.log10([abs(parse(cell, mark)[0]) for cell in cells[:1000]])
-        misses[mark] = np.abs(powers - powers.clip(*magnitudes)).mean()
-    return min(misses, key=misses.__getitem__) if abs(misses["."] - misses[","]) > 1 else None
-
-
 def _rounded_up(value: float) -> float:
-    """To two digits, so that a model gives away nobody's exact value."""
+    """To two digits, so that a model file reveals nobody's exact value."""
     if abs(value) < 1e-300:
         return 0.0
     step = 10 ** (np.floor(np.log10(abs(value))) - 1)

@@ -1,4 +1,4 @@
-"""Warnings about numbers that may not be what they seem: codes for "no answer", and slips."""
+"""Warnings about numbers that may not be what they seem: codes for "no answer", and outliers."""
 
 import re
 from collections.abc import Collection, Iterator, Sequence
@@ -9,18 +9,20 @@ from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.tables.cells import Cell, counted, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference.known_scales import is_no_answer
-from ordlab.data.tables.values.numbers import parse
+from ordlab.data.tables.numerals import parse
 from ordlab.messages import Message, option, warning
 
 # What surveys and statistics programs use, such as 9, 98, 777, -1, -99 and 999.9.
 _CODE = re.compile(r"-?(9+[678]?(\.9+)?|8+|7+|66+)|-[1-5]")
 
-# A few values flatten a column if, without them, its spread is this many times smaller.
-FLATTENING = 10
+# A few values are outliers if, without them, the column's spread is this many times smaller.
+OUTLIER_FACTOR = 10
 
 
-def stray_numbers(column: RawColumn, values: Floats, is_target: bool = False) -> Iterator[Message]:
-    """`values` are those of the column's distinct cells."""
+def warnings_on(
+    column: RawColumn, values: Floats, shared: Collection[str], is_target: bool = False
+) -> Iterator[Message]:
+    """`values` are those of the distinct cells, and `shared` the missing codes of all columns."""
     known = ~np.isnan(values)
     distinct, inverse = np.unique(values[known], return_inverse=True)
     counts = np.bincount(inverse, column.counts[known]).astype(np.int64)
@@ -29,19 +31,17 @@ def stray_numbers(column: RawColumn, values: Floats, is_target: bool = False) ->
         yield _no_answer(column, values, codes, f"is labelled {quote(labels[codes[0]])}")
     elif found := _codes_apart(distinct, counts, is_target):
         yield _no_answer(column, values, found, "stands apart from the other values")
-    elif not is_target and (far := _flattening(distinct, counts)).any():
+    elif not is_target and (far := _outliers(distinct, counts)).any():
         rest = distinct[~far]
         yield warning(
             f"{column.first(np.isin(values, distinct[far]))} is so far from the other values, "
             f"{rest[0]:g} to {rest[-1]:g}, that most methods will see no difference between those.",
-            f"Mend it, name it in {option('missing')}, or leave its row out.",
+            f"Correct it, list it in {option('missing')}, or leave its row out.",
             kind="outlier",
             column=column.name,
         )
 
-
-def blanked_values(column: RawColumn, values: Floats, shared: Collection[str]) -> Iterator[Message]:
-    """A code that was given for all columns may be an ordinary value in this one."""
+    # A code that was given for all columns may be an ordinary value in this one.
     for code in shared:
         is_inside = np.nanmin(values) < parse(code, ".")[0] < np.nanmax(values)
         if is_inside and (flagged := column.among(frozenset([code]))).any():
@@ -89,13 +89,13 @@ def _is_apart(values: Floats, counts: Ints, is_target: bool) -> bool:
         return True
     if abs(code) < 10 and (rest % 1).any():
         return bool(counts[-1] > 2 and gap > extent / 2)
-    is_heap = counts[-1] >= 3 and counts[-1] > counts[-2]
-    if is_target or is_heap:
+    is_spike = counts[-1] >= 3 and counts[-1] > counts[-2]
+    if is_target or is_spike:
         return bool(gap >= 2 * steps.max() and (is_target or gap >= extent / 8))
     return bool(gap >= 3 * steps.max() and gap >= extent * 0.75)
 
 
-def _flattening(distinct: Floats, counts: Ints) -> Array:
+def _outliers(distinct: Floats, counts: Ints) -> Array:
     """Which values, in at most a fiftieth of the rows, account for nearly all of the spread."""
     far = np.zeros(len(distinct), dtype=bool)
     if len(distinct) < 3 or counts.sum() < 10:
@@ -105,10 +105,10 @@ def _flattening(distinct: Floats, counts: Ints) -> Array:
     order = np.argsort(-distance)[: min(len(distinct) - 1, 21)]
     few = np.cumsum(counts[order[:-1]]) <= max(counts.sum() / 50, 2)
     # The long tail of a skewed column has no such leap in it.
-    leaps = np.flatnonzero(few & (distance[order[:-1]] >= FLATTENING * distance[order[1:]]))
+    leaps = np.flatnonzero(few & (distance[order[:-1]] >= OUTLIER_FACTOR * distance[order[1:]]))
     if len(leaps):
         far[order[: leaps[-1] + 1]] = True
-        far &= _spread(distinct, counts) > FLATTENING * _spread(distinct[~far], counts[~far])
+        far &= _spread(distinct, counts) > OUTLIER_FACTOR * _spread(distinct[~far], counts[~far])
     return far
 
 

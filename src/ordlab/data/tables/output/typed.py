@@ -6,11 +6,10 @@ Which of the two is known only after the last row, so the chunks wait in a tempo
 import json
 import math
 import re
-import tempfile
 from collections.abc import Callable, Iterable, Iterator
 from itertools import chain
 from pathlib import Path
-from typing import Any, Self
+from typing import IO, Any
 
 import pandas as pd
 
@@ -30,30 +29,23 @@ _RESERVED = (
 )
 
 Number = int | float | None
-Chunks = Iterable[list[list[Any]]]  # each a list of columns, of numbers or text, with None for gaps
+Chunks = Iterable[
+    list[list[Any]]
+]  # each a list of columns, of numbers or text, with None if missing
 
 
 class Spool:
-    def __init__(self, suffix: str, folder: Path) -> None:
-        self._suffix, self._folder = suffix, folder
+    def __init__(self, suffix: str, file: IO[str]) -> None:
+        self._suffix, self._file = suffix, file
         self._names: list[str] = []
         self._types: list[type] = []
         self._n_rows = 0
-
-    def __enter__(self) -> Self:
-        self._file = tempfile.TemporaryFile("w+", encoding="utf-8", dir=self._folder)
-        return self
-
-    def __exit__(self, *_: object) -> None:
-        self._file.close()
 
     def add(self, names: list[str], chunk: Table, added: dict[str, Array]) -> None:
         self._names, self._types = names, self._types or [int] * len(names)
         self._n_rows += len(chunk)
         if self._suffix in (".xlsx", ".ods") and self._n_rows > SHEET_ROWS:
-            raise InputError(
-                f"A sheet holds {SHEET_ROWS:,} rows. Give --out a .csv or .parquet file."
-            )
+            raise InputError(f"A sheet holds {SHEET_ROWS:,} rows. Write a .csv or .parquet file.")
         columns = [*chunk.cells.T.tolist(), *(cells.tolist() for cells in added.values())]
         marks = [chunk.decimal] * len(chunk.names) + ["."] * len(added)
         for at in chunk.text_columns:
@@ -80,7 +72,7 @@ class Spool:
 
 
 def _number(cell: Cell, mark: str | None) -> Number | str:
-    """The cell as a number, None for a gap, or else as text."""
+    """The cell as a number, None if it is missing, or else as text."""
     if not isinstance(cell, str):
         is_exact = math.isfinite(cell) if isinstance(cell, float) else abs(cell) < 10**15
         return cell if is_exact else str(cell)
@@ -102,7 +94,7 @@ def _sheet_text(text: str) -> str:
     if len(text) > CELL_CHARACTERS:
         raise InputError(
             f"A cell of a sheet holds {CELL_CHARACTERS:,} characters, but one here has "
-            f"{len(text):,}. Give --out a .csv or .parquet file."
+            f"{len(text):,}. Write a .csv or .parquet file."
         )
     return _NOT_IN_XML.sub("\N{REPLACEMENT CHARACTER}", text)
 
@@ -132,7 +124,8 @@ def _write_parquet(path: Path, names: list[str], types: list[type], chunks: Chun
     from pyarrow.parquet import ParquetWriter
 
     arrow_types = {int: pa.int64(), float: pa.float64(), str: pa.string()}
-    schema = pa.schema(zip(_distinct(names), map(arrow_types.get, types), strict=True))
+    distinct = numbered([name or f"column {at}" for at, name in enumerate(names, 1)])
+    schema = pa.schema(zip(distinct, map(arrow_types.get, types), strict=True))
     with ParquetWriter(path, schema) as writer:
         for columns in chunks:
             writer.write_table(pa.table(columns, schema=schema))
@@ -156,11 +149,7 @@ def _write_statistics(path: Path, names: list[str], types: list[type], chunks: C
     try:
         write(frame, path, column_labels=[name[:80] for name in names])
     except (pyreadstat.ReadstatError, pyreadstat.PyreadstatError) as error:
-        raise InputError(f"--out could not be written as {path.suffix}: {error}.") from error
-
-
-def _distinct(names: list[str]) -> list[str]:
-    return numbered([name or f"column {at}" for at, name in enumerate(names, 1)])
+        raise InputError(f"The output could not be written as {path.suffix}: {error}.") from error
 
 
 def _variable_names(names: list[str]) -> list[str]:

@@ -6,6 +6,7 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import TextIO
 
 import numpy as np
@@ -40,7 +41,7 @@ def open_output(path: Path | None) -> Iterator[Write]:
     suffix, is_gzipped = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
     if suffix in UNWRITTEN_SUFFIXES or (is_gzipped and suffix in WRITERS):
         raise InputError(
-            f"--out cannot write a {suffix}{'.gz' * is_gzipped} file. "
+            f"ordlab cannot write a {suffix}{'.gz' * is_gzipped} file. "
             f"End its name in .csv, .csv.gz, .tsv, {', '.join(WRITERS)}."
         )
     if path is None:
@@ -49,7 +50,8 @@ def open_output(path: Path | None) -> Iterator[Write]:
         yield _text_writer(sys.stdout, ",")
         sys.stdout.flush()
     elif suffix in WRITERS:
-        with atomic(path) as partial, Spool(suffix, path.parent) as spool:
+        with atomic(path) as partial, TemporaryFile("w+", dir=path.parent) as ascii_json:
+            spool = Spool(suffix, ascii_json)
             yield lambda chunk, added: spool.add(_header(chunk, list(added)), chunk, added)
             spool.write(partial)
     else:

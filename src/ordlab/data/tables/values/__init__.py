@@ -1,1 +1,1 @@
-"""Stage 4: from a column's cells to its values, in training and for new rows alike."""
+"""Stage 3: from a column's cells to its values, in training and for new rows alike."""

@@ -1,7 +1,8 @@
 """Applying a model's records to new rows."""
 
+from collections import Counter
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -12,10 +13,10 @@ from ordlab.data.encode import Encoder
 from ordlab.data.tables.cells import counted, folded, listing, nearest, quote
 from ordlab.data.tables.columns.roles import MissingCodes
 from ordlab.data.tables.columns.table import RawColumn, Table
-from ordlab.data.tables.inference.quantities import mark_for_new_rows
+from ordlab.data.tables.numerals import parse
 from ordlab.data.tables.record import ColumnRecord, Schema
 from ordlab.data.tables.values.convert import Converted, convert
-from ordlab.data.tables.values.numbers import DecimalMarks, Numbers
+from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, doubt, doubtful
 from ordlab.errors import InputError
 from ordlab.messages import Message, option, warning
 from ordlab.options.table import TableOptions
@@ -26,29 +27,29 @@ FAR = 20
 # Values are cut off here, or methods that compute in single precision could overflow.
 FARTHEST = 1e6
 
-UNSEEN = "is a category that training did not see, and is filled in with a usual one"
-UNSEEN_TICK = "has a tick that training did not see, which is passed over"
+UNSEEN = "is a category that training did not see, and is imputed like a missing value"
+UNSEEN_OPTION = "selects an option that training did not see, which is ignored"
 NOT_A_NUMBER = "is not a number, and counts as missing"
 NO_INPUT = "has no value that the model can use, so its prediction means nothing"
 FAR_OUT = "is far outside the training values"
 
 
-@dataclass
-class _Oddity:
-    first: str
-    n_rows: int = 0
-
-
 class Aligner:
-    """Reads a table chunk by chunk, and remembers what to warn about."""
+    """Reads a table chunk by chunk, and remembers what to warn about.
+
+    `options` is None if the caller accepts none, so that no advice names one.
+    """
 
     def __init__(
-        self, schema: Schema, encoder: Encoder, options: TableOptions, usual_mark: str | None
+        self, schema: Schema, encoder: Encoder, options: TableOptions | None, usual_mark: str | None
     ) -> None:
-        self._schema, self._encoder, self._options = schema, encoder, options
+        self._schema, self._encoder, self._options = schema, encoder, options or TableOptions()
+        self._has_options = options is not None
         self._slices = encoder.slices
-        self._oddities: dict[tuple[str, str], _Oddity] = {}
-        self.marks = DecimalMarks(options.decimal, usual_mark)
+        # For each column and problem: where it first occurs, and in how many rows.
+        self._first: dict[tuple[str, str], str] = {}
+        self._n_rows: Counter[tuple[str, str]] = Counter()
+        self.marks = DecimalMarks(self._options.decimal, usual_mark)
         self.records: dict[int, ColumnRecord] = {}  # by position in the table, once one is read
         self.marks_used: set[str] = set()
         self.n_missing = 0
@@ -63,23 +64,22 @@ class Aligner:
         for record, column in columns:
             converted = self._convert(record, column)
             values |= converted.inputs
-            is_gap = np.asarray(pd.isna(next(iter(converted.inputs.values()))))
-            self.n_missing += int(is_gap.sum())
-            is_useless &= is_gap | (converted.is_foreign[column.codes] & (record.kind != "ticks"))
+            is_missing = np.asarray(pd.isna(next(iter(converted.inputs.values()))))
+            self.n_missing += int(is_missing.sum())
+            is_useless &= is_missing | (
+                converted.is_foreign[column.codes] & (record.kind != "ticks")
+            )
         if len(useless := np.flatnonzero(is_useless)):
-            first = _Oddity(f"{table.line_word} {table.lines[useless[0]]}")
-            self._oddities.setdefault(("", NO_INPUT), first).n_rows += len(useless)
+            self._first.setdefault(("", NO_INPUT), f"{table.line_word} {table.lines[useless[0]]}")
+            self._n_rows["", NO_INPUT] += len(useless)
         return pd.DataFrame(values)
 
     def warnings(self) -> list[Message]:
-        return folded(
-            warning(
-                f"{oddity.first} {remark} ({counted(oddity.n_rows, 'such row')}).",
-                kind=remark,
-                column=name,
-            )
-            for (name, remark), oddity in self._oddities.items()
-        )
+        found = []
+        for (name, problem), first in self._first.items():
+            rows = counted(self._n_rows[name, problem], "such row")
+            found.append(warning(f"{first} {problem} ({rows}).", kind=problem, column=name))
+        return folded(found)
 
     def _locate(self, table: Table) -> dict[int, ColumnRecord]:
         """Each record, with what the options add to it, at the position of its column."""
@@ -117,19 +117,23 @@ class Aligner:
     def _convert(self, record: ColumnRecord, column: RawColumn) -> Converted:
         if record.kind != "numbers":
             converted = convert(record, column)
-            remark = UNSEEN_TICK if record.kind == "ticks" else UNSEEN
-            self._notice(column, converted.is_foreign, remark)
+            problem = UNSEEN_OPTION if record.kind == "ticks" else UNSEEN
+            self._notice(column, converted.is_foreign, problem)
             return converted
-        mark = mark_for_new_rows(record, column, self.marks)
+        mark = mark_for_new_rows(record, column, self.marks, self._has_options)
         self.marks_used.add(mark)
         converted = convert(record, column, mark)
         if converted.is_foreign.any() and not record.is_lenient:
             unit = f" in {record.unit}" if record.unit else ""
+            advice = "Correct it"
+            if self._has_options:
+                advice += (
+                    f", or give {option('numeric', [column.name])} to read such cells as missing, "
+                    f"or list the value in {option('missing')}"
+                )
             raise InputError(
                 f"{column.first(converted.is_foreign)} is not a number{unit}, as it was in "
-                f"training. Mend it, name the column in {option('numeric')} (such cells count as "
-                f"missing) or the value in {option('missing')}, or leave it out with "
-                f"{option('skip_lines')}."
+                f"training. {advice}."
             )
         if converted.numbers:
             self._check_numbers(record, column, converted.numbers)
@@ -138,19 +142,18 @@ class Aligner:
     def _check_numbers(self, record: ColumnRecord, column: RawColumn, numbers: Numbers) -> None:
         self._notice(column, numbers.is_text, NOT_A_NUMBER)
         if numbers.unit and not record.unit:
-            remark = f"is read as a number in {quote(numbers.unit)}; training named no unit"
-            self._notice(column, ~np.isnan(numbers.values), remark)
+            problem = f"is read as a number in {quote(numbers.unit)}; training named no unit"
+            self._notice(column, ~np.isnan(numbers.values), problem)
         at, values = self._slices[record.name].start, numbers.values
         is_far = np.abs(values - self._encoder.mean[at]) > FAR * self._encoder.scale[at]
         if record.bounds:
             is_far &= (values < record.bounds[0]) | (values > record.bounds[1])
         self._notice(column, is_far, FAR_OUT)
 
-    def _notice(self, column: RawColumn, flagged: Array, remark: str) -> None:
+    def _notice(self, column: RawColumn, flagged: Array, problem: str) -> None:
         if flagged.any():
-            first = _Oddity(column.first(flagged))
-            oddity = self._oddities.setdefault((column.name, remark), first)
-            oddity.n_rows += int(column.counts[flagged].sum())
+            self._first.setdefault((column.name, problem), column.first(flagged))
+            self._n_rows[column.name, problem] += int(column.counts[flagged].sum())
 
 
 def _renaming_advice(absent: Iterable[str], spare: list[str]) -> str:
@@ -158,3 +161,43 @@ def _renaming_advice(absent: Iterable[str], spare: list[str]) -> str:
     return next(
         (f" If {quote(near)} is {quote(name)}, rename it." for name, near in pairs if near), ""
     )
+
+
+def mark_for_new_rows(
+    record: ColumnRecord, column: RawColumn, marks: DecimalMarks, has_options: bool = True
+) -> str:
+    """The decimal mark of a later table, which may have been saved in another country.
+
+    A number such as 8.500 is read as in training, unless the file shows the other mark and the
+    number then has the size that it had in training. If neither settles it, the reading stops.
+    """
+    shown = marks.evident.get(column.name)
+    if marks.stated:
+        return marks.stated
+    if (written := marks.known(column)) and record.mark in (written, None):
+        return written
+    flagged = doubtful(column)
+    if not flagged.any():
+        return shown or record.mark or "."
+    cells = [str(column.distinct[at]) for at in np.flatnonzero(flagged)]
+    usual = None if any("," in cell for cell in cells) else marks.usual
+    remembered = record.mark if record.had_doubtful else None
+    backed = [mark for mark in (shown, remembered, marks.agreed, record.mark, usual) if mark]
+    if fitting := _mark_that_fits(cells, record.magnitudes):
+        backed = [mark for mark in backed if mark == fitting]
+    elif shown and remembered and shown != remembered:
+        backed = []
+    if not backed:
+        raise doubt(column, flagged, has_options)
+    return backed[0]
+
+
+def _mark_that_fits(cells: list[str], magnitudes: tuple[float, float] | None) -> str | None:
+    """The mark under which the cells lie clearly nearer to the numbers of training."""
+    if magnitudes is None:
+        return None
+    misses = {}
+    for mark in ".,":
+        powers = np.log10([abs(parse(cell, mark)[0]) for cell in cells[:1000]])
+        misses[mark] = np.abs(powers - powers.clip(*magnitudes)).mean()
+    return min(misses, key=misses.__getitem__) if abs(misses["."] - misses[","]) > 1 else None

@@ -1,6 +1,5 @@
 """From a column's cells to its values, as its record says. Training and prediction share this."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,9 +9,10 @@ import pandas as pd
 from ordlab.core.arrays import Array, Ints
 from ordlab.data.tables.cells import MISSING, Cell, key, match, tidy
 from ordlab.data.tables.columns.table import RawColumn
+from ordlab.data.tables.numerals import parse
 from ordlab.data.tables.record import NOT_TICKED, TICKED, ColumnRecord
-from ordlab.data.tables.values.multi_select import split_ticks
-from ordlab.data.tables.values.numbers import Numbers, parse, read_numbers
+from ordlab.data.tables.values.multi_select import split_options
+from ordlab.data.tables.values.numbers import Numbers, read_numbers
 
 
 @dataclass(frozen=True)
@@ -27,7 +27,7 @@ def convert(record: ColumnRecord, column: RawColumn, mark: str | None = None) ->
     if record.kind == "numbers":
         numbers = numbers_of(record, column, mark)
         return Converted({record.name: numbers.values[column.codes]}, numbers.is_text, numbers)
-    return _ticks(record, column) if record.kind == "ticks" else _categories(record, column)
+    return _multi_select(record, column) if record.kind == "ticks" else _categories(record, column)
 
 
 def numbers_of(record: ColumnRecord, column: RawColumn, mark: str | None = None) -> Numbers:
@@ -63,23 +63,29 @@ def positions_among_levels(record: ColumnRecord, column: RawColumn) -> Ints:
     return positions
 
 
-def stated_gaps(record: ColumnRecord, column: RawColumn) -> Array:
+def stated_missing(record: ColumnRecord, column: RawColumn) -> Array:
     """Which distinct cells are one of the record's own missing codes."""
-    gaps = column.among(frozenset(record.missing))
+    flagged = column.among(frozenset(record.missing))
     for low, high in record.missing_ranges:
-        gaps |= np.array([low <= _bare_number(cell, ".") <= high for cell in column.distinct], bool)
-    return gaps
+        flagged |= np.array(
+            [low <= _bare_number(cell, ".") <= high for cell in column.distinct], bool
+        )
+    return flagged
+
+
+def missing_cells(record: ColumnRecord, column: RawColumn) -> Array:
+    """Which distinct cells are missing, by a usual word or by one of the record's codes."""
+    return np.asarray(column.among(MISSING) | stated_missing(record, column))
 
 
 def _categories(record: ColumnRecord, column: RawColumn) -> Converted:
-    """A level that the record lacks is kept, after the others. The encoder fills it in."""
-    positions = np.where(
-        stated := stated_gaps(record, column), -1, positions_among_levels(record, column)
-    )
-    is_gap = stated | ((positions < 0) & column.among(MISSING))
-    is_foreign = (positions < 0) & ~is_gap
+    """A level that the record lacks is kept, after the others. The encoder imputes it."""
+    stated = stated_missing(record, column)
+    positions = np.where(stated, -1, positions_among_levels(record, column))
+    is_missing = stated | ((positions < 0) & column.among(MISSING))
+    is_foreign = (positions < 0) & ~is_missing
     if record.kind == "tick":
-        positions[is_gap] = 0
+        positions[is_missing] = 0
     levels, labelled = {level: at for at, level in enumerate(record.levels)}, column.labelled
     for at in np.flatnonzero(is_foreign):
         positions[at] = levels.setdefault(tidy(labelled[at]), len(levels))
@@ -87,28 +93,21 @@ def _categories(record: ColumnRecord, column: RawColumn) -> Converted:
     return Converted({record.name: values}, is_foreign)
 
 
-def _ticks(record: ColumnRecord, column: RawColumn) -> Converted:
-    """One input for each option. A blank cell ticks none."""
-    is_gap = stated_gaps(record, column) | column.among(MISSING - {""})
+def _multi_select(record: ColumnRecord, column: RawColumn) -> Converted:
+    """One input for each option. A blank cell selects none."""
+    is_missing = stated_missing(record, column) | column.among(MISSING - {""})
     option_of = {key(level): at for at, level in enumerate(record.levels)}
     # The last column is for options that the record lacks.
-    ticked = np.zeros((len(column.distinct), len(record.levels) + 1), dtype=np.int8)
+    selected = np.zeros((len(column.distinct), len(record.levels) + 1), dtype=np.int8)
     for at, cell in enumerate(column.distinct):
-        ticked[
-            at, [option_of.get(key(part), -1) for part in split_ticks(cell, record.separator)]
-        ] = 1
-    ticked[is_gap] = -1
+        options = split_options(cell, record.separator)
+        selected[at, [option_of.get(key(part), -1) for part in options]] = 1
+    selected[is_missing] = -1
     inputs = {
-        name: pd.Categorical.from_codes(ticked[column.codes, at], [NOT_TICKED, TICKED])
-        for at, name in enumerate(input_names(record))
+        f"{record.name}: {level}": pd.Categorical.from_codes(codes, [NOT_TICKED, TICKED])
+        for level, codes in zip(record.levels, selected[column.codes, :-1].T, strict=True)
     }
-    return Converted(inputs, ticked[:, -1] > 0)
-
-
-def input_names(record: ColumnRecord) -> Sequence[str]:
-    if record.kind != "ticks":
-        return [record.name]
-    return [f"{record.name}: {level}" for level in record.levels]
+    return Converted(inputs, selected[:, -1] > 0)
 
 
 def _bare_number(cell: Cell, mark: str) -> float:

@@ -7,9 +7,8 @@ from ordlab.data.tables import limits
 from ordlab.data.tables.cells import MISSING, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn, Table
 from ordlab.data.tables.formats.grid import Heading
-from ordlab.data.tables.inference.categories import codes_of
+from ordlab.data.tables.times import read_days
 from ordlab.data.tables.values.numbers import DecimalMarks, read_numbers
-from ordlab.data.tables.values.times import read_days
 from ordlab.errors import InputError
 from ordlab.messages import option
 
@@ -17,13 +16,9 @@ TRAIN = frozenset({"train", "training"})
 TEST = frozenset({"test", "testing"})
 
 
-def read_groups(column: RawColumn, missing: frozenset[str]) -> Ints:
-    return _complete(column, missing, "group")
-
-
 def read_test_masks(column: RawColumn, ranks: Ints, missing: frozenset[str]) -> Ints:
     """One split if the values are train and test, or else one for each fold that they name."""
-    folds = _complete(column, missing, "split_column")
+    folds = required_codes(column, missing, "split_column")
     if column.among(TRAIN).any():
         if (other := ~column.among(TRAIN | TEST)).any():
             raise InputError(
@@ -40,7 +35,7 @@ def read_test_masks(column: RawColumn, ranks: Ints, missing: frozenset[str]) -> 
     for name, is_test in zip(names, masks, strict=True):
         if not is_test.any() or len(np.unique(ranks[~is_test])) < 2:
             raise InputError(
-                f"Testing on {quote(name)} of {option('split_column')} {quote(column.name)} "
+                f"Testing on {quote(name)} of {option('split_column', column.name)} "
                 "leaves no row to test on, or fewer than two grades to train on."
             )
     return masks.astype(np.int8)
@@ -71,7 +66,7 @@ def read_times(
     column: RawColumn, marks: DecimalMarks, missing: frozenset[str], dates: str | None
 ) -> tuple[Floats, bool]:
     """Numbers that rise with time, and whether they are days since 1970."""
-    _complete(column, missing, "time")
+    required_codes(column, missing, "time")
     readings = dict(zip(("day-first", "month-first"), read_days(column.distinct), strict=True))
     tried = [readings[dates]] if dates else list(readings.values())
     if whole := [days for days in tried if not np.isnan(days).any()]:
@@ -88,18 +83,20 @@ def read_times(
     if np.isnan(values).any():
         unread = min((np.isnan(found) for found in (values, *tried)), key=np.count_nonzero)
         raise InputError(
-            f"{column.first(unread)} is no date or number like the others, as {option('time')} "
-            "needs."
+            f"{column.first(unread)} is not a date or number like the others, which "
+            f"{option('time', column.name)} needs."
         )
     return values[column.codes], False
 
 
-def _complete(column: RawColumn, missing: frozenset[str], needed_by: str) -> Ints:
-    if (gaps := column.among(missing)).any():
+def required_codes(column: RawColumn, missing: frozenset[str], needed_by: str) -> Ints:
+    """The column's `value_codes`, for an option that needs a value in every row."""
+    if (is_missing := column.among(missing)).any():
         raise InputError(
-            f"{column.first(gaps)} is missing, but {option(needed_by)} needs a value in each row."
+            f"{column.first(is_missing)} is missing, but {option(needed_by)} needs a value in "
+            "each row."
         )
-    codes = codes_of(column, missing)
+    codes = column.value_codes(missing)
     if not codes.any():
         raise InputError(
             f"{option(needed_by)} needs two values at least, but column {quote(column.name)} "

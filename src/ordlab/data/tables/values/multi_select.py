@@ -1,4 +1,4 @@
-"""Cells that list several ticks, as in "1,3" or "swim;gym"."""
+"""Multi-select answers: cells that list several options, as in "1,3" or "swim;gym"."""
 
 import re
 from collections import Counter
@@ -12,14 +12,14 @@ SEPARATORS = (";", "|", ",")
 MOST_OPTIONS = 30
 
 
-def split_ticks(cell: Cell, separator: str) -> list[str]:
+def split_options(cell: Cell, separator: str) -> list[str]:
     # A comma within brackets belongs to its option, as in "Sports (golf, tennis)".
     parts = re.split(rf"{re.escape(separator)}(?![^()]*\))", tidy(cell))
     return [part.strip() for part in parts if part.strip()]
 
 
 def stated_separator(cells: Sequence[Cell]) -> str:
-    """The separator of a column that is known to hold ticks."""
+    """The separator of a column that is known to hold multi-select answers."""
     signs = (*SEPARATORS, "/", "+")
     found = (sign for sign in signs if any(sign in tidy(cell) for cell in cells))
     are_codes = all(re.fullmatch(r"[\d ]*", tidy(cell)) for cell in cells)
@@ -34,14 +34,14 @@ def evident_separator(cells: Sequence[Cell]) -> str | None:
             continue
         if len({part for text in texts[:60] for part in text.split(separator)}) > 2 * MOST_OPTIONS:
             continue
-        lists = {tuple(map(key, split_ticks(cell, separator))) for cell in cells}
+        lists = {tuple(map(key, split_options(cell, separator))) for cell in cells}
         uses = Counter(option for options in lists for option in options)
         if len(uses) > MOST_OPTIONS or any(len(set(options)) < len(options) for options in lists):
             continue
         if all(option.isdecimal() for option in uses):
-            if _are_coded_ticks(lists, separator):
+            if _are_coded_options(lists, separator):
                 return separator
-        elif _are_worded_ticks(lists, uses):
+        elif _are_worded_options(lists, uses):
             return separator
     return None
 
@@ -50,7 +50,7 @@ def could_be_decimals(cells: Sequence[Cell]) -> bool:
     return all(re.fullmatch(r"\d+(,\d+)?", tidy(cell)) for cell in cells)
 
 
-def might_be_ticks(cells: Sequence[Cell]) -> bool:
+def might_be_options(cells: Sequence[Cell]) -> bool:
     """Whether all the cells with a decimal comma are two rising digits, and not just halves."""
     pairs = [tidy(cell).split(",") for cell in cells if "," in str(cell)]
     if not could_be_decimals(cells) or any(len(part) > 1 for pair in pairs for part in pair):
@@ -58,19 +58,19 @@ def might_be_ticks(cells: Sequence[Cell]) -> bool:
     return all(first < second for first, second in pairs) and any(at != "5" for _, at in pairs)
 
 
-def _are_coded_ticks(lists: set[tuple[str, ...]], separator: str) -> bool:
+def _are_coded_options(lists: set[tuple[str, ...]], separator: str) -> bool:
     if any(len(option) > 2 or re.match(r"0\d", option) for options in lists for option in options):
         return False  # 1,500 or 1,05
     if separator != "," or sum(len(options) > 2 for options in lists) > 1:
         return True
-    # Unlike decimals, ticks rise, and what is ticked second is also ticked first or alone.
+    # Unlike decimals, codes rise, and an option that comes second also comes first or alone.
     pairs = [options for options in lists if len(options) >= 2]
     firsts, seconds = {options[0] for options in lists if options}, {pair[1] for pair in pairs}
     are_rising = all(int(first) < int(second) for pair in pairs for first, second in pairwise(pair))
     return are_rising and len(seconds) > 1 and len(seconds & firsts) >= 0.6 * len(seconds)
 
 
-def _are_worded_ticks(lists: set[tuple[str, ...]], uses: Counter[str]) -> bool:
+def _are_worded_options(lists: set[tuple[str, ...]], uses: Counter[str]) -> bool:
     """Unlike "Portland, OR" or "Yes, often", options occur alone and in several combinations."""
     if any(re.fullmatch(r"[-+$€£]?[\d. ]+[%€]?", option) for option in uses):
         return False

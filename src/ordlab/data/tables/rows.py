@@ -3,14 +3,16 @@
 from dataclasses import dataclass, replace
 
 import numpy as np
+import pandas as pd
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.data.tables.cells import MISSING, UNCALCULATED, counted, quote
+from ordlab.data.dataset import Dataset
+from ordlab.data.tables.cells import UNCALCULATED, counted, quote
 from ordlab.data.tables.columns.reader import totals_line
 from ordlab.data.tables.columns.table import Table
 from ordlab.data.tables.inference.weight_kind import weight_kind
 from ordlab.data.tables.record import ColumnRecord
-from ordlab.data.tables.values.convert import stated_gaps
+from ordlab.data.tables.values.convert import missing_cells
 from ordlab.data.tables.values.design import read_weights
 from ordlab.data.tables.values.numbers import DecimalMarks
 from ordlab.errors import InputError
@@ -35,6 +37,10 @@ class Rows:
         weights = None if self.weights is None else self.weights[kept]
         return replace(self, table=table.rows(kept), weights=weights, notes=[*self.notes, left_out])
 
+    def dataset(self, inputs: pd.DataFrame, ranks: Ints, grades: list[str], target: str) -> Dataset:
+        data = Dataset(inputs, ranks, grades, target, notes=self.notes, lines=self.table.lines)
+        return replace(data, weights=self.weights, weight_kind=self.weight_kind or "counts")
+
 
 def weighted_rows(
     table: Table,
@@ -55,11 +61,12 @@ def weighted_rows(
     column = table.column(target).calculated()
     if weight is None and table.weights is None and not totals_line(table):
         return rows
-    is_graded = ~(column.among(MISSING) | stated_gaps(record, column))[column.codes]
+    is_graded = ~missing_cells(record, column)[column.codes]
     if (line := totals_line(table)) is not None and is_graded[-1]:
+        how = "" if table.is_frame else f" with {option('skip_lines', [line])}"
         raise InputError(
-            f"{table.line_word} {line} looks like a row of totals. Leave it out with "
-            f"{option('skip_lines', [line])}, or move it up if it is a case like the others."
+            f"{table.line_word} {line} looks like a row of totals. Leave it out{how}, or move it "
+            "up if it is a case like the others."
         )
     weights = read_weights(table, weight, marks, is_graded)
     if weights is None:
@@ -67,9 +74,11 @@ def weighted_rows(
     if not weights.any():
         raise InputError("Every row has a weight of 0.")
     source = "the ARFF file" if weight is None else f"column {quote(table.names[weight])}"
-    kind = weight_kind(table.rows(is_graded), target, weight, weights[is_graded], known_kind)
-    notes = [*rows.notes, note(f"Weights from {source}."), *filter(None, [kind.message])]
-    return Rows(table, weights, notes, kind.name).keeping(weights > 0, "of weight 0")
+    kind, message = weight_kind(
+        table.rows(is_graded), target, weight, weights[is_graded], known_kind
+    )
+    notes = [*rows.notes, note(f"Weights from {source}."), *filter(None, [message])]
+    return Rows(table, weights, notes, kind).keeping(weights > 0, "of weight 0")
 
 
 def scale_note(name: str, grades: list[str], ranks: Ints, rows: Rows) -> Message:
