@@ -133,7 +133,7 @@ def test_a_refused_table_leaves_the_old_output(table, capsys, monkeypatch, conte
         ([*FIT, "--out=."], "must name a regular file"),
         ([*FIT, "--out=train.csv/model"], "cannot be written"),
         ([*FIT, "--out=m", "--method=msokk"], "Did you mean 'msokl'"),
-        ([*FIT, "--out=m", "--order=a"], "--order cannot take this: ['a'] is too short"),
+        ([*FIT, "--out=m", "--order=a"], "--order is not valid: ['a'] is too short"),
         (["fit", "absent.csv", "--target=grade", "--out=m"], "does not exist"),
         (["predict", "model", "train.csv", "--out=model"], "would overwrite the input"),
         (["predict", "train.csv", "model"], "not an ordlab model file"),

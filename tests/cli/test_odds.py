@@ -112,7 +112,7 @@ def test_huge_and_tiny_units_are_shown_per_a_step_that_can_be_read():
     for factor, step in ((1e4, "10,000"), (1e-6, "1e-06")):
         text = all_text(frame.assign(age=frame["age"] * factor))
         assert f"each {step} more multiplies the odds of a higher grade by {ratio:.3f}" in text
-        assert "the CSV has them per 1" in text
+        assert "The CSV is per unit" in text
 
 
 @pytest.mark.parametrize(

@@ -56,7 +56,7 @@ def test_a_saved_model_predicts_the_same_and_is_reproducible(frame, tmp_path):
     ("options", "message"),
     [
         ({"ordre": [1, 2]}, "no option 'ordre'. Did you mean 'order'"),
-        ({"drop": "a"}, "drop= cannot take this: 'a' is not of type"),
+        ({"drop": "a"}, "drop= is not valid: 'a' is not of type"),
     ],
 )
 def test_wrong_options_are_named(frame, options, message):

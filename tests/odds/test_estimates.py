@@ -214,7 +214,7 @@ def test_few_clusters_are_named_and_one_gives_no_interval():
         **dict.fromkeys(["age", "armb", "armc", "noise", "four"], False),
         "one": True,
     }
-    assert "no interval for 'one'" in warned(found)["few groups"]
+    assert "no confidence interval for 'one'" in warned(found)["few groups"]
     assert "known of 'four'" in warned(found)["few groups"]
     assert "only 8 groups" in warned(analysed(trial(n_clinics=8), group="clinic"))["few groups"]
 

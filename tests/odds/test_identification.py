@@ -33,7 +33,7 @@ def test_a_separated_reference():
     found, expected = analysed(frame), analysed(frame[frame["arm"] != "a"])
     assert found.ratios["odds_ratio"].isna().tolist() == [False, True, True, False]
     assert found.thresholds["threshold"].isna().all()
-    assert "Another reference level" in warned(found)["separation"]
+    assert "another reference level" in warned(found)["separation"]
     assert "arm" not in found.effects.index.unique("column")
     others = by_term(analysed(frame, reference={"arm": "b"}).ratios).drop("arma")
     assert_allclose(others[FIGURES], expected.ratios[FIGURES], rtol=1e-7)
