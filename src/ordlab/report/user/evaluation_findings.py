@@ -121,7 +121,7 @@ def _coverage(evaluation: Evaluation) -> Finding:
         reason = (
             "This model has none: fit it again."
             if evaluation.grade_drift is None
-            else "It was fitted to too few rows for ranges of 90%. Try a lower --coverage."
+            else "It was fitted to too few rows for ranges of 90%. Try a lower coverage."
         )
         return Finding("Do its ranges hold the true grade?", "untested", reason)
     covered, width = evaluation.summary.loc["coverage"], evaluation.summary.loc["width", "mean"]
