@@ -215,7 +215,7 @@ def test_few_clusters_are_named_and_one_gives_no_interval():
         "one": True,
     }
     assert "no confidence interval for 'one'" in warned(found)["few groups"]
-    assert "known of 'four'" in warned(found)["few groups"]
+    assert "estimate for 'four'" in warned(found)["few groups"]
     assert "only 8 groups" in warned(analysed(trial(n_clinics=8), group="clinic"))["few groups"]
 
 
@@ -226,6 +226,6 @@ def test_rare_levels_and_few_cases_are_warned_of():
     with pytest.warns(UserWarning, match="few cases|is a lot|rare") as caught:
         texts = warned(odds_ratios(frame, "grade"))
     assert "'arm' = 'a' (3)" in texts["rare levels"]
-    assert 'reference={"arm": "b"} would be a steadier' in texts["rare levels"]
+    assert 'steadier reference, give reference={"arm": "b"}' in texts["rare levels"]
     assert "4 odds ratios from 40 cases" in texts["few cases"]
     assert texts["few cases"] in [str(warning.message) for warning in caught]
