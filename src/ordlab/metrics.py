@@ -1,4 +1,4 @@
-"""Measures of ordinal error, all on ranks: the labels {1, 2, 5} are three steps of a scale.
+"""Measures of ordinal error, all on ranks: the labels {1, 2, 5} are three adjacent grades.
 
 Each function takes `labels`, the whole scale with the lowest grade first. Without it the scale
 is that of an ordered Categorical, or else the sorted labels that occur, so a grade that is missing
@@ -14,6 +14,7 @@ Examples
 """
 
 import warnings
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -107,7 +108,7 @@ def kendall(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any 
 def rps(
     y_true: Any, y_proba: Any, *, labels: Any = None, sample_weight: Any = None, columns: Any = None
 ) -> float:
-    """Ranked probability score: the squared error of P(y > k), summed over the K - 1 steps.
+    """Ranked probability score: the squared error of P(y > k), summed over the K - 1 thresholds.
 
     `y_proba` has one column per grade, lowest first, unless `columns` names their grades. For a
     model with `order=`, pass `labels=model.grades_, columns=model.classes_`. The sum is not
@@ -148,4 +149,38 @@ accuracy_scorer = Scorer(accuracy, 1)
 spearman_scorer = Scorer(spearman, 1)
 kendall_scorer = Scorer(kendall, 1)
 
-_Scorer = Scorer  # where older pickles look
+
+@dataclass(frozen=True)
+class Metric:
+    """What reports and rankings need to know of a metric."""
+
+    scorer: Scorer | None  # None for the mean cost, which depends on the user's cost matrix
+    label: str  # as a column's heading
+    name: str  # within a sentence
+    limits: tuple[float, float] = (0.0, np.inf)
+    in_grades: bool = False
+
+    @property
+    def sign(self) -> int:
+        """1 if higher values are better, and -1 if lower ones are."""
+        return self.scorer.sign if self.scorer else -1
+
+    @property
+    def better(self) -> str:
+        return "higher" if self.sign > 0 else "lower"
+
+
+# Every metric that a study computes, in the order in which reports show them.
+METRICS = {
+    "mae": Metric(mae_scorer, "MAE", "mean absolute error", in_grades=True),
+    "mze": Metric(mze_scorer, "MZE", "error rate", (0, 1)),
+    "accuracy": Metric(accuracy_scorer, "Accuracy", "accuracy", (0, 1)),
+    "mmae": Metric(mmae_scorer, "MMAE", "macro-averaged absolute error", in_grades=True),
+    "qwk": Metric(qwk_scorer, "Kappa", "quadratically weighted kappa", (-1, 1)),
+    "spearman": Metric(spearman_scorer, "Spearman", "rank correlation (Spearman's rho)", (-1, 1)),
+    "kendall": Metric(kendall_scorer, "Kendall", "rank correlation (Kendall's tau-b)", (-1, 1)),
+    "rps": Metric(rps_scorer, "RPS", "ranked probability score"),
+    "cost": Metric(None, "Cost", "mean cost"),
+}
+
+_Scorer = Scorer  # stored pickles may name it so

@@ -6,7 +6,7 @@ import pytest
 from sklearn.isotonic import isotonic_regression
 
 from ordlab.analysis.decisions import Forecast, HeldOut
-from ordlab.analysis.ranges import Ranges, plausibility, rows_needed
+from ordlab.analysis.ranges import Ranges, conformity_scores, rows_needed
 
 
 def draw(n_rows, seed, n_grades=5, sharpened=1):
@@ -28,9 +28,9 @@ def covered(ranges, ranks, forecast, coverage):
     return (lowest <= ranks) & (ranks <= highest)
 
 
-def test_plausibility_is_the_isotonic_fit_to_either_side():
+def test_conformity_scores_are_the_isotonic_fit_to_either_side():
     _, forecast = draw(40, 0, n_grades=7)
-    for rank, row, fit in zip(*forecast, plausibility(forecast), strict=True):
+    for rank, row, fit in zip(*forecast, conformity_scores(forecast), strict=True):
         below = isotonic_regression(row[:rank]) if rank else []
         above = isotonic_regression(row[rank + 1 :], increasing=False) if rank < 6 else []
         np.testing.assert_allclose(fit, [*below, 1, *above])

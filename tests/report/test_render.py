@@ -16,6 +16,7 @@ from ordlab.report.contents import contents
 from ordlab.report.engine import formats
 from ordlab.report.engine.items import Table
 from ordlab.report.papers import published
+from ordlab.report.papers.judged import protocol_note
 from ordlab.report.render import write_figures, write_page, write_tables
 from ordlab.report.studies.results import Results
 
@@ -99,8 +100,8 @@ def test_the_full_protocol_carries_no_note():
     ]
     fits = dict.fromkeys(LVQ | KERNEL, TASKS[0].fits["mlvq"][:1])
     tasks = [replace(task, fits=fits, splits=task.splits[:1] * 30) for task in tasks]
-    assert Results(make_study(*tasks)).note == ""
-    assert "9 of 10 data sets" in Results(make_study(*tasks[1:])).note
+    assert protocol_note(make_study(*tasks)) == ""
+    assert "9 of 10 data sets" in protocol_note(make_study(*tasks[1:]))
 
 
 def test_an_extended_study_renders_the_same_bytes_twice(tmp_path):

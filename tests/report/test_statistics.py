@@ -97,4 +97,4 @@ def test_fewer_pairs_than_the_fewest_cannot_be_significant():
     ],
 )
 def test_which_effect_carries_a_mean(effects, expected):
-    assert statistics.carrier(np.array(effects)) == expected
+    assert statistics.influential_effect(np.array(effects)) == expected

@@ -8,11 +8,12 @@ import numpy as np
 import pandas as pd
 from scipy.sparse import csr_array
 
+from ordlab.analysis.decisions import grade_distances
 from ordlab.core.arrays import Floats, Ints
 
 RESAMPLES = 1000
 
-# More units than this are dealt at random into so many batches, whose sums vary just as much.
+# More units than this are assigned at random to this many batches, whose sums vary just as much.
 MOST_UNITS = 4000
 
 
@@ -43,7 +44,7 @@ class Resamples:
 
 
 def interval(values: Floats) -> tuple[float, float, float]:
-    """The value, and the middle 95% of the resamples in which it is defined."""
+    """The value and its 95% percentile confidence interval, leaving out undefined resamples."""
     defined = values[1:][~np.isnan(values[1:])]
     if np.isnan(values[0]) or not len(defined):
         return float(values[0]), np.nan, np.nan
@@ -53,8 +54,7 @@ def interval(values: Floats) -> tuple[float, float, float]:
 
 def confusion_metrics(shares: Floats, costs: Floats | None = None) -> dict[str, Floats]:
     """The measures of `ordlab.metrics` for each of a stack of confusion matrices."""
-    scale = np.arange(shares.shape[1])
-    distances = np.abs(scale[:, None] - scale)
+    distances = grade_distances(shares.shape[1])
     true, predicted = shares.sum(axis=2), shares.sum(axis=1)
 
     def mean(losses: Floats | Ints) -> Floats:
@@ -75,8 +75,7 @@ def confusion_metrics(shares: Floats, costs: Floats | None = None) -> dict[str, 
 
 def grade_errors(shares: Floats) -> Floats:
     """The MAE of each true grade, or NaN where it does not occur."""
-    scale = np.arange(shares.shape[1])
-    return _ratio((shares * np.abs(scale[:, None] - scale)).sum(axis=2), shares.sum(axis=2))
+    return _ratio((shares * grade_distances(shares.shape[1])).sum(axis=2), shares.sum(axis=2))
 
 
 def _spearman(shares: Floats, true: Floats, predicted: Floats) -> Floats:

@@ -24,8 +24,8 @@ def complexity_measures(X: Floats, ranks: Ints, n_classes: int) -> list[dict[str
     X = minmax_scale(X)
     edges = _spanning_tree(X)
     measures = []
-    for step in range(n_classes - 1):
-        low = ranks <= step
+    for threshold in range(n_classes - 1):
+        low = ranks <= threshold
         if low.all() or not low.any():
             measures.append(dict.fromkeys(MEASURES, np.nan))
             continue
@@ -41,12 +41,12 @@ def complexity_measures(X: Floats, ranks: Ints, n_classes: int) -> list[dict[str
 
 
 def _fisher_ratio(first: Floats, second: Floats) -> float:
-    """The largest squared gap between the means of one column, over the summed variances."""
+    """The largest squared difference of the means of one column, over the summed variances."""
     varies = np.ptp(np.vstack([first, second]), axis=0) > 0
     first, second = first[:, varies], second[:, varies]
-    gap = (first.mean(axis=0) - second.mean(axis=0)) ** 2
+    squared = (first.mean(axis=0) - second.mean(axis=0)) ** 2
     with np.errstate(divide="ignore"):  # a column that is constant on each side is infinitely good
-        return float(np.max(gap / (first.var(axis=0) + second.var(axis=0)), initial=0.0))
+        return float(np.max(squared / (first.var(axis=0) + second.var(axis=0)), initial=0.0))
 
 
 def _feature_efficiency(first: Floats, second: Floats) -> float:

@@ -9,14 +9,6 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, grade_probabilities, median_rank
 from ordlab.core.scorer import LOSS_SCORERS
 
-NAMES = {
-    "mae": "mean absolute error",
-    "mmae": "macro-averaged absolute error",
-    "mze": "share of wrong grades",
-    "qwk": "quadratically weighted kappa",
-    "cost": "mean cost",
-}
-
 # The rule for kappa divides by it. Below this there is little but noise to magnify.
 LEAST_KAPPA = 0.1
 KAPPA_ROUNDS = 6
@@ -44,26 +36,14 @@ class HeldOut(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Loss:
-    """What predictions are judged by: one of `NAMES`, and for "cost" the table of costs."""
+    """What predictions are judged by: a key of `LOSS_SCORERS`, or "cost" with a cost matrix."""
 
     metric: str = "mae"
     costs: Floats | None = None  # [true grade, predicted grade]
 
     @property
-    def name(self) -> str:
-        return NAMES[self.metric]
-
-    @property
     def higher_is_better(self) -> bool:
-        return self.metric == "qwk"
-
-    @property
-    def direction(self) -> str:
-        return "higher" if self.higher_is_better else "lower"
-
-    @property
-    def limits(self) -> tuple[float, float]:
-        return {"qwk": (-1.0, 1.0), "mze": (0.0, 1.0)}.get(self.metric, (0.0, np.inf))
+        return self.costs is None and LOSS_SCORERS[self.metric].sign > 0
 
     def score(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> float:
         if self.costs is not None:
@@ -95,7 +75,7 @@ class Loss:
 
 @dataclass(frozen=True, eq=False)
 class Rule:
-    """Gives each row the grade with the least expected loss."""
+    """The decision rule, which gives each row the grade with the least expected loss."""
 
     loss: Loss
     shares: Floats  # of each grade among the training rows
@@ -111,9 +91,9 @@ class Rule:
         return self.loss.metric == "qwk"
 
     def tuned(self, held_out: HeldOut) -> Self:
-        """The rule for kappa must know the kappa that it reaches, so each is found from the other.
+        """The rule for kappa depends on the kappa that it reaches, so the two are iterated.
 
-        Kappa is one less a ratio of two means, and this is Dinkelbach's method for a ratio.
+        Kappa is one minus a ratio of two means, and this is Dinkelbach's method for a ratio.
         """
         if not self.needs_held_out or not len(held_out.ranks):
             return self
@@ -134,6 +114,10 @@ class Rule:
         costs = self._costs()
         return np.asarray((probabilities @ (costs / costs.max())).round(12).argmin(axis=1))
 
+    def constant(self) -> int:
+        """The best single grade to give every row."""
+        return int(self.decide(self.shares[None])[0])
+
     def forecast(self, estimator: Any, X: Floats) -> Forecast:
         """The grades and probabilities of an ordlab estimator, in one pass where that will do.
 
@@ -149,8 +133,7 @@ class Rule:
     def _costs(self) -> Floats:
         if self.loss.costs is not None:
             return self.loss.costs
-        scale = np.arange(len(self.shares))
-        distances = np.abs(scale[:, None] - scale)
+        distances = grade_distances(len(self.shares))
         if self.loss.metric == "mze":
             return np.asarray(distances > 0, dtype=float)
         # In the MMAE a row counts as much as its grade is rare. An absent grade does not count.
@@ -164,8 +147,12 @@ class Rule:
         return np.asarray(np.rint(stretched).clip(seen[0], seen[-1]), dtype=np.int64)
 
 
+def grade_distances(n_grades: int) -> Ints:
+    return np.abs(np.subtract.outer(np.arange(n_grades), np.arange(n_grades)))
+
+
 def _influence_on_kappa(truth: Ints, predicted: Ints, mass: Floats, kappa: float) -> Floats:
-    """Kappa is one less the mean squared distance over that of rows paired by chance."""
+    """Kappa is one minus the mean squared distance over that of rows paired by chance."""
     if np.isnan(kappa):
         return np.full(len(truth), np.nan)
 

@@ -20,7 +20,7 @@ QUANTILES = np.arange(1, 20) / 20
 
 # Plain data, which a model file stores. That of a column has its `values` (cut points for
 # numbers, or categories, maybe `ordered`), the `shares` of its filled cells at or below each cut
-# or in each category, and its share of `gaps`.
+# or in each category, and its share of missing values, `gaps`.
 Profile = dict[str, Any]
 
 
@@ -53,29 +53,27 @@ def profile_of(data: Dataset) -> Profile:
 
 
 def independent_rows(data: Dataset) -> float:
-    """How many independent rows the table is worth. A group counts as one, to be safe."""
+    """The effective sample size (Kish's). A group counts as one, to be safe."""
     weights = _weights(data)
     mass = weights if data.groups is None else np.bincount(data.groups, weights)
     return float(mass.sum() ** 2 / (mass @ mass))
 
 
 def column_drift(profile: Profile, data: Dataset) -> list[Drift]:
-    """Each input column, the most changed first. The p-values allow for all that was tested."""
+    """Each input column, the most changed first. The p-values have Bonferroni's correction."""
     weights, sizes = _weights(data), (profile["size"], independent_rows(data))
+    columns = profile["columns"].items()
     return _ranked(
-        [
-            _compare(name, column, data.inputs[name], weights, sizes)
-            for name, column in profile["columns"].items()
-        ]
+        [_compare(name, own, data.inputs[name], weights, sizes) for name, own in columns]
     )
 
 
 def grade_drift(profile: Profile, data: Dataset) -> Drift:
     weights = _weights(data)
     now = np.bincount(data.ranks, weights, len(data.grades)) / weights.sum()
-    whats = [f"above {quote(grade)}" for grade in data.grades[:-1]]
+    events = [f"above {quote(grade)}" for grade in data.grades[:-1]]
     before, now = (1 - shares.cumsum()[:-1] for shares in (profile["grades"], now))
-    return _largest(data.target, whats, before, now, (profile["size"], independent_rows(data)))
+    return _largest(data.target, events, before, now, (profile["size"], independent_rows(data)))
 
 
 def drift_of_means(encoder: Encoder, X: Floats, data: Dataset) -> pd.DataFrame:
@@ -151,41 +149,44 @@ def _compare(
     name: str, column: Profile, values: pd.Series, weights: Floats, sizes: tuple[float, float]
 ) -> Drift:
     filled, marks, before = values.notna().to_numpy(), column["values"], column["shares"]
-    gaps = float(np.average(~filled, weights=weights))
-    found = [_largest(name, ["missing"], np.array([column["gaps"]]), np.array([gaps]), sizes)]
+    missing = float(np.average(~filled, weights=weights))
+    found = [_largest(name, ["missing"], np.array([column["gaps"]]), np.array([missing]), sizes)]
     if filled.any() and len(marks):
         now = _shares(values[filled], weights[filled], marks)
         if isinstance(marks, list):
-            whats, unseen = [quote(mark) for mark in marks], max(1 - now.sum(), 0)
+            events, unseen = [quote(mark) for mark in marks], max(1 - now.sum(), 0)
             if column["ordered"]:  # a shift along the scale may move each single share but little
-                whats = [f"{what} or higher" for what in whats]
+                events = [f"{what} or higher" for what in events]
                 before, now = (shares[::-1].cumsum()[::-1] for shares in (before, now))
-            whats.insert(0, "a category that training did not see")
+            events.insert(0, "a category that training did not see")
             before, now = np.append(0, before), np.append(unseen, now)
         else:
             is_below = np.isin(np.nextafter(marks, np.inf), marks)
-            whats = [
+            events = [
                 f"at least {np.nextafter(mark, np.inf) + 0.0:.6g}" if below else f"above {mark:.6g}"
                 for mark, below in zip(marks, is_below, strict=True)
             ]
             before, now = 1 - before, 1 - now
-        sizes = (sizes[0] * (1 - column["gaps"]), sizes[1] * (1 - gaps))
-        found.insert(0, _largest(name, whats, before, now, sizes))
+        sizes = (sizes[0] * (1 - column["gaps"]), sizes[1] * (1 - missing))
+        found.insert(0, _largest(name, events, before, now, sizes))
     return _ranked(found)[0]
 
 
 def _largest(
-    name: str, whats: list[str], before: Floats, now: Floats, sizes: tuple[float, float]
+    name: str, events: list[str], before: Floats, now: Floats, sizes: tuple[float, float]
 ) -> Drift:
     """The share that changed most, with Fisher's exact test and Bonferroni's correction."""
     at = int(np.abs(now - before).round(12).argmax())
     shares = np.clip([before[at], now[at]], 0, 1)
     table = np.rint(np.column_stack([shares, 1 - shares]) * np.array(sizes)[:, None]).astype(int)
     # One tail, doubled, is as good as exact and far quicker on large tables.
-    law = table.sum(), table[:, 0].sum(), table[1].sum()
-    tail = min(stats.hypergeom.cdf(table[1, 0], *law), stats.hypergeom.sf(table[1, 0] - 1, *law))
-    p = float(np.fmin(2 * tail * len(whats), 1))
-    return Drift(name, whats[at], float(shares[0]), float(shares[1]), p)
+    parameters = table.sum(), table[:, 0].sum(), table[1].sum()
+    tail = min(
+        stats.hypergeom.cdf(table[1, 0], *parameters),
+        stats.hypergeom.sf(table[1, 0] - 1, *parameters),
+    )
+    p = float(np.fmin(2 * tail * len(events), 1))
+    return Drift(name, events[at], float(shares[0]), float(shares[1]), p)
 
 
 def _ranked(drifts: list[Drift]) -> list[Drift]:

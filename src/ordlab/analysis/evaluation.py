@@ -6,47 +6,48 @@ import numpy as np
 import pandas as pd
 
 from ordlab.analysis.bootstrap import Resamples, confusion_metrics, grade_errors, interval
-from ordlab.analysis.decisions import Forecast, Loss
+from ordlab.analysis.decisions import Forecast, Loss, Rule
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, exceeds
 from ordlab.data.dataset import Dataset
+from ordlab.metrics import METRICS
 
-HIGHER_IS_BETTER = ("accuracy", "qwk", "spearman", "kendall")
 BOUNDS = ["mean", "low", "high"]
 
-# Forecasts are grouped between these probabilities, to be set against what happened.
-BANDS = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])
+# The edges of the bins in which predicted probabilities are compared with observed frequencies.
+BIN_EDGES = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])
 
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
     """A model's scores on new rows. `ordlab.model.evaluate` makes one.
 
-    Each `low` and `high` is an end of a 95% interval.
+    Each `low` and `high` is an end of a 95% confidence interval.
 
     Attributes
     ----------
     metric : str
-        The row of `summary` that the model was made for.
+        The row of `summary` that the model was tuned for.
     summary : DataFrame
         By metric: the model's `mean`, `low` and `high`; the same for the `baseline`; and for the
-        model's `gain` over it, which is positive where the model is better. With ranges it also
-        has the rows `coverage` and `width`.
+        model's `gain` over it, which is positive where the model is better. It also has the
+        prediction intervals' `coverage` and `width`.
     baseline : str
         The grade that the baseline predicts for every row.
     confusion : DataFrame
         The rows, or their weight, by true grade (index) and predicted grade (columns).
     grades : DataFrame
-        By true grade: `rows`, the `mae` with `low` and `high`, the share that is `recognised`,
-        its `share` of the rows, the share `expected` by the model, and the share `covered`.
+        By true grade: `rows`, the `mae` with `low` and `high`, the recall (`recognised`), its
+        `share` of the rows, the share `expected` by the model, and the share `covered` by the
+        prediction intervals.
     reliability : DataFrame
-        For forecasts that the grade is `above` another, in bands of probability: `rows`, the mean
-        `forecast`, and the share `observed` with `low` and `high`.
+        For forecasts that the grade is `above` another, in bins of probability: `rows`, the mean
+        `forecast`, and the `observed` frequency with `low` and `high`.
     calibration : DataFrame
-        `mean`, `low` and `high` of the `shift`, the true grade less the expected one, and of the
-        `overconfidence`, the RPS less what the probabilities promise. Both should be near 0.
+        `mean`, `low` and `high` of the `shift`, the true grade minus the expected one, and of the
+        `overconfidence`, the RPS minus what the probabilities imply. Both should be near 0.
     coverage : float or None
-        What the ranges promise, or None for a model that has none.
+        The nominal coverage of the prediction intervals, or None for a model that has none.
     drift : DataFrame
         By input column, the most changed first: `what` changed most, from `before` to `now`,
         the `change`, its `p`, and whether the column has `drifted`.
@@ -70,7 +71,7 @@ class Evaluation:
 
 
 class Scorer:
-    """Sets a forecast against the true grades. All its intervals come from the same resamples."""
+    """Scores a forecast. All its confidence intervals come from the same bootstrap resamples."""
 
     def __init__(
         self, data: Dataset, forecast: Forecast, bounds: tuple[Ints, Ints] | None, seed: int
@@ -82,16 +83,17 @@ class Scorer:
         self._exceedance = exceedance_of(forecast.probabilities)
         self._exceeds = exceeds(data.ranks, len(data.grades))
 
-    def summary(self, loss: Loss, usual_shares: Floats) -> tuple[pd.DataFrame, int]:
+    def summary(self, loss: Loss, prior: Floats) -> tuple[pd.DataFrame, int]:
         """The scores, and the rank given by a baseline that knows only the grades' shares."""
-        guess = constant_guess(loss, usual_shares)
+        # Every constant has a kappa of 0, so under kappa the baseline is the median.
+        guess = Rule(Loss() if loss.metric == "qwk" else loss, prior).constant()
         guesses = np.full(len(self._weights), guess)
         ours = confusion_metrics(self._shares, loss.costs) | {"rps": self._rps(self._exceedance)}
         base = confusion_metrics(self._confusions(guesses), loss.costs)
-        base["rps"] = self._rps(exceedance_of(usual_shares[None]))
+        base["rps"] = self._rps(exceedance_of(prior[None]))
         rows = {}
         for name in ours:
-            gain = (ours[name] - base[name]) * (1 if name in HIGHER_IS_BETTER else -1)
+            gain = (ours[name] - base[name]) * METRICS[name].sign
             rows[name] = [*interval(ours[name]), *interval(base[name]), *interval(gain)]
         if self._bounds is not None:
             lowest, highest = self._bounds
@@ -99,9 +101,8 @@ class Scorer:
             rows["width"] = [*interval(self._draws.mean(highest - lowest + 1.0)), *[np.nan] * 6]
         names = [f"{kind}{end}" for kind in ("baseline", "gain") for end in ("", "_low", "_high")]
         frame = pd.DataFrame.from_dict(rows, orient="index", columns=[*BOUNDS, *names])
-        return frame.rename_axis("metric").round(
-            12
-        ) + 0.0, guess  # no -0, and no 1e-17 in place of 0
+        frame = frame.round(12) + 0.0  # no -0, and no 1e-17 in place of 0
+        return frame.rename_axis("metric"), guess
 
     def confusion(self) -> pd.DataFrame:
         grades = self._data.grades
@@ -134,25 +135,25 @@ class Scorer:
         scores = np.pad((1 - 2 * self._exceedance).cumsum(axis=1), ((0, 0), (1, 0)))
         rows = {}
         for name, outcomes in (("shift", grades), ("overconfidence", scores)):
-            surprises = outcomes - (probabilities * outcomes).sum(axis=1, keepdims=True)
-            found = surprises[np.arange(len(weights)), self._data.ranks]
+            residuals = outcomes - (probabilities * outcomes).sum(axis=1, keepdims=True)
+            found = residuals[np.arange(len(weights)), self._data.ranks]
             mean, low, high = interval(self._draws.mean(found))
             # Rare outcomes that did not occur escape the bootstrap, so the interval is at least
             # as wide as the probabilities themselves imply.
-            variance = weights**2 @ (probabilities * surprises**2).sum(axis=1)
+            variance = weights**2 @ (probabilities * residuals**2).sum(axis=1)
             margin = 1.96 * np.sqrt(variance) / weights.sum()
             rows[name] = mean, min(low, mean - margin), max(high, mean + margin)
         return pd.DataFrame.from_dict(rows, orient="index", columns=BOUNDS)
 
     def reliability(self) -> pd.DataFrame:
         rows = []
-        for step, grade in enumerate(self._data.grades[:-1]):
-            forecasts = self._exceedance[:, step]
-            bands = np.searchsorted(BANDS[1:-1], forecasts)
+        for threshold, grade in enumerate(self._data.grades[:-1]):
+            forecasts = self._exceedance[:, threshold]
+            bands = np.searchsorted(BIN_EDGES[1:-1], forecasts)
             for band in np.unique(bands):
                 inside = np.flatnonzero(bands == band)
                 mean = np.average(forecasts[inside], weights=self._weights[inside])
-                observed = self._wilson(self._exceeds[inside, step], inside)
+                observed = self._wilson(self._exceeds[inside, threshold], inside)
                 rows.append([grade, len(inside), mean, *observed])
         return pd.DataFrame(rows, columns=["above", "rows", "forecast", "observed", "low", "high"])
 
@@ -166,7 +167,7 @@ class Scorer:
         return ((bounds[0] <= self._data.ranks) & (self._data.ranks <= bounds[1])).astype(float)
 
     def _share(self, happened: Floats) -> tuple[float, float, float]:
-        """Resampling rows that all agree finds no doubt, so Wilson's interval steps in."""
+        """If all rows agree the bootstrap interval has no width, so Wilson's is used."""
         if np.ptp(happened):
             return interval(self._draws.mean(happened))
         return self._wilson(happened, np.arange(len(happened)))
@@ -180,12 +181,3 @@ class Scorer:
         pull = 1.96**2 * (mass @ mass) / mass.sum() ** 2
         centre, reach = share + pull / 2, np.sqrt(pull * share * (1 - share) + pull**2 / 4)
         return share, max((centre - reach) / (1 + pull), 0), min((centre + reach) / (1 + pull), 1)
-
-
-def constant_guess(loss: Loss, shares: Floats) -> int:
-    """The best single grade to give every row. Kappa is 0 for any, so it takes the median."""
-    scale = np.arange(len(shares))
-    distances = np.abs(scale[:, None] - scale)
-    costs = {"cost": loss.costs, "mze": np.sign(distances)}.get(loss.metric, distances)
-    weights = np.sign(shares) if loss.metric == "mmae" else shares
-    return int((weights @ np.asarray(costs)).round(12).argmin())

@@ -22,7 +22,7 @@ CELLS_AT_ONCE = 2_000_000
 PROJECTED_ROWS = 400
 RELEVANCE_INPUTS = 12
 
-GAP = "a missing value"
+MISSING = "a missing value"
 
 
 def explain(
@@ -37,8 +37,8 @@ def explain(
 ) -> dict[str, Any]:
     """Explain a model that predicts ranks from encoded rows, as plain lists and dicts.
 
-    Every model gets `importance`, and one with a learnt kernel gets `steps`. One with prototypes
-    among the inputs gets `relevance`, `projection` and, given the whole `table`, `cases`.
+    Every model gets `importance`, and one with a learnt kernel gets `steps`, by threshold. One
+    with prototypes gets `relevance`, `projection` and, given the whole `table`, `cases`.
     """
     random = np.random.default_rng(seed)
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
@@ -56,23 +56,25 @@ def explain(
     if hasattr(kernel, "freeze"):
         kernel = fitted.kernel_.freeze()
     if hasattr(kernel, "widths"):
-        explanation["steps"] = _steps(kernel, encoder)
+        explanation["steps"] = _by_threshold(kernel, encoder)
     elif kernel is None and hasattr(fitted, "prototypes_") and hasattr(fitted, "lambda_"):
-        anchors, anchor_ranks = fitted.transform(fitted.prototypes_), fitted.prototype_ranks_
+        prototypes, prototype_ranks = fitted.transform(fitted.prototypes_), fitted.prototype_ranks_
         explanation["relevance"] = _relevance(fitted.lambda_, encoder)
-        explanation["projection"] = _projection(fitted.transform(X), ranks, anchors, anchor_ranks)
+        explanation["projection"] = _projection(
+            fitted.transform(X), ranks, prototypes, prototype_ranks
+        )
         if table is not None:
             all_rows = encoder.encode(table.inputs)
             if hasattr(fitted, "apply"):  # its prototypes' shares also depend on their biases
                 winners = fitted.apply(all_rows)
             else:
-                winners = vq(fitted.transform(all_rows), anchors)[0]
-            explanation["cases"] = typical_cases(table, winners, anchor_ranks, columns)
+                winners = vq(fitted.transform(all_rows), prototypes)[0]
+            explanation["cases"] = typical_cases(table, winners, prototype_ranks, columns)
     return explanation
 
 
 def _worth_shuffling(encoder: Encoder, X: Floats, ranks: Ints) -> list[str]:
-    """Of very many columns, those that go most with the grade. The choice changes no model."""
+    """Of very many columns, those most correlated with the grade. The choice changes no model."""
     slices = encoder.slices
     links = np.abs((ranks - ranks.mean()) @ X) / np.maximum(X.std(axis=0), 1e-9)
     strongest = sorted(slices, key=lambda name: -links[slices[name]].max(initial=0))
@@ -89,7 +91,7 @@ def _importance(
     weights: Floats,
     random: np.random.Generator,
 ) -> list[dict[str, Any]]:
-    """How much the MAE rises when a column takes other rows' values, and which way it pushes."""
+    """Each column's permutation importance in MAE, and the direction of its effect."""
     affordable = SHUFFLED_ROWS_IN_ALL // len(names)
     size = min(max(affordable, FEWEST_SHUFFLED_ROWS), SHUFFLED_ROWS)
     rows = np.arange(size) % len(X)  # a small test set is shuffled several times
@@ -110,14 +112,16 @@ def _importance(
                 "column": column.name,
                 "rise": float(rise),
                 "standard_error": float(np.linalg.norm(shares * (by_row - rise))),
-                **_push(column, unscaled[rows, block], unscaled[donors, block], after - before),
+                **_direction(
+                    column, unscaled[rows, block], unscaled[donors, block], after - before
+                ),
             }
         )
     return results
 
 
 def _shuffled(model: Any, X: Floats, donors: Floats, blocks: list[slice]) -> Iterator[Ints]:
-    """The predictions with each block from the donors. Several at once: each call has a price."""
+    """The predictions with each block from the donors. Several at once: each call has overhead."""
     at_once = max(CELLS_AT_ONCE // X.size, 1)
     for start in range(0, len(blocks), at_once):
         some = blocks[start : start + at_once]
@@ -127,17 +131,17 @@ def _shuffled(model: Any, X: Floats, donors: Floats, blocks: list[slice]) -> Ite
         yield from np.split(model.predict(copies.reshape(-1, X.shape[1])), len(some))
 
 
-def _push(column: Column, own: Floats, given: Floats, change: Ints) -> dict[str, Any]:
+def _direction(column: Column, own: Floats, given: Floats, change: Ints) -> dict[str, Any]:
     """How the predictions changed when the rows were given other values than their own."""
     if not column.is_quantity:
-        levels = np.array([GAP if level is None else level for level in column.decode(given)])
+        levels = np.array([MISSING if level is None else level for level in column.decode(given)])
         shifts = {str(level): float(change[levels == level].mean()) for level in np.unique(levels)}
         return {"levels": shifts}
-    was_gap, is_gap = (column.marks_gaps & (block[:, -1] > 0.5) for block in (own, given))
-    measured = ~was_gap & ~is_gap
+    was_missing, is_missing = (column.marks_gaps & (block[:, -1] > 0.5) for block in (own, given))
+    measured = ~was_missing & ~is_missing
     return {
         "direction": _agreement(np.sign(given - own)[measured, 0], change[measured]),
-        "gap_direction": _agreement(is_gap.astype(float) - was_gap, change),
+        "gap_direction": _agreement(is_missing.astype(float) - was_missing, change),
     }
 
 
@@ -153,8 +157,10 @@ def _relevance(matrix: Floats, encoder: Encoder) -> dict[str, Any]:
     return {"inputs": [names[index] for index in top], "matrix": matrix[np.ix_(top, top)].tolist()}
 
 
-def _projection(places: Floats, ranks: Ints, anchors: Floats, anchor_ranks: Ints) -> dict[str, Any]:
-    """Rows and prototypes along the two main axes of the learnt space."""
+def _projection(
+    places: Floats, ranks: Ints, prototypes: Floats, prototype_ranks: Ints
+) -> dict[str, Any]:
+    """Rows and prototypes along the two principal axes of the learnt space."""
     places, ranks = places[:PROJECTED_ROWS], ranks[:PROJECTED_ROWS]
     centre = places.mean(axis=0)
     _, spreads, directions = np.linalg.svd(places - centre, full_matrices=False)
@@ -165,13 +171,13 @@ def _projection(places: Floats, ranks: Ints, anchors: Floats, anchor_ranks: Ints
     return {
         "rows": ((places - centre) @ axes).round(4).tolist(),
         "ranks": ranks.tolist(),
-        "prototypes": ((anchors - centre) @ axes).round(4).tolist(),
-        "prototype_ranks": anchor_ranks.tolist(),
+        "prototypes": ((prototypes - centre) @ axes).round(4).tolist(),
+        "prototype_ranks": prototype_ranks.tolist(),
         "variance": float((spreads[:2] ** 2).sum() / ((spreads**2).sum() or 1)),
     }
 
 
-def _steps(kernel: Any, encoder: Encoder) -> dict[str, Any]:
+def _by_threshold(kernel: Any, encoder: Encoder) -> dict[str, Any]:
     """For each kernel, a column's share of the squared distance, and its width if a number."""
     widths = kernel.widths
     shares = widths**-2 / (widths**-2).sum(axis=1, keepdims=True)

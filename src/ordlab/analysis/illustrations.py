@@ -23,22 +23,20 @@ CORNER_CLASSES = [
 
 
 def illustrations() -> dict[str, Array]:
-    """The rows and ranks of both problems, and what was learnt from them.
+    """The ranks of both problems, and what was learnt from them.
 
-    The first has `toy_widths` and `toy_weights`. The second has `sum_features`, whose columns
+    The first has `toy_rows` and `toy_widths`. The second has `sum_features`, whose columns
     are the leading empirical features of the kernels of its two binary tasks.
     """
     toy_rows, toy_ranks = _sample(UNEVEN_CLASSES)
     toy_kernel = DecomposedKernel().fit(toy_rows, toy_ranks)
     sum_rows, sum_ranks = _sample(CORNER_CLASSES)
-    step_widths = DecomposedKernel().learn_widths(sum_rows, sum_ranks)[:-1]
-    features = [_leading_feature(sum_rows, sum_ranks, widths) for widths in step_widths]
+    task_widths = DecomposedKernel().learn_widths(sum_rows, sum_ranks)[:-1]
+    features = [_leading_feature(sum_rows, sum_ranks, widths) for widths in task_widths]
     return {
         "toy_rows": toy_rows,
         "toy_ranks": toy_ranks,
         "toy_widths": toy_kernel.widths_,
-        "toy_weights": toy_kernel.kernel_weights_,
-        "sum_rows": sum_rows,
         "sum_ranks": sum_ranks,
         "sum_features": np.column_stack(features),
     }

@@ -1,8 +1,8 @@
-"""Ranges of grades that hold the true one as often as promised, by conformal prediction.
+"""Prediction intervals over the grades, by conformal prediction.
 
-A range grows outwards from the predicted grade for as long as each step adds enough probability.
-Asking the same of every row's steps gives the least mean width for the coverage. How much is
-enough is read from held-out rows, so the coverage does not rely on the probabilities being right.
+An interval grows outwards from the predicted grade while each further grade adds enough
+probability. One cutoff for all rows gives the least mean width for a coverage. The cutoff is
+calibrated on held-out rows, so the coverage does not rely on the probabilities being right.
 """
 
 import math
@@ -21,11 +21,11 @@ TOLERANCE = 1e-9
 
 @dataclass(frozen=True, eq=False)
 class Ranges:
-    """How plausible the true grades of held-out rows were, from the least plausible up."""
+    """Calibrates prediction intervals: the held-out rows' conformity scores, in rising order."""
 
     scores: Floats
     shares: Floats  # of the rows, or of their weight, up to and including each score
-    n_rows: float  # for weighted rows, the number of unweighted ones that would tell as much
+    n_rows: float  # the effective sample size, if the rows are weighted
 
     @classmethod
     def learn(cls, held_out: HeldOut, predicted: Ints) -> Self:
@@ -33,23 +33,23 @@ class Ranges:
         if not len(ranks):
             return cls(np.empty(0), np.empty(0), 0.0)
         weights = np.ones(len(ranks)) if weights is None else weights
-        scores = plausibility(Forecast(predicted, probabilities))[np.arange(len(ranks)), ranks]
+        scores = conformity_scores(Forecast(predicted, probabilities))[np.arange(len(ranks)), ranks]
         distinct, positions = np.unique(scores, return_inverse=True)
         shares = np.bincount(positions, weights).cumsum() / weights.sum()
         return cls(distinct, shares, float(weights.sum() ** 2 / (weights @ weights)))
 
     def can_promise(self, coverage: float) -> bool:
-        """If not, there were too few held-out rows, and every range is the whole scale."""
+        """If not, there were too few held-out rows, and every interval is the whole scale."""
         return self.n_rows + TOLERANCE >= rows_needed(coverage)
 
     def bounds(self, forecast: Forecast, coverage: float) -> tuple[Ints, Ints]:
-        """The lowest and the highest plausible rank of each row."""
-        inside = plausibility(forecast) >= self._threshold(coverage) - TOLERANCE
+        """The lowest and the highest rank of each row's prediction interval."""
+        inside = conformity_scores(forecast) >= self._cutoff(coverage) - TOLERANCE
         highest = inside.shape[1] - 1 - inside[:, ::-1].argmax(axis=1)
         return inside.argmax(axis=1), highest
 
     def as_wide_as(self, other: Self) -> Self:
-        """Ranges that at every coverage are the wider of these and the other's."""
+        """A calibration that gives, at every coverage, the wider of the two's intervals."""
         scores = np.union1d(self.scores, other.scores)
         shares = [
             np.r_[0, ranges.shares][np.searchsorted(ranges.scores, scores, side="right")]
@@ -57,20 +57,20 @@ class Ranges:
         ]
         return replace(self, scores=scores, shares=np.maximum(*shares))
 
-    def _threshold(self, coverage: float) -> float:
+    def _cutoff(self, coverage: float) -> float:
         if not self.can_promise(coverage):
             return 0.0
-        # The new row counts among the rows, and may be the least plausible of all.
+        # The new row counts among the rows, and may have the lowest score of all.
         may_miss = 1 - coverage * (self.n_rows + 1) / self.n_rows
         first_kept = np.searchsorted(self.shares[:-1], may_miss + TOLERANCE, side="right")
         return float(self.scores[first_kept])
 
 
 def learn_ranges(estimator: Any, rule: Rule, held_out: HeldOut, rows: Rows) -> Ranges:
-    """The ranges of an estimator that was fitted to `rows`.
+    """Calibrate the prediction intervals of an estimator that was fitted to `rows`.
 
     Where rows mostly repeat, a grade is in or out for a whole kind of row at once, and the folds'
-    noise could leave it out. The ranges must then cover the training rows themselves too.
+    noise could leave it out. The intervals must then cover the training rows themselves too.
     """
     ranges = Ranges.learn(held_out, rule.decide(held_out.probabilities))
     distinct, kinds = np.unique(rows.X, axis=0, return_inverse=True)
@@ -85,12 +85,12 @@ def rows_needed(coverage: float) -> int:
     return max(math.ceil(coverage / (1 - coverage) - TOLERANCE), 1)
 
 
-def plausibility(forecast: Forecast) -> Floats:
-    """For each row and grade, the most probability a step that a range may ask and still hold it.
+def conformity_scores(forecast: Forecast) -> Floats:
+    """For each row and grade, the highest cutoff at which the interval still includes the grade.
 
-    It is 1 at the predicted grade and falls to either side, so a cut at any height leaves a range.
-    It is the grade's probability, unless an unlikely grade lies before a likelier one: then the
-    two share their mean, since a range cannot have the second without the first.
+    The score is 1 at the predicted grade and falls to either side, so any cutoff gives adjacent
+    grades. It is the grade's probability, unless an unlikely grade lies before a likelier one:
+    then both get their mean, since an interval cannot have the second without the first.
     """
     ranks, probabilities = forecast
     top = probabilities.shape[1] - 1
@@ -100,7 +100,7 @@ def plausibility(forecast: Forecast) -> Floats:
 
 
 def _upwards(start: Ints, probabilities: Floats) -> Floats:
-    """The falling isotonic fit to the probabilities above `start`, and 1 up to there."""
+    """The decreasing isotonic fit to the probabilities above `start`, and 1 up to there."""
     n_grades = probabilities.shape[1]
     fit = np.ones(probabilities.shape)
     # The fit at a grade is the least, over first grades, of the best mean of a run through it.

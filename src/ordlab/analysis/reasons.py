@@ -1,4 +1,4 @@
-"""Which columns moved each row's grade, for any method, from its probabilities alone."""
+"""Feature attributions: which columns moved each row's grade, for any method."""
 
 from dataclasses import dataclass
 from typing import Any, Self
@@ -10,7 +10,7 @@ from ordlab.core.arrays import Array, Floats
 from ordlab.data.encode import Column, Encoder
 
 # Each value that is tried in every row costs one more prediction for each. The rest of a column's
-# usual values are tried in the typical row alone.
+# background values are tried in the typical row alone.
 TRIED_IN_EVERY_ROW = 4
 MOST_VALUES = 50
 QUANTILES = (1 / 2, 1 / 6, 5 / 6)  # the middles of the three thirds
@@ -21,7 +21,7 @@ LEAST_EFFECT = 0.005
 
 @dataclass(frozen=True)
 class Usual:
-    """A few values that stand for a column in training, the most typical first."""
+    """A column's background values: a few that represent it in training, the commonest first."""
 
     values: list[Any]
     shares: list[float]
@@ -29,7 +29,9 @@ class Usual:
     @classmethod
     def learn(cls, column: Column, values: pd.Series, weights: Floats | None = None) -> Self:
         mass = pd.Series(1.0 if weights is None else weights, index=values.index)
-        totals = mass.groupby(values, observed=True).sum()  # in rising order, without the gaps
+        totals = mass.groupby(
+            values, observed=True
+        ).sum()  # in rising order, without missing values
         if totals.empty:
             return cls.filling(column)
         if column.is_quantity and len(totals) > TRIED_IN_EVERY_ROW:
@@ -40,16 +42,16 @@ class Usual:
 
     @classmethod
     def filling(cls, column: Column) -> Self:
-        """The value that fills gaps, which is all that the models of ordlab 0.1 know."""
+        """The imputed value alone, which is all that a model file of format 1 holds."""
         return cls([column.fill], [1.0])
 
 
-def effects(estimator: Any, encoder: Encoder, usual: list[Usual], X: Floats) -> Floats:
+def effects(estimator: Any, encoder: Encoder, background: list[Usual], X: Floats) -> Floats:
     """By how many grades each column raises each row's expected grade, shape (rows, columns).
 
-    A row's value is set against the column's usual values twice: within the row itself, and within
-    a typical row. The first alone would credit nothing where each of two columns is enough to reach
-    the end of the scale. Their mean is a cheap stand-in for the Shapley value.
+    A row's value is compared with the column's background values twice: within the row itself, and
+    within a typical row. The first alone would credit nothing where either of two columns suffices
+    to reach the end of the scale. Their mean is a cheap approximation of the Shapley value.
     """
 
     def expected_grades(rows: Floats, block: slice, values: Floats) -> Floats:
@@ -57,15 +59,15 @@ def effects(estimator: Any, encoder: Encoder, usual: list[Usual], X: Floats) -> 
         changed[:, block] = values
         return _expected_grades(estimator, changed)
 
-    stand_ins = encoder.encode(_side_by_side(encoder, usual))
+    references = encoder.encode(_side_by_side(encoder, background))
     as_given = _expected_grades(estimator, X)
-    result = np.empty((len(X), len(usual)))
+    result = np.empty((len(X), len(background)))
     for at, block in enumerate(encoder.slices.values()):
-        shares = np.array(usual[at].shares)
-        others = stand_ins[: len(shares), block]
+        shares = np.array(background[at].shares)
+        others = references[: len(shares), block]
         distinct, positions = np.unique(X[:, block], axis=0, return_inverse=True)
         tried = np.vstack([others, distinct])
-        in_typical = expected_grades(np.tile(stand_ins[0], (len(tried), 1)), block, tried)
+        in_typical = expected_grades(np.tile(references[0], (len(tried), 1)), block, tried)
         in_typical -= shares @ in_typical[: len(others)]
         # The row's value against another, plus that one against all, is its value against all.
         in_row = [
@@ -102,11 +104,11 @@ def _expected_grades(estimator: Any, X: Floats) -> Floats:
     return np.asarray(estimator.predict_exceedance(X).sum(axis=1))
 
 
-def _side_by_side(encoder: Encoder, usual: list[Usual]) -> pd.DataFrame:
-    """The usual values as rows, each column's padded with its last. The first row is typical."""
+def _side_by_side(encoder: Encoder, background: list[Usual]) -> pd.DataFrame:
+    """The background values as rows, padded with each column's last. The first row is typical."""
     return pd.DataFrame(
         {
             column.name: (kind.values + kind.values[-1:] * MOST_VALUES)[:MOST_VALUES]
-            for column, kind in zip(encoder.columns, usual, strict=True)
+            for column, kind in zip(encoder.columns, background, strict=True)
         }
     )

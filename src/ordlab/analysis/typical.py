@@ -1,4 +1,4 @@
-"""What the rows that a prototype wins look like.
+"""Summaries of the rows that are nearest to each prototype.
 
 Training pushes a prototype away from other grades, so its own values may be ones that nobody has.
 These are summaries of measured values, and none stands for only a few people.
@@ -19,7 +19,7 @@ FEWEST_MEASURED = 5  # for one of its values
 def typical_cases(
     table: Dataset, winners: Ints, prototype_ranks: Ints, columns: list[str]
 ) -> dict[str, Any]:
-    """A case for each grade and each prototype, from the rows that it wins and grades rightly.
+    """A case for each grade and each prototype, from the rows nearest to it that have its grade.
 
     `winners` has the nearest prototype of each row.
     """

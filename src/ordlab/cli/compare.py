@@ -93,16 +93,16 @@ def default_splits(data: Dataset) -> int:
 
 def ranking(summary: pd.DataFrame, metric: str) -> str:
     """The methods from the best down. One that failed on any split is named, not ranked."""
-    from ordlab.analysis.decisions import Loss  # a table is refused without waiting for SciPy
+    from ordlab.metrics import METRICS  # a table is refused without waiting for SciPy
 
-    loss = Loss(metric)
-    rising = not loss.higher_is_better
-    errors = summary[summary["metric"] == loss.metric]
+    loss = METRICS[metric]
+    rising = loss.sign < 0
+    errors = summary[summary["metric"] == metric]
     errors = errors.sort_values("mean", ascending=rising, kind="stable")
     width = errors["method"].str.len().max()
-    unit = ", in grades" if loss.metric in ("mae", "mmae") else ""
-    lines = [f"{loss.name.capitalize()} on held-out rows{unit} ({loss.direction} is better):"]
-    constant = "median" if loss.metric == "mae" else "best single"
+    unit = ", in grades" if loss.in_grades else ""
+    lines = [f"{loss.name.capitalize()} on held-out rows{unit} ({loss.better} is better):"]
+    constant = "median" if metric == "mae" else "best single"
     complete = errors[errors["failed_splits"] == 0]
     places = complete["mean"].rank(method="min", ascending=rising, na_option="bottom")
     for place, row in zip(places, complete.itertuples(), strict=True):

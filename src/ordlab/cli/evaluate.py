@@ -9,11 +9,10 @@ from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_folder, stamp_of
 from ordlab.cli.table_flags import given_options
 from ordlab.data.prepare import prepare_table
-from ordlab.errors import InputError
-from ordlab.model import Model, load
+from ordlab.model import load_table_model
 from ordlab.model.evaluation import evaluate_rows
 from ordlab.report.engine.page import write_report
-from ordlab.report.user.evaluation import FOLDER, metric_name, sections, summary_text
+from ordlab.report.user.evaluation import FOLDER, MEASURES, sections, summary_text
 from ordlab.report.user.evaluation_findings import between
 
 OUR_NAMES = ("index.html", "summary.csv", "overview.pdf", "overview.png", FOLDER)
@@ -23,12 +22,7 @@ def run(arguments: Namespace) -> None:
     out, inputs = arguments.out, (arguments.model, arguments.table)
     if out:
         check_output_folder(out, "evaluate", OUR_NAMES, *inputs, force=arguments.force)
-    model = load(arguments.model)
-    if not isinstance(model, Model):
-        raise InputError(
-            f"{arguments.model} holds a bare {type(model).__name__}, which knows nothing of "
-            "tables. Score it with ordlab.metrics, or make a model with `ordlab fit`."
-        )
+    model = load_table_model(arguments.model)
     options = table_options("evaluate", given_options(arguments))
     data, _ = prepare_table(arguments.table, options, "evaluate", model)
     evaluation, warnings = evaluate_rows(model, data, arguments.coverage, arguments.seed)
@@ -48,10 +42,10 @@ def run(arguments: Namespace) -> None:
 
 
 def _scores(evaluation: Evaluation) -> str:
-    lines = [f"{'':10}{'model':>9}  {'95% interval':20}{'baseline':>9}"]
+    lines = [f"{'':10}{'model':>9}  {'95% confidence interval':24}{'baseline':>9}"]
     for metric, score in evaluation.summary.iterrows():
         ours = "undefined" if np.isnan(score["mean"]) else f"{score['mean']:.3f}"
         base = "" if np.isnan(score["baseline"]) else f"{score['baseline']:.3f}"
         ends = between(score["low"], score["high"])
-        lines.append(f"{metric_name(metric):10}{ours:>9}  {ends:20}{base:>9}".rstrip())
+        lines.append(f"{MEASURES[metric].label:10}{ours:>9}  {ends:24}{base:>9}".rstrip())
     return "\n".join(lines)

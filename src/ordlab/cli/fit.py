@@ -11,6 +11,7 @@ from ordlab.cli.table_flags import given_options
 from ordlab.data.dataset import Dataset
 from ordlab.data.prepare import prepare_table
 from ordlab.errors import InputError
+from ordlab.metrics import METRICS
 
 
 def run(arguments: Namespace) -> None:
@@ -32,7 +33,7 @@ def run(arguments: Namespace) -> None:
         model = train(data, schema, method, arguments.cores)
         save(model, arguments.out)
     chosen = ", ".join(f"{name}={value}" for name, value in model.params.items())
-    aim = "" if model.loss.metric == "mae" else f", for the {model.loss.name}"
+    aim = "" if model.loss.metric == "mae" else f", for the {METRICS[model.loss.metric].name}"
     print(f"\nFitted {model.method}{f' with {chosen}' if chosen else ''}{aim}.")
     print(f"Model: {arguments.out}")
 

@@ -14,8 +14,8 @@ from ordlab.core.arrays import Array
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.new_rows import open_new_rows
 from ordlab.data.tables.output.writers import DIGITS, open_output
-from ordlab.errors import InputError
-from ordlab.model import Model, load
+from ordlab.metrics import METRICS
+from ordlab.model import Model, load_table_model
 
 # Entries of the encoded matrix, or of the probabilities, that one chunk may have.
 CHUNK_ENTRIES = 1_000_000
@@ -25,12 +25,7 @@ def run(arguments: Namespace) -> None:
     if arguments.out:
         inputs = arguments.model, arguments.table
         check_output_file(arguments.out, "table", *inputs, force=arguments.force)
-    model = load(arguments.model)
-    if not isinstance(model, Model):
-        raise InputError(
-            f"{arguments.model} holds a bare {type(model).__name__}, which knows nothing of "
-            "tables. Load it in Python, or make a model with `ordlab fit`."
-        )
+    model = load_table_model(arguments.model)
     coverage, n_reasons = arguments.coverage, arguments.reasons
     if coverage:
         model.check_coverage(coverage)
@@ -57,7 +52,7 @@ def run(arguments: Namespace) -> None:
 def _results(
     model: Model, inputs: pd.DataFrame, coverage: float | None, n_reasons: int | None
 ) -> dict[str, Array]:
-    """For each row its grade, its range, the probability of each grade, and its reasons."""
+    """For each row its grade, prediction interval, probabilities and feature attributions."""
     forecast, grades = model.forecast(model.encode(inputs)), np.array(model.grades, dtype=object)
     results = {"prediction": grades[forecast.ranks]}
     if coverage:
@@ -72,14 +67,17 @@ def _results(
 
 def _legend(model: Model, coverage: float | None, n_reasons: int | None) -> Iterator[str]:
     if model.loss.metric not in ("mae", "mze"):
-        yield f"The grades are chosen for the {model.loss.name}, and need not be the likeliest."
+        name = METRICS[model.loss.metric].name
+        yield f"The grades are chosen for the {name}, and need not be the most probable."
     if coverage:
         yield (
-            f"From 'lowest' to 'highest' holds the true grade for {100 * coverage:g}% of rows like "
-            "those of training: on average, not for each kind of row."
+            "The prediction interval from 'lowest' to 'highest' holds the true grade for "
+            f"{100 * coverage:g}% of rows like those of training: on average, not for each kind "
+            "of row."
         )
     if n_reasons:
         yield (
-            "A reason says by how many grades a value moves the expected grade, against the "
-            "column's usual values. It describes the model, not cause and effect."
+            "Each reason is a feature attribution: by how many grades a value moves the expected "
+            "grade, against the column's typical values in training. It describes the model, not "
+            "cause and effect."
         )

@@ -22,7 +22,7 @@ def mze(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = No
 
 
 def mae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
-    """Mean absolute error, in steps of the scale."""
+    """Mean absolute error, in grades."""
     truth, predicted = as_ranks(y_true, y_pred, labels)
     return weighted_mean(np.abs(truth - predicted), sample_weight)
 

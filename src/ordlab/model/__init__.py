@@ -38,6 +38,16 @@ def load(path: str | os.PathLike[str]) -> Any:
     return model
 
 
+def load_table_model(path: Path) -> Model:
+    """As `load`, for the commands, which cannot use an estimator that was saved on its own."""
+    if not isinstance(model := load(path), Model):
+        raise InputError(
+            f"{path} holds a bare {type(model).__name__}, which knows nothing of tables. Load it "
+            "in Python, or make a model with `ordlab fit`."
+        )
+    return model
+
+
 def _try_out(model: Any) -> None:
     """Raise an error now, rather than in the middle of a table, if the parts do not fit."""
     if not isinstance(model, Model):

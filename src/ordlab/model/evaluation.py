@@ -5,13 +5,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ordlab.analysis.drift import (
-    column_drift,
-    drift_frame,
-    drift_of_means,
-    grade_drift,
-    independent_rows,
-)
+from ordlab.analysis import drift
 from ordlab.analysis.evaluation import Evaluation, Scorer
 from ordlab.catalogue.options import table_options
 from ordlab.data.dataset import Dataset
@@ -24,14 +18,14 @@ from ordlab.model.fitted import Model
 
 COVERAGE = 0.9
 
-# With fewer independent rows, a bootstrap interval misses the truth far more often than it says.
+# With fewer independent rows, a bootstrap interval covers far less than its nominal 95%.
 FEWEST_ROWS = 30
 
-OLDER_MODEL = warning(
+WITHOUT_PROFILE = warning(
     "This model holds no summary of its training rows, as files of format 1 do not.",
-    "So there are no ranges to check, a part of its training rows would go unnoticed, drift shows "
-    "only in the columns' means, and the baseline goes by the grades of the new rows. "
-    "Fit it again to have all of these.",
+    "So there are no prediction intervals to check, a part of its training rows would go "
+    "unnoticed, drift shows only in the columns' means, and the baseline goes by the grades of "
+    "the new rows. Fit it again to have all of these.",
     kind="older model",
 )
 
@@ -52,7 +46,7 @@ def evaluate(
     frame : DataFrame
         The model's columns and the true grades. Rows without a grade are left out.
     coverage : float, optional
-        That of the ranges to check. By default 0.9, if the model has ranges.
+        That of the prediction intervals to check. By default 0.9, if the model has any.
     seed : int, default=0
         Of the bootstrap.
     **options
@@ -92,13 +86,13 @@ def evaluate_rows(
     forecast = model.forecast(X)
     scorer = Scorer(data, forecast, model.bounds(forecast, coverage) if coverage else None, seed)
     if profile is None:
-        found, grades_moved = [*seen_by_means(X), OLDER_MODEL], None
-        drift = drift_of_means(model.encoder, X, data)
+        found, grades_moved = [*seen_by_means(X), WITHOUT_PROFILE], None
+        by_column = drift.drift_of_means(model.encoder, X, data)
         shares = np.bincount(data.ranks, data.weights, len(data.grades))
     else:
         found = seen_in_training(profile["trace"], data)
-        grades_moved = drift_frame([grade_drift(profile, data)]).iloc[0]
-        drift, shares = drift_frame(column_drift(profile, data)), profile["grades"]
+        grades_moved = drift.drift_frame([drift.grade_drift(profile, data)]).iloc[0]
+        by_column, shares = drift.drift_frame(drift.column_drift(profile, data)), profile["grades"]
     found += _about_the_rows(data)
     summary, baseline = scorer.summary(model.loss, shares / shares.sum())
     evaluation = Evaluation(
@@ -110,7 +104,7 @@ def evaluate_rows(
         reliability=scorer.reliability(),
         calibration=scorer.calibration(),
         coverage=coverage,
-        drift=drift,
+        drift=by_column,
         grade_drift=grades_moved,
         warnings=[message.text for message in found + data.notes if message.warns],
         notes=[message.text for message in data.notes if not message.warns],
@@ -120,12 +114,13 @@ def evaluate_rows(
 
 def _about_the_rows(data: Dataset) -> list[Message]:
     found = data.diagnostics
-    size = independent_rows(data)
+    size = drift.independent_rows(data)
     if size >= FEWEST_ROWS:
         return found
     few = warning(
-        f"The table is worth only {counted(round(size), 'independent row')}.",
-        f"Below {FEWEST_ROWS}, the intervals are too narrow to rely on. Gather more rows.",
+        f"The effective sample size is only {counted(round(size), 'independent row')}.",
+        f"Below {FEWEST_ROWS}, the confidence intervals are too narrow to rely on. Gather more "
+        "rows.",
         kind="few",
     )
     return [*(message for message in found if message.kind != "rare"), few]

@@ -33,17 +33,18 @@ class Model:
     method : str
         Its name in the catalogue of methods.
     params : dict
-        The point of the method's grid that cross-validation chose.
+        The hyperparameters that cross-validation chose.
     estimator : estimator
         Fitted to `encoder`'s matrix and the ranks 0..K-1.
     encoder : Encoder
-        Fills gaps, expands categories and standardises.
+        Imputes missing values, one-hot encodes categories and standardises.
     schema : Schema
         How each column of the training table was read, which also holds for new rows.
     notes : list of str
         What was inferred about the training table. Not saved, since it quotes cells.
     rule, ranges, usual
-        What `predict`, `predict_range` and `reasons` go by. A model of ordlab 0.1 has none.
+        The decision rule of `predict`, the conformal calibration of `predict_range`, and the
+        background values of `reasons`. A model from a file of format 1 has none.
     profile : dict or None
         Summaries of the training rows, with which `evaluate` compares new ones.
     """
@@ -62,7 +63,7 @@ class Model:
     profile: dict[str, Any] | None = field(default=None, repr=False)
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(upgrade_model(state))  # a pickle may be of an earlier release
+        vars(self).update(upgrade_model(state))  # a pickle may have the attributes of format 1
 
     @property
     def columns(self) -> list[str]:
@@ -85,7 +86,7 @@ class Model:
         return pd.DataFrame(probabilities, index=frame.index, columns=self._labels())
 
     def predict_range(self, frame: pd.DataFrame, coverage: float = 0.9) -> pd.DataFrame:
-        """The `lowest` and `highest` plausible grade of each row.
+        """A prediction interval for each row: its `lowest` and `highest` grade.
 
         The true grade lies between them for the share `coverage` of rows like those of training.
         """
@@ -95,7 +96,7 @@ class Model:
         return pd.DataFrame(bounds, index=frame.index)
 
     def reasons(self, frame: pd.DataFrame, n_reasons: int = 3) -> pd.DataFrame:
-        """The columns that moved each row's grade most, in words: `reason_1`, `reason_2`, ..."""
+        """Each row's largest feature attributions, in words: `reason_1`, `reason_2`, ..."""
         if not isinstance(n_reasons, Integral) or n_reasons < 1:
             raise InputError(f"n_reasons must be a whole number of at least 1, got {n_reasons!r}.")
         return pd.DataFrame(self.reasons_for(self._read(frame), n_reasons), index=frame.index)
@@ -112,20 +113,20 @@ class Model:
         return rule.forecast(self.estimator, X)
 
     def check_coverage(self, coverage: float) -> None:
-        """Raise an error if there can be no ranges, and warn if they cannot be of use."""
+        """Raise an error if there can be no prediction intervals, and warn if they are useless."""
         if not isinstance(coverage, Real) or not 0 < coverage < 1:
             raise InputError(f"coverage must lie between 0 and 1, as 0.9 does, got {coverage!r}.")
         ranges = self._stored_ranges()
         if not ranges.can_promise(coverage):
             warnings.warn(
                 f"A coverage of {coverage:g} takes {rows_needed(coverage):,} held-out rows, and "
-                f"training had {ranges.n_rows:,.0f}, so every range is the whole scale. "
-                f"Lower {option('coverage')}, or fit to more rows.",
+                f"training had {ranges.n_rows:,.0f}, so every prediction interval is the whole "
+                f"scale. Lower {option('coverage')}, or fit to more rows.",
                 stacklevel=3,
             )
 
     def bounds(self, forecast: Forecast, coverage: float) -> tuple[Ints, Ints]:
-        """The lowest and the highest plausible rank of each row."""
+        """The lowest and the highest rank of each row's prediction interval."""
         return self._stored_ranges().bounds(forecast, coverage)
 
     def reasons_for(self, inputs: pd.DataFrame, n_reasons: int) -> dict[str, Array]:

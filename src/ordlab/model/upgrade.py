@@ -1,4 +1,4 @@
-"""Bringing a model that an earlier release stored up to date."""
+"""Bringing a model of an earlier file format up to date."""
 
 import math
 import re

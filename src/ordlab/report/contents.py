@@ -5,8 +5,8 @@ from dataclasses import replace
 from ordlab.report.engine.items import Figure, Section
 from ordlab.report.papers.agreement import agreement
 from ordlab.report.papers.audit import audit
-from ordlab.report.papers.ensemble import AUTO
 from ordlab.report.papers.extended import extended, is_extended
+from ordlab.report.papers.judged import paper_of, paper_tasks
 from ordlab.report.papers.kernel import kernel
 from ordlab.report.papers.ledger import variants
 from ordlab.report.papers.lvq import lvq
@@ -14,12 +14,12 @@ from ordlab.report.papers.published import PAPERS
 from ordlab.report.studies.failures import failures
 from ordlab.report.studies.other import other
 from ordlab.report.studies.provenance import provenance
-from ordlab.report.studies.results import Results, having, paper_of
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.results import Results, having
+from ordlab.report.studies.study import AUTO, Task
 from ordlab.report.user.compare import compare
 from ordlab.report.user.comparison import Comparison
 from ordlab.report.user.explanations import explanations
-from ordlab.report.user.warnings import warnings_section
+from ordlab.report.user.shared import warnings_section
 
 
 def contents(results: Results) -> list[Section]:
@@ -63,7 +63,7 @@ def _tables(results: Results, tasks: list[Task]) -> list[Section]:
 def _remaining(results: Results) -> dict[str, list[Task]]:
     """By experiment, the tasks that no other section shows."""
     tasks = results.study.tasks
-    in_papers = {(paper, task.dataset) for paper in PAPERS for task in results.paper_tasks(paper)}
+    in_papers = {(paper, task.dataset) for paper in PAPERS for task in paper_tasks(results, paper)}
     audited = {variant.key: variant for variant in variants(results)}
     in_extended = is_extended(results)
     remaining: dict[str, list[Task]] = {}

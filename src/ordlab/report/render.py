@@ -14,6 +14,7 @@ from ordlab.report.engine.folder import write_files
 from ordlab.report.engine.items import Section
 from ordlab.report.engine.page import page_text, save_figures, save_tables
 from ordlab.report.papers import kernel, lvq
+from ordlab.report.papers.judged import printed_for, protocol_note, verdict_on
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Study
 
@@ -28,7 +29,7 @@ def write_tables(study: Study, folder: Path) -> None:
     """Write summary.csv, and each table as CSV, Markdown and LaTeX."""
     results = Results(study)
     write_files(folder, {"summary.csv": formats.csv_text(_summary(results)).encode()})
-    save_tables(contents(results), folder, results.note.replace("`", ""))
+    save_tables(contents(results), folder, protocol_note(study).replace("`", ""))
 
 
 def write_figures(study: Study, folder: Path) -> None:
@@ -46,7 +47,7 @@ def one_file(study: Study, name: str) -> bytes:
     chosen = [replace(each, items=[i for i in each.items if i.path == path]) for each in every]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        save_tables(chosen, folder, results.note.replace("`", ""))
+        save_tables(chosen, folder, protocol_note(study).replace("`", ""))
         save_figures(chosen, folder)
         if not (folder / name).is_file():
             raise InputError(f"The study {study.name} has no {name}.")
@@ -55,13 +56,12 @@ def one_file(study: Study, name: str) -> bytes:
 
 def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:
     """The text of index.html, given the folders in which the two functions above wrote."""
-    results = Results(study)
     return page_text(
         study.title,
-        contents(results),
+        contents(Results(study)),
         tables_folder,
         figures_folder,
-        note=results.note,
+        note=protocol_note(study),
         config=yaml.safe_dump(study.provenance["config"], default_flow_style=None, width=120),
         data_files=["summary.csv"],
     )
@@ -69,16 +69,17 @@ def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:
 
 def _summary(results: Results) -> Iterator[tuple[str | float, ...]]:
     yield SUMMARY_COLUMNS
+    note = formats.SHORT_NOTE if protocol_note(results.study) else ""
     for result in results.all():
         if result.variant:
             continue
-        task, ours, printed = result.task, result.estimate, result.printed
+        task, ours, printed = result.task, result.estimate, printed_for(result)
         yield (
             *(task.experiment, task.dataset, result.method, result.metric),
             *(ours.mean, ours.sd, ours.n),
             *((printed.mean, printed.spread) if printed else ("", "")),
-            result.verdict,
+            verdict_on(result),
             *((printed.spread_kind, printed.quoted_from) if printed else ("", "")),
             result.failures,
-            formats.SHORT_NOTE if results.note else "",
+            note,
         )

@@ -17,9 +17,9 @@ TIE_DIGITS = 10
 # On fewer pairs than this, Wilcoxon's test cannot reach LEVEL whatever their values.
 FEWEST_PAIRS = 6
 
-# One data set carries an average if leaving it out takes away this share of it, and at least
-# this much: an average near zero is swayed by any of them.
-CARRIED_SHARE, LEAST_CARRIED = 1 / 3, 0.02
+# A data set is influential if leaving it out changes an average by this share of it, and by at
+# least this much, since any data set sways an average near zero.
+INFLUENTIAL_SHARE, LEAST_INFLUENCE = 1 / 3, 0.02
 
 
 @dataclass(frozen=True)
@@ -40,11 +40,15 @@ class Estimate:
 
 @dataclass(frozen=True)
 class TTest:
-    """A mean, half the width of its 95% interval, and the two-sided p-value against zero."""
+    """A mean, half the width of its 95% confidence interval, and the two-sided p-value."""
 
     mean: float
     margin: float
     p: float
+
+    @property
+    def interval(self) -> tuple[float, float]:
+        return self.mean - self.margin, self.mean + self.margin
 
 
 def corrected_t_test(values: ArrayLike, test_to_train: float) -> TTest:
@@ -75,22 +79,22 @@ def wilcoxon(first: Floats, second: Floats) -> float:
     """The two-sided p-value of the signed-rank test, exact even with ties. Zeros are dropped."""
     differences = np.round(first - second, TIE_DIGITS)
     differences = differences[differences != 0]
-    # SciPy meets ties by enumerating all 2^n signs, or by an approximation. Counting the rank
+    # SciPy handles ties by enumerating all 2^n signs, or by an approximation. Counting the rank
     # sums is exact and quick. Doubled, tied ranks are whole numbers too.
     ranks = np.rint(2 * stats.rankdata(np.abs(differences))).astype(int)
     smaller = min(ranks[differences > 0].sum(), ranks[differences < 0].sum())
-    return min(1.0, 2 * float(_rank_sum_chances(ranks)[: smaller + 1].sum()))
+    return min(1.0, 2 * float(_rank_sum_distribution(ranks)[: smaller + 1].sum()))
 
 
 def typical_ratio(first: Floats, second: Floats) -> tuple[float, float, float]:
-    """The factor r for which `wilcoxon(first, r * second)` is most even, and its 95% interval.
+    """The Hodges-Lehmann estimate r of first / second, and its 95% confidence interval.
 
-    The test's statistic counts the pairs i <= j whose two differences have a positive sum, which
-    they have while r < (first[i] + first[j]) / (second[i] + second[j]). So r is the median of
-    those ratios, as in Hodges and Lehmann's estimate, and the interval's ends are among them.
-    All three are NaN if there are too few values for the test to find any gap.
+    The statistic of `wilcoxon(first, r * second)` counts the pairs i <= j whose differences have a
+    positive sum, which they have while r < (first[i] + first[j]) / (second[i] + second[j]). So
+    the estimate is the median of those ratios, and the interval's ends are among them.
+    All three are NaN if there are too few values for the test to find any difference.
     """
-    chances = _rank_sum_chances(np.arange(1, len(first) + 1))
+    chances = _rank_sum_distribution(np.arange(1, len(first) + 1))
     rejected = int((2 * chances.cumsum() < LEVEL).sum())
     if not rejected:
         return np.nan, np.nan, np.nan
@@ -99,8 +103,8 @@ def typical_ratio(first: Floats, second: Floats) -> tuple[float, float, float]:
     return float(np.median(ratios)), float(ratios[rejected - 1]), float(ratios[-rejected])
 
 
-def _rank_sum_chances(ranks: Ints) -> Floats:
-    """The chance of each sum, if a coin decides for each rank whether it is counted."""
+def _rank_sum_distribution(ranks: Ints) -> Floats:
+    """The null distribution of the sum, in which each rank counts with probability 1/2."""
     chances = np.zeros(ranks.sum() + 1)
     chances[0] = 1.0
     for rank in ranks:
@@ -108,8 +112,8 @@ def _rank_sum_chances(ranks: Ints) -> Floats:
     return chances
 
 
-def carrier(effects: Floats) -> tuple[int, float] | None:
-    """The position of the effect that carries the mean, if one does, and the mean without it.
+def influential_effect(effects: Floats) -> tuple[int, float] | None:
+    """The position of the effect that dominates the mean, if one does, and the mean without it.
 
     Effects are relative, such as log ratios, and zero is no effect.
     """
@@ -118,8 +122,8 @@ def carrier(effects: Floats) -> tuple[int, float] | None:
     mean = effects.mean()
     position = int(np.argmax(effects * np.sign(mean)))
     rest = float(np.delete(effects, position).mean())
-    carries = abs(mean - rest) > max(CARRIED_SHARE * abs(mean), LEAST_CARRIED)
-    return (position, rest) if carries else None
+    dominates = abs(mean - rest) > max(INFLUENTIAL_SHARE * abs(mean), LEAST_INFLUENCE)
+    return (position, rest) if dominates else None
 
 
 def rank_rows(errors: Floats) -> Floats:
@@ -139,7 +143,7 @@ def friedman(ranks: Floats) -> tuple[float, float]:
 
 
 def critical_difference(n_methods: int, n_datasets: int) -> float:
-    """The gap between two mean ranks that Nemenyi's test calls significant (Demsar, 2006)."""
+    """The distance between two mean ranks that Nemenyi's test calls significant (Demsar, 2006)."""
     quantile = stats.studentized_range.isf(LEVEL, n_methods, np.inf) / np.sqrt(2)
     return float(quantile * np.sqrt(n_methods * (n_methods + 1) / (6 * n_datasets)))
 
@@ -158,8 +162,3 @@ def ratio(first: ArrayLike, second: ArrayLike) -> Floats:
     """first / second, for errors. Two errors of zero are equal; against one there is no ratio."""
     above, below = np.asarray(first, dtype=float), np.asarray(second, dtype=float)
     return np.asarray(np.where(above == below, 1.0, above / np.where(below > 0, below, np.nan)))
-
-
-def geometric_mean(values: ArrayLike) -> float:
-    with np.errstate(divide="ignore"):
-        return float(np.exp(np.log(np.asarray(values, dtype=float)).mean()))

@@ -8,18 +8,16 @@ from typing import Any
 
 import numpy as np
 
-from ordlab import metrics
 from ordlab.analysis.decisions import Loss
 from ordlab.core.arrays import Ints
 from ordlab.core.weights import take
 from ordlab.data.dataset import Dataset
+from ordlab.metrics import METRICS
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_task
 from ordlab.pipeline.steps.job import Job
 from ordlab.pipeline.steps.machine import this_machine
 from ordlab.report.studies.study import Fit, Task
-
-METRICS = ("mze", "accuracy", "mae", "mmae", "qwk", "spearman", "kendall")
 
 
 def run(job: Job) -> None:
@@ -53,24 +51,21 @@ def _read_inputs(job: Job) -> dict[str, Any]:
 
 
 def _score_task(task: Task) -> Iterator[list[Any]]:
-    for method, fits in task.fits.items():
-        for variant, runs in {"": fits, **task.refits.get(method, {})}.items():
-            for fit in runs:
-                test = task.splits[fit.split][1]
-                for metric, value in _score(fit, task.data, test, with_rps=not variant).items():
-                    yield [task.experiment, task.dataset, method, variant, fit.split, metric, value]
+    for (method, variant), fits in task.runs.items():
+        for fit in fits:
+            test = task.splits[fit.split][1]
+            for metric, value in _score(fit, task.data, test, with_rps=not variant).items():
+                yield [task.experiment, task.dataset, method, variant, fit.split, metric, value]
 
 
 def _score(fit: Fit, data: Dataset, test: Ints, with_rps: bool) -> dict[str, float]:
     truth, weights = data.ranks[test], take(data.weights, test)
     options = {"labels": np.arange(len(data.grades)), "sample_weight": weights}
-    forecasts: dict[str, Any] = dict.fromkeys(METRICS, fit.predictions)
-    if with_rps:
-        forecasts["rps"] = fit.probabilities
-    scores = {
-        name: np.nan if fit.error else getattr(metrics, name)(truth, forecast, **options)
-        for name, forecast in forecasts.items()
-    }
+    scores = {}
+    for name, metric in METRICS.items():
+        if (scorer := metric.scorer) and (with_rps or not scorer.needs_probabilities):
+            output = fit.probabilities if scorer.needs_probabilities else fit.predictions
+            scores[name] = np.nan if fit.error else scorer.metric(truth, output, **options)
     if data.costs is not None:
         loss, predicted = Loss("cost", data.costs), fit.predictions
         scores["cost"] = np.nan if predicted is None else loss.score(truth, predicted, weights)

@@ -57,7 +57,7 @@ def to_csv(table: Table, note: str) -> str:
     """A number's spread, verdict and remark each get a column of their own."""
     columns: list[list[str | float]] = []
     for header, cells in zip(table.headers, zip(*table.cells, strict=True), strict=True):
-        name = _flat(header)
+        name = table.in_csv.get(_flat(header), _flat(header))
         numbers = [cell if isinstance(cell, Number) else Number() for cell in cells]
         columns.append([name, *(cell if isinstance(cell, str) else cell.value for cell in cells)])
         if any(number.spread_text for number in numbers):

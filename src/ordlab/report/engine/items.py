@@ -5,9 +5,7 @@ from dataclasses import dataclass, field, replace
 from math import isnan, nan
 from typing import TYPE_CHECKING
 
-from ordlab.report.papers.published import Printed
 from ordlab.report.statistics import LEVEL, TIE_DIGITS
-from ordlab.report.studies.results import Result
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure as Canvas
@@ -49,6 +47,8 @@ class Table:
     rows: list[Row]
     folded: bool = False  # closed on the page until it is asked for
     in_findings: bool = False  # at the top of the page, below its section's findings
+    # Headings that the CSV file spells otherwise, since programs look its columns up by name.
+    in_csv: dict[str, str] = field(default_factory=dict)
 
     @property
     def headers(self) -> list[Header]:
@@ -128,34 +128,8 @@ def p_cell(p: float, bold: bool = True) -> Number:
     return Number(p, style=".1e" if 0 < p < 0.001 else ".3f", place=int(bold and p < LEVEL))
 
 
-def our_cell(result: Result | None, percent: bool = False, judged: bool = True) -> Number:
-    if result is None:
-        return Number()
-    if result.failures:
-        return Number(remark=f"failed on {result.failures} of {len(result.values)} splits")
-    if isnan(result.mean):
-        return Number(remark="undefined")
-    partial = len(result.values) < len(result.task.splits)
-    remark = f"{len(result.values)} of {len(result.task.splits)} splits" if partial else ""
-    verdict = result.verdict if judged else ""
-    cell = Number(result.mean, result.estimate.sd, remark=remark, verdict=verdict)
-    return _in_percent(cell) if percent else cell
-
-
-def printed_cell(printed: Printed | None, percent: bool = False) -> Number:
-    if printed is None:
-        return Number(remark="N/A", printed=True)
-    remark = "s.e.?" if printed.spread_kind == "se" else ""
-    cell = Number(printed.mean, printed.spread, remark=remark, printed=True)
-    return _in_percent(cell) if percent else cell
-
-
-def _in_percent(cell: Number) -> Number:
-    return replace(cell, value=100 * cell.value, spread=100 * cell.spread, style=".2f")
-
-
 def mark_best(slots: Iterable[tuple[Row, Header]], places: int = 1, highest: bool = False) -> None:
-    """Give the best numbers in `slots` their place: among ours, and apart among the printed."""
+    """Mark the best numbers in `slots`. Ours and the published ones are ranked separately."""
     filled = [
         (row, header, cell)
         for row, header in slots

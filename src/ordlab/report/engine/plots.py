@@ -1,6 +1,6 @@
 """Pieces that several figures share."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from textwrap import fill
 from typing import Any
 
@@ -13,20 +13,8 @@ from matplotlib.ticker import NullLocator
 from numpy.typing import ArrayLike
 
 from ordlab.core.arrays import Floats
-from ordlab.report.engine.style import INK, MUTED, STRIPE, colours
+from ordlab.report.engine.style import INK, STRIPE
 from ordlab.report.engine.wording import shorten
-from ordlab.report.papers.verdicts import BETTER, FAILED, INCONCLUSIVE, NOT_RUN, REPRODUCED, WORSE
-
-# A fill and the ink on it, as on the page. Blue and orange stay apart for colour-blind readers.
-VERDICT_COLOURS = {
-    REPRODUCED: ("#b3d4f1", INK),
-    BETTER: ("#1763a6", "white"),
-    WORSE: ("#f6ad68", INK),
-    INCONCLUSIVE: ("#c9ced5", INK),
-    FAILED: ("#a63d00", "white"),
-    NOT_RUN: (STRIPE, MUTED),
-}
-MARGIN_COLOUR = "#dde1e6"
 
 CHARACTERS_PER_INCH = 13
 HEADLINE_CHARACTERS_PER_INCH = 9.3
@@ -61,37 +49,6 @@ def key(label: str, tint: Any = INK, marker: str = "s", **options: Any) -> Line2
     return Line2D([], [], label=label, color=tint, marker=marker, linestyle="", **options)
 
 
-def method_keys(labels: dict[str, str]) -> list[Line2D]:
-    return [key(labels[method], tint, markersize=8) for method, tint in colours(labels).items()]
-
-
-def verdict_keys(
-    verdicts: Collection[str], marker: str = "s", names: Mapping[str, str] | None = None
-) -> list[Line2D]:
-    edge = {"markeredgecolor": INK, "markeredgewidth": 0.5 * (marker == "o")}
-    return [
-        key((names or {}).get(verdict, verdict), face, marker, markersize=8, **edge)
-        for verdict, (face, _) in VERDICT_COLOURS.items()
-        if verdict in verdicts
-    ]
-
-
-def verdict_dot(axes: Axes, x: float, y: float, verdict: str, size: float = 7.5) -> None:
-    face = VERDICT_COLOURS[verdict][0]
-    axes.plot(x, y, "o", color=face, markersize=size, mec=INK, mew=0.5, zorder=5)
-
-
-def margin_key() -> Line2D:
-    return key("margin", MARGIN_COLOUR, markersize=9)
-
-
-def margin_band(axes: Axes, row: float, margin: float) -> None:
-    """On an axis of ratios, those within a relative `margin` of 1."""
-    low = max(1 - margin, axes.get_xlim()[0])
-    band = ([low, 1 + margin], row - 0.34, row + 0.34)
-    axes.fill_between(*band, color=MARGIN_COLOUR, linewidth=0, zorder=0.8)
-
-
 def legend(canvas: Canvas, keys: list[Line2D], columns: int = 11, title: str | None = None) -> None:
     canvas.legend(
         handles=keys,
@@ -113,9 +70,9 @@ def name_rows(axes: Axes, names: Sequence[str], limit: int = 28) -> None:
     axes.spines["left"].set_visible(False)
 
 
-def offsets(number: int, width: float) -> Floats:
-    """The centres of `number` equal lanes that share `width` around zero."""
-    return (np.arange(number) - (number - 1) / 2) * width / max(number, 1)
+def row_note(axes: Axes, row: int, text: str) -> None:
+    """Text to the right of one of the rows of `name_rows`."""
+    axes.text(1.015, row, text, va="center", transform=axes.get_yaxis_transform())
 
 
 def ratio_axis(axes: Axes, ratios: ArrayLike, label: str) -> tuple[float, float]:

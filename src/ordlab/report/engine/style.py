@@ -1,7 +1,6 @@
 """How figures look, and how they are saved."""
 
 import warnings
-import zlib
 from collections.abc import Iterable
 from itertools import cycle
 from pathlib import Path
@@ -15,10 +14,10 @@ from ordlab.core.arrays import Floats
 from ordlab.report.engine.items import Figure
 
 INK, MUTED, FAINT, STRIPE = "#1c2530", "#5d6875", "#d5dae0", "#f3f5f7"
-UP, DOWN = "#b35806", "#2166ac"
+UP, DOWN, GREY = "#b35806", "#2166ac", "#9aa4af"
 
-# From the palettes of Okabe and Ito, and of Paul Tol. A nominal learner is the lighter twin of
-# its ordinal one. No palette keeps this many apart for all eyes, so methods are also named.
+# From the palettes of Okabe and Ito, and of Paul Tol. A nominal learner has a lighter shade of its
+# ordinal counterpart's colour. Not every reader can tell so many apart, so methods are also named.
 METHOD_COLOURS = {
     "mlvq": "#56b4e9",
     "omlvq": "#0072b2",
@@ -70,13 +69,8 @@ SETTINGS: dict[Any, Any] = {
 }
 
 
-def colour(method: str) -> str:
-    spare = SPARE_COLOURS[zlib.crc32(method.encode()) % len(SPARE_COLOURS)]
-    return METHOD_COLOURS.get(method, spare)
-
-
 def colours(methods: Iterable[str]) -> dict[str, str]:
-    """As `colour`, but methods that have none of their own do not share one while any is left."""
+    """Each method's colour. Those without one of their own take the spare colours in turn."""
     spare = cycle(SPARE_COLOURS)
     return {method: METHOD_COLOURS.get(method) or next(spare) for method in methods}
 

@@ -7,19 +7,11 @@ from string import ascii_lowercase
 
 import numpy as np
 
-from ordlab.report.engine.items import (
-    Figure,
-    Finding,
-    Number,
-    Row,
-    Section,
-    Table,
-    our_cell,
-    printed_cell,
-    whole,
-)
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Figure, Finding, Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import count, listing
 from ordlab.report.papers.agreement_plots import Tile, agreement_size, draw_agreement
+from ordlab.report.papers.judged import error_ratio, our_cell, printed_cell, protocol_note
 from ordlab.report.papers.ledger import STATED, Entry, ledger
 from ordlab.report.papers.misses import misses
 from ordlab.report.papers.published import PAPERS
@@ -36,7 +28,7 @@ from ordlab.report.papers.verdicts import (
     tally,
 )
 from ordlab.report.studies.contrasts import CLAIM_RULE
-from ordlab.report.studies.results import METRIC_NAMES, Results
+from ordlab.report.studies.results import Results
 
 TITLE = "Against the papers"
 
@@ -68,12 +60,8 @@ def agreement(results: Results) -> Section:
     )
 
 
-def by_dataset(entries: Iterable[Entry]) -> str:
-    """Such as "abalone (8) and cars (2)", the commonest first."""
-    return _commonest_first(entry.task.label for entry in entries)
-
-
-def _commonest_first(names: Iterable[str]) -> str:
+def commonest_first(names: Iterable[str]) -> str:
+    """Such as "abalone (8) and cars (2)"."""
     return listing(f"{name} ({number})" for name, number in Counter(names).most_common())
 
 
@@ -85,7 +73,7 @@ def _finding(results: Results, paper: str, entries: list[Entry]) -> Finding:
         return results.label(entry.printed.method) if quoted else entry.task.label
 
     sentences = [
-        f"{opening} {_commonest_first(map(name, chosen))}."
+        f"{opening} {commonest_first(map(name, chosen))}."
         for verdict, opening in OPENINGS.items()
         if (chosen := [entry for entry in entries if entry.verdict == verdict])
     ]
@@ -106,12 +94,12 @@ def _far_better(results: Results, entries: list[Entry]) -> list[str]:
     better = [(e, e.stated) for e in entries if e.stated and e.verdict == BETTER]
     if not better:
         return []
-    methods = _commonest_first(results.label(ours.method) for _, ours in better)
-    entry, ours = min(better, key=lambda pair: pair[1].error_ratio(pair[0].printed))
+    methods = commonest_first(results.label(ours.method) for _, ours in better)
+    entry, ours = min(better, key=lambda pair: error_ratio(pair[1], pair[0].printed))
     return [
         f"A better number is not a reproduced one. The better ones belong to {methods}, and the "
-        f"widest gap is {results.label(ours.method)}'s {entry.metric} on {entry.task.label}: "
-        f"{ours.mean:.3f} against {entry.printed.mean:.3f}."
+        f"largest difference is {results.label(ours.method)}'s {entry.metric} on "
+        f"{entry.task.label}: {ours.mean:.3f} against {entry.printed.mean:.3f}."
     ]
 
 
@@ -121,8 +109,7 @@ def _with_variants(entries: list[Entry]) -> list[Finding]:
     verdicts: dict[str, list[str]] = {STATED: []}
     for entry in entries:
         if entry.reached_by:
-            judgement = entry.under[entry.rescuer] if entry.rescuer else entry.judgement
-            verdicts.setdefault(entry.reached_by, []).append(judgement.verdict)
+            verdicts.setdefault(entry.reached_by, []).append(entry.best_verdict)
 
     def split(names: Iterable[str]) -> str:
         counts = Counter(verdict for name in names for verdict in verdicts[name])
@@ -142,20 +129,20 @@ def _with_variants(entries: list[Entry]) -> list[Finding]:
 
 
 def _figure(results: Results, entries: list[Entry]) -> Figure:
-    rescuers = dict.fromkeys(entry.rescuer for entry in entries if entry.rescuer)
-    letters = dict(zip(rescuers, ascii_lowercase, strict=False))
+    reaching = dict.fromkeys(entry.reaching_variant for entry in entries if entry.reaching_variant)
+    letters = dict(zip(reaching, ascii_lowercase, strict=False))
     panels: dict[str, list[Tile]] = {}
     for entry in sorted(entries, key=_column_order):
-        printed, rescuer = entry.printed, entry.rescuer
-        metric = "1 - Acc." if printed.metric == "accuracy" else METRIC_NAMES[printed.metric]
+        printed, variant = entry.printed, entry.reaching_variant
+        metric = "1 - Acc." if printed.metric == "accuracy" else METRICS[printed.metric].label
         panels.setdefault(PAPERS[entry.paper], []).append(
             Tile(
                 entry.task.label,
                 results.label(printed.method),
                 metric + {"": "", "l_min-1": "\nL - 1", "l_min+1": "\nL + 1"}[printed.variant],
-                entry.stated.error_ratio(printed) if entry.stated else np.nan,
+                error_ratio(entry.stated, printed),
                 entry.verdict,
-                (letters.get(rescuer, "+"), entry.under[rescuer].verdict) if rescuer else None,
+                (letters.get(variant, "+"), entry.best_verdict) if variant else None,
             )
         )
     rows = {
@@ -172,7 +159,7 @@ def _figure(results: Results, entries: list[Entry]) -> Figure:
         caption += " A tab names the variant that reaches a number, in its verdict's colour."
     draw = partial(
         draw_agreement,
-        title=title + " (not the full protocol)" * bool(results.note),
+        title=title + " (not the full protocol)" * bool(protocol_note(results.study)),
         panels=panels,
         rows=rows,
         variants={letter: variant.name for variant, letter in letters.items()},
@@ -195,9 +182,9 @@ def _column_order(entry: Entry) -> tuple[int, bool, bool, int, bool]:
 def _verdicts(results: Results, entries: list[Entry]) -> Table:
     caption = (
         "Every published error that this study recomputed. The margin is the one that was "
-        f'applied: half of Welch\'s interval, or the floor of {TOLERANCE:.0%}. "Reached by" is '
-        "empty for a number that is neither reproduced nor bettered. A quoted number gets a "
-        "verdict only in a study that runs its method."
+        f"applied: half of Welch's confidence interval, or the floor of {TOLERANCE:.0%}. "
+        '"Reached by" is empty for a number that is neither reproduced nor bettered. A quoted '
+        "number gets a verdict only in a study that runs its method."
     )
     rows = [_row(results, entry) for entry in entries]
     return Table("verdicts", "All verdicts", caption, rows, folded=True)
@@ -219,6 +206,6 @@ def _row(results: Results, entry: Entry) -> Row:
         "Margin from": "" if np.isnan(judgement.margin) else source,
         "Reached by": entry.reached_by,
     }
-    if entry.rescuer:
-        row["Under that variant"] = entry.cell_under(entry.rescuer)
+    if entry.reaching_variant:
+        row["Under that variant"] = entry.cell_under(entry.reaching_variant)
     return row | ({"Quoted from": printed.quoted_from} if entry.is_quoted else {})

@@ -10,10 +10,13 @@ from matplotlib.figure import Figure as Canvas
 from matplotlib.patches import Rectangle
 
 from ordlab.report.engine import plots as parts
-from ordlab.report.engine.plots import VERDICT_COLOURS
-from ordlab.report.engine.style import INK, MUTED
+from ordlab.report.engine.style import MUTED
 from ordlab.report.engine.wording import shorten
+from ordlab.report.papers import verdict_plots
+from ordlab.report.papers.published import Printed
+from ordlab.report.papers.verdict_plots import VERDICT_COLOURS
 from ordlab.report.papers.verdicts import FAILED, NOT_RUN, tally
+from ordlab.report.studies.results import Result
 
 TILE_WIDTH, TILE_HEIGHT = 0.47, 0.29  # inches
 NAME_WIDTH = 1.05  # inches, for the names of the data sets
@@ -36,13 +39,13 @@ class Tile:
 
 
 @dataclass(frozen=True)
-class Duel:
-    """Our MAE against the best printed one, with the margin of the verdict."""
+class VersusBest:
+    """Our MAE on a data set against the best published one, which is `best_method`'s."""
 
     name: str
-    ours: float
-    best: float
-    holder: str
+    ours: Result
+    best: Printed
+    best_method: str
     verdict: str
     margin: float
 
@@ -77,7 +80,7 @@ def draw_agreement(
         )
     verdicts = {tile.verdict for tiles in panels.values() for tile in tiles}
     verdicts |= {tile.tab[1] for tiles in panels.values() for tile in tiles if tile.tab}
-    keys = parts.verdict_keys(verdicts)
+    keys = verdict_plots.verdict_keys(verdicts)
     keys += [parts.key(f"{letter}: {name}", marker="") for letter, name in variants.items()]
     reading = "Each tile: our error under the stated protocol / the published error"
     reading += ". Its tab: the verdict under a variant" * bool(variants)
@@ -127,17 +130,18 @@ def _draw_tile(axes: Axes, x: float, y: float, tile: Tile) -> None:
         axes.text(left + width / 2, y + 0.52, letter, color=ink, ha="center", va="center", size=7.5)
 
 
-def draw_against_best(canvas: Canvas, title: str, duels: list[Duel]) -> None:
+def draw_against_best(canvas: Canvas, title: str, pairs: list[VersusBest]) -> None:
     parts.headline(canvas, title)
     axes = canvas.subplots()
-    parts.name_rows(axes, [duel.name for duel in duels])
-    ratios = [duel.ours / duel.best for duel in duels]
+    parts.name_rows(axes, [each.name for each in pairs])
+    ratios = [each.ours.mean / each.best.mean for each in pairs]
     limits = parts.ratio_axis(axes, ratios, "our MAE / best printed MAE")
-    for row, (duel, ratio) in enumerate(zip(duels, ratios, strict=True)):
-        parts.margin_band(axes, row, duel.margin / duel.best)
-        parts.verdict_dot(axes, np.clip(ratio, *limits), row, duel.verdict)
-        ours = "failed" if np.isnan(duel.ours) else f"{duel.ours:.3f}"
-        text = f"{ours} against {duel.best:.3f} ({duel.holder})"
-        axes.text(1.02, row, text, va="center", color=INK, transform=axes.get_yaxis_transform())
-    keys = parts.verdict_keys({duel.verdict for duel in duels}, "o", {"reproduced": "level"})
-    parts.legend(canvas, [*keys, parts.margin_key()])
+    for row, (each, ratio) in enumerate(zip(pairs, ratios, strict=True)):
+        verdict_plots.margin_band(axes, row, each.margin / each.best.mean)
+        verdict_plots.verdict_dot(axes, np.clip(ratio, *limits), row, each.verdict)
+        ours = "failed" if np.isnan(each.ours.mean) else f"{each.ours.mean:.3f}"
+        parts.row_note(axes, row, f"{ours} against {each.best.mean:.3f} ({each.best_method})")
+    keys = verdict_plots.verdict_keys(
+        {each.verdict for each in pairs}, "o", {"reproduced": "level"}
+    )
+    parts.legend(canvas, [*keys, verdict_plots.margin_key()])

@@ -4,37 +4,17 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from ordlab.report.engine.items import (
-    Figure,
-    Finding,
-    Item,
-    Number,
-    Row,
-    Section,
-    Table,
-    our_cell,
-    printed_cell,
-    whole,
-)
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import count, listing
-from ordlab.report.papers.agreement import by_dataset
+from ordlab.report.papers.agreement import commonest_first
 from ordlab.report.papers.audit_plots import Move, draw_variants, variants_size
 from ordlab.report.papers.gains import Gain, gain_under, gains
+from ordlab.report.papers.judged import error_ratio, our_cell, printed_cell
 from ordlab.report.papers.ledger import Entry, Variant, ledger, variants
 from ordlab.report.papers.published import PAPERS
-from ordlab.report.papers.verdicts import (
-    BETTER,
-    FAILED,
-    INCONCLUSIVE,
-    NOT_RUN,
-    REACHED,
-    REPRODUCED,
-    WORSE,
-    tally,
-)
-from ordlab.report.studies.results import METRIC_NAMES, Result, Results
+from ordlab.report.papers.verdicts import BETTER, NOT_RUN, REACHED, REPRODUCED, WORSE, tally
+from ordlab.report.studies.results import Results
 
 INTRODUCTION = (
     "Each variant changes our run in one way. It is judged by the same rule on every published "
@@ -43,15 +23,17 @@ INTRODUCTION = (
     "any easier task gives one. The papers' tables above hold the stated protocol alone."
 )
 
-MISSED = (WORSE, INCONCLUSIVE, FAILED)
+NO_MISS = (*REACHED, NOT_RUN)
 
 # What a variant did to a number, by its verdict without the variant and with it.
 OUTCOMES: dict[str, Callable[[str, str], bool]] = {
-    "It gains a match on": lambda old, new: old != REPRODUCED and new == REPRODUCED,
-    "It goes past the published error on": lambda old, new: old not in REACHED and new == BETTER,
-    "It spoils a match on": lambda old, new: old == REPRODUCED and new not in (old, NOT_RUN),
-    "It turns a better error into a miss on": lambda old, new: old == BETTER and new in MISSED,
-    "It leaves a miss on": lambda old, new: old not in REACHED and new in MISSED,
+    "It newly reproduces the error on": lambda old, new: old != REPRODUCED and new == REPRODUCED,
+    "It goes below the published error on": lambda old, new: old not in REACHED and new == BETTER,
+    "It no longer reproduces the error on": lambda old, new: (
+        old == REPRODUCED and new not in (old, NOT_RUN)
+    ),
+    "It turns a better error into a miss on": lambda old, new: old == BETTER and new not in NO_MISS,
+    "It leaves a miss on": lambda old, new: old not in REACHED and new not in NO_MISS,
 }
 
 Gains = list[tuple[Gain, Gain | None]]  # under the stated protocol, and under a variant
@@ -77,7 +59,7 @@ def audit(results: Results) -> Section:
 
 
 def _gains(results: Results, variant: Variant, entries: list[Entry]) -> Gains:
-    # A rescoring scales both twins' errors alike, and so leaves their gain as it was.
+    # A rescoring scales both learners' errors alike, and so leaves their gain as it was.
     if variant.of != "lvq" or not variant.trains:
         return []
     changed = {(entry.task.dataset, entry.printed.method) for entry in entries}
@@ -85,7 +67,7 @@ def _gains(results: Results, variant: Variant, entries: list[Entry]) -> Gains:
         (gain, gain_under(results, gain, variant))
         for gain in gains(results)
         if gain.judgement.verdict != NOT_RUN
-        and any((dataset, gain.ordinal) in changed for dataset in gain.twins)
+        and any((dataset, gain.ordinal) in changed for dataset in gain.pairs)
     ]
 
 
@@ -95,7 +77,7 @@ def _finding(variant: Variant, entries: list[Entry], moved: Gains) -> Finding:
     sentences = [f"The stated protocol has {tally(before)}."]
     for opening, applies in OUTCOMES.items():
         if chosen := [e for e, change in zip(entries, changes, strict=True) if applies(*change)]:
-            sentences.append(f"{opening} {by_dataset(chosen)}.")
+            sentences.append(f"{opening} {commonest_first(e.task.label for e in chosen)}.")
     if judged := [(stated, varied) for stated, varied in moved if varied]:
         sentences.append(
             f"On {count(len(judged), 'printed gain')} that it affects, it has "
@@ -168,16 +150,13 @@ def _ruled_out(results: Results) -> Table:
 
 
 def _figure(results: Results, affected: dict[Variant, list[Entry]]) -> Figure:
-    def ratio(ours: Result | None, entry: Entry) -> float:
-        return ours.error_ratio(entry.printed) if ours else np.nan
-
     groups = {
         variant.name: [
             Move(
                 entry.task.label,
                 f"{results.label(entry.printed.method)}, {entry.metric}",
-                ratio(entry.stated, entry),
-                ratio(entry.varied[variant], entry),
+                error_ratio(entry.stated, entry.printed),
+                error_ratio(entry.varied[variant], entry.printed),
                 entry.under[variant].verdict,
                 entry.under[variant].margin / entry.printed.error,
             )
@@ -213,10 +192,10 @@ def _table(results: Results, variant: Variant, entries: list[Entry], moved: Gain
         {
             "Data set": f"{stated.group} sets",
             "Method": f"{results.label(stated.ordinal)} over {results.label(stated.nominal)}",
-            "Metric": f"Gain in {METRIC_NAMES[stated.metric]} (%)",
+            "Metric": f"Gain in {METRICS[stated.metric].label} (%)",
             "Published": whole(stated.percent, printed=True),
             "Stated protocol": replace(stated.cell, remark=""),
-            "Variant": replace(varied.cell, remark=varied.carried),
+            "Variant": replace(varied.cell, remark=varied.without_influential),
             "Its margin": Number(100 * varied.judgement.margin, style=".1f"),
         }
         for stated, varied in moved

@@ -9,6 +9,7 @@ from matplotlib.figure import Figure as Canvas
 from ordlab.report.engine import plots as parts
 from ordlab.report.engine.style import INK, MUTED, STRIPE
 from ordlab.report.engine.wording import shorten
+from ordlab.report.papers.verdict_plots import margin_band, margin_key, verdict_dot, verdict_keys
 
 RATIO_LABEL = "our error / published error"
 ROW_HEIGHT, COLUMN_WIDTH = 0.165, 5.5  # inches
@@ -44,9 +45,9 @@ def draw_variants(canvas: Canvas, groups: Groups) -> None:
         _draw_column(axes, column, limits)
         axes.set_ylim(max(map(_depth, columns)) - 0.5, -0.5)
     verdicts = {move.verdict for move in moves if not np.isnan(move.after)}
-    keys = parts.verdict_keys(verdicts, "o", {name: f"variant: {name}" for name in verdicts})
+    keys = verdict_keys(verdicts, "o", {name: f"variant: {name}" for name in verdicts})
     stated = parts.key("stated protocol", MUTED, "|", markersize=8, markeredgewidth=1.5)
-    parts.legend(canvas, [stated, *keys, parts.margin_key()])
+    parts.legend(canvas, [stated, *keys, margin_key()])
 
 
 def _depth(column: Groups) -> int:
@@ -81,11 +82,11 @@ def _draw_column(axes: Axes, column: Groups, limits: tuple[float, float]) -> Non
 
 def _draw_move(axes: Axes, row: int, move: Move, limits: tuple[float, float]) -> None:
     before, after = np.clip([move.before, move.after], *limits)
-    parts.margin_band(axes, row, move.margin)
+    margin_band(axes, row, move.margin)
     axes.plot(before, row, "|", color=MUTED, markersize=10, markeredgewidth=1.5)
     if abs(np.log(after / before)) > SHORTEST_ARROW * np.log(limits[1] / limits[0]):
         style = {"arrowstyle": "->", "color": INK, "linewidth": 0.7, "shrinkA": 0, "shrinkB": 3.5}
         axes.annotate("", (after, row), (before, row), arrowprops=style)
     else:
         axes.plot([before, after], [row, row], color=INK, linewidth=0.7)
-    parts.verdict_dot(axes, after, row, move.verdict, size=6)
+    verdict_dot(axes, after, row, move.verdict, size=6)

@@ -1,59 +1,42 @@
-"""AutoOrdinal: how it stands to the best printed errors, and what it relies on."""
+"""How AutoOrdinal compares with the best published errors."""
 
 from collections import Counter
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-
-from ordlab.report.engine.items import (
-    Figure,
-    Finding,
-    Item,
-    Number,
-    Row,
-    Table,
-    mark_best,
-    our_cell,
-    printed_cell,
-    whole,
-)
+from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Table, whole
 from ordlab.report.engine.wording import count, listing
 from ordlab.report.papers import published
-from ordlab.report.papers.agreement_plots import Duel, draw_against_best
+from ordlab.report.papers.agreement_plots import VersusBest, draw_against_best
+from ordlab.report.papers.judged import error_ratio, judge, our_cell, printed_cell
 from ordlab.report.papers.lvq_tables import COLUMNS
-from ordlab.report.papers.published import PAPERS, Printed
+from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.verdicts import BETTER, FAILED, INCONCLUSIVE, REPRODUCED, WORSE
 from ordlab.report.studies.contrasts import Contrast
 from ordlab.report.studies.results import Results, having, task_names
-from ordlab.report.studies.study import Task
-
-AUTO = "auto"
-
-Target = tuple[Task, Printed]
+from ordlab.report.studies.study import AUTO, Task
 
 
-def _targets(tasks: list[Task], every_column: bool = False) -> list[Target]:
-    return [
+def _versus_best(
+    results: Results, tasks: list[Task], every_column: bool = False
+) -> list[VersusBest]:
+    printed = [
         (task, best)
         for task in having(tasks, AUTO)
         if (best := published.best_printed(task.experiment, task.dataset, every_column))
     ]
-
-
-def _duels(results: Results, targets: list[Target]) -> list[Duel]:
-    duels = []
-    for name, (task, best) in zip(task_names([task for task, _ in targets]), targets, strict=True):
+    pairs = []
+    for name, (task, best) in zip(task_names([task for task, _ in printed]), printed, strict=True):
         ours = results.of(task, AUTO)
-        judgement = ours.judged_against(best)
-        holder = COLUMNS[best.method] if task.experiment == "lvq" else best.method.upper()
-        duels.append(Duel(name, ours.mean, best.mean, holder, judgement.verdict, judgement.margin))
-    return duels
+        judgement = judge(ours, best)
+        method = COLUMNS[best.method] if task.experiment == "lvq" else best.method.upper()
+        pairs.append(VersusBest(name, ours, best, method, judgement.verdict, judgement.margin))
+    return pairs
 
 
-def _score(duels: list[Duel]) -> str:
+def _score(pairs: list[VersusBest]) -> str:
     """Such as "9 better, 8 level and 1 worse". Ours is no reproduction of another method."""
-    counts = Counter(duel.verdict for duel in duels)
+    counts = Counter(each.verdict for each in pairs)
     shown = [BETTER, REPRODUCED, WORSE, *(v for v in (INCONCLUSIVE, FAILED) if counts[v])]
     return listing(f"{counts[verdict]} {_renamed(verdict)}" for verdict in shown)
 
@@ -62,56 +45,55 @@ def _renamed(verdict: str) -> str:
     return "level" if verdict == REPRODUCED else verdict
 
 
-def against_print(results: Results, tasks: list[Task]) -> list[Finding]:
-    if not (targets := _targets(tasks)):
+def against_published(results: Results, tasks: list[Task]) -> list[Finding]:
+    if not (pairs := _versus_best(results, tasks)):
         return []
-    duels = _duels(results, targets)
-    ours, best = zip(*((duel.ours, duel.best) for duel in duels), strict=True)
-    mae = Contrast.of([task for task, _ in targets], ours, best)
+    ours, best = zip(*((each.ours.mean, each.best.mean) for each in pairs), strict=True)
+    mae = Contrast.of([each.ours.task for each in pairs], ours, best)
     sentences = ["Each row is judged by the rule for reproduced numbers."]
-    if losses := [duel for duel in duels if duel.verdict == WORSE]:
-        gaps = listing(f"{duel.name} ({duel.ours:.3f} against {duel.best:.3f})" for duel in losses)
-        sentences.append(f"It is worse on {gaps}.")
+    if losses := [each for each in pairs if each.verdict == WORSE]:
+        details = listing(
+            f"{each.name} ({each.ours.mean:.3f} against {each.best.mean:.3f})" for each in losses
+        )
+        sentences.append(f"It is worse on {details}.")
     if len(mae.first):
         sentences.append(f"Its MAE is {mae.average}.")
     sentences.append(mae.omissions.strip())
-    if (unsparing := _targets(tasks, every_column=True)) != targets:
+    if (with_all := _versus_best(results, tasks, every_column=True)) != pairs:
         sentences.append(
-            "This leaves out the LVQ and KDLOR columns; with them the count is "
-            f"{_score(_duels(results, unsparing))}."
+            f"This leaves out the LVQ and KDLOR columns; with them the count is {_score(with_all)}."
         )
-    wins = sum(duel.verdict == BETTER for duel in duels)
+    wins = sum(each.verdict == BETTER for each in pairs)
     return [
         Finding(
             f"{results.label(AUTO)} against the best MAE that the papers print, on "
-            f"{count(len(duels), 'row')}: {_score(duels)}.",
-            f"{wins} of {len(duels)} better",
+            f"{count(len(pairs), 'row')}: {_score(pairs)}.",
+            f"{wins} of {len(pairs)} better",
             " ".join(filter(None, sentences)),
         )
     ]
 
 
-def against_print_items(results: Results, tasks: list[Task]) -> list[Item]:
-    if not (targets := _targets(tasks)):
+def against_published_items(results: Results, tasks: list[Task]) -> list[Item]:
+    if not (pairs := _versus_best(results, tasks)):
         return []
-    label, duels = results.label(AUTO), _duels(results, targets)
-    rows = []
-    for duel, (task, best) in zip(duels, targets, strict=True):
-        result = results.of(task, AUTO)
-        verdict = "" if duel.verdict == FAILED else _renamed(duel.verdict)
+    label, rows = results.label(AUTO), []
+    for each in pairs:
+        result, task, best = each.ours, each.ours.task, each.best
+        verdict = "" if each.verdict == FAILED else _renamed(each.verdict)
         row: Row = {
             "Protocol": PAPERS[task.experiment],
-            "Data set": duel.name,
+            "Data set": each.name,
             "Splits": whole(len(task.splits)),
-            "Best printed method": duel.holder + " (quoted)" * bool(best.quoted_from),
+            "Best printed method": each.best_method + " (quoted)" * bool(best.quoted_from),
             "Best printed MAE": printed_cell(best),
             label: replace(our_cell(result), verdict=verdict),
-            "Margin": Number(duel.margin, style=".4f"),
-            "Ratio": Number(result.error_ratio(best), place=int(duel.verdict == BETTER)),
+            "Margin": Number(each.margin, style=".4f"),
+            "Ratio": Number(error_ratio(result, best), place=int(each.verdict == BETTER)),
         }
         rows.append(row)
     title = f"{label} against the best printed MAE"
-    draw = partial(draw_against_best, title=f"{title}: {_score(duels)}", duels=duels)
+    draw = partial(draw_against_best, title=f"{title}: {_score(pairs)}", pairs=pairs)
     caption = (
         "The lowest MAE that either paper prints for a row, leaving out the LVQ and KDLOR columns. "
         "The splits are not the papers', so within the margin of the verdict rule the two are "
@@ -121,23 +103,3 @@ def against_print_items(results: Results, tasks: list[Task]) -> list[Item]:
         Figure("extended/against-print", title, caption, draw, (10.0, 1.5 + 0.24 * len(rows))),
         Table("extended/best-printed", title, f"{caption} Wins are bold.", rows),
     ]
-
-
-def member_weights(results: Results, tasks: list[Task], folder: str) -> Table:
-    """The weights that the ensemble gave its members, averaged over the splits."""
-    rows = []
-    for task, name in zip(tasks, task_names(tasks), strict=True):
-        weights = [fit.details.get("member_weights") for fit in task.fits.get(AUTO, [])]
-        if weights and all(weights):
-            known = [each for each in weights if each]
-            cells: Row = {
-                ("Weight", member.replace("_", " ")): Number(
-                    float(np.mean([each.get(member, 0) for each in known])), style=".2f"
-                )
-                for member in dict.fromkeys(member for each in known for member in each)
-            }
-            mark_best(((cells, header) for header in cells), highest=True)
-            rows.append({"Data set": name, **cells})
-    caption = "Chosen from out-of-fold predictions on the training rows; mean over the splits."
-    title = f"What {results.label(AUTO)} relies on"
-    return Table(f"{folder}/ensemble-weights", title, caption, rows)

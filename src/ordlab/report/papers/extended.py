@@ -2,28 +2,18 @@
 
 from collections import defaultdict
 
-from ordlab.report.engine.items import (
-    Finding,
-    Item,
-    Section,
-)
+from ordlab.report.engine.items import Finding, Item, Section
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import published
-from ordlab.report.papers.choices import choices
-from ordlab.report.papers.ensemble import AUTO, against_print, against_print_items, member_weights
+from ordlab.report.papers.ensemble import against_published, against_published_items
+from ordlab.report.papers.judged import paper_of
 from ordlab.report.papers.published import OWN_METHODS
+from ordlab.report.studies.choices import choices
 from ordlab.report.studies.contrasts import answer, contrast
-from ordlab.report.studies.provenance import sized
-from ordlab.report.studies.ranking import Ranking, all_results, gaps, leader, t_tests
-from ordlab.report.studies.results import (
-    Results,
-    having,
-    methods_of,
-    paper_of,
-    shared_methods,
-    task_names,
-)
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.provenance import varies_with_size
+from ordlab.report.studies.ranking import Ranking, all_results, leader, member_weights, t_tests
+from ordlab.report.studies.results import Results, having, methods_of, shared_methods, task_names
+from ordlab.report.studies.study import AUTO, Task
 
 
 def is_extended(results: Results) -> bool:
@@ -41,18 +31,18 @@ def extended(results: Results) -> Section:
     ranking = Ranking(results, distinct, shared_methods(tasks))
     findings = [
         *leader(ranking),
-        *against_print(results, tasks),
+        *against_published(results, tasks),
         *_both_papers(results, distinct),
     ]
     findings += choices(results, methods_of(tasks)) if findings else []
-    items: list[Item] = [*against_print_items(results, tasks), *ranking.items("extended")]
-    if ranking.possible:
-        items.append(gaps(results, tasks, [ranking.methods[i] for i in ranking.order], "extended"))
+    items: list[Item] = [*against_published_items(results, tasks), *ranking.items("extended")]
+    items += ranking.distances(tasks, "extended")
     items += [all_results(results, tasks, metric, "extended") for metric in ("mae", "mze", "mmae")]
-    items.append(
-        t_tests(results, tasks, [("kernelogmlvq", "ogmlvq"), (AUTO, "svorim")], "extended")
-    )
-    items.append(member_weights(results, tasks, "extended"))
+    pairs = [("kernelogmlvq", "ogmlvq"), (AUTO, "svorim")]
+    items += [
+        t_tests(results, tasks, pairs, "extended"),
+        member_weights(results, tasks, "extended"),
+    ]
     return Section("All methods", _scope(results, tasks), findings, items)
 
 
@@ -66,7 +56,9 @@ def _scope(results: Results, tasks: list[Task]) -> str:
         f"Every method saw the same splits: {splits}{usual} of each {'other ' * bool(unusual)}data "
         f"set. The papers use {listing(map(str, published.SPLITS.values()))}."
     )
-    if narrowed := [results.label(method) for method in methods_of(tasks) if sized(tasks, method)]:
+    if narrowed := [
+        results.label(method) for method in methods_of(tasks) if varies_with_size(tasks, method)
+    ]:
         text += (
             f" On the larger sets, {listing(narrowed)} used fewer grid points, folds or rows, or a "
             "low-rank kernel; Provenance lists every search."

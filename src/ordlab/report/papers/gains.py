@@ -1,4 +1,4 @@
-"""Section 4.1 of the LVQ paper: by how much an ordinal learner lowers its nominal twin's error."""
+"""Section 4.1 of the LVQ paper: the gain of each ordinal learner over its nominal counterpart."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,9 +7,10 @@ import numpy as np
 
 from ordlab.report.engine.items import Number
 from ordlab.report.papers import published
+from ordlab.report.papers.judged import paper_tasks
 from ordlab.report.papers.ledger import Variant
 from ordlab.report.papers.verdicts import NOT_RUN, Judgement, judge_gain
-from ordlab.report.statistics import Estimate, carrier
+from ordlab.report.statistics import Estimate, influential_effect
 from ordlab.report.studies.results import Result, Results, having
 
 REAL_WORLD = ("cars", "redwine")
@@ -17,14 +18,14 @@ REAL_WORLD = ("cars", "redwine")
 
 @dataclass(frozen=True, eq=False)
 class Gain:
-    """One printed gain, and for each data set of its group that ran, the twins' results."""
+    """One printed gain, and for each data set of its group that ran, both learners' results."""
 
     group: str
     ordinal: str
     nominal: str
     metric: str
     percent: float
-    twins: dict[str, tuple[Result, Result]]
+    pairs: dict[str, tuple[Result, Result]]
 
     @property
     def datasets(self) -> list[str]:
@@ -34,7 +35,7 @@ class Gain:
     def _by_dataset(self) -> list[Estimate]:
         return [
             Estimate.of((nominal.values - ordinal.values) / (nominal.mean or np.nan))
-            for ordinal, nominal in self.twins.values()
+            for ordinal, nominal in self.pairs.values()
         ]
 
     @property
@@ -49,16 +50,16 @@ class Gain:
     @cached_property
     def judgement(self) -> Judgement:
         """An average over some of the paper's data sets is not the number that it prints."""
-        if len(self.twins) < len(self.datasets):
+        if len(self.pairs) < len(self.datasets):
             return Judgement(NOT_RUN)
         printed = Estimate(self.percent / 100, np.nan, published.SPLITS["lvq"])
         return judge_gain(self.estimate, printed)
 
     @property
-    def carried(self) -> str:
-        """Such as "2.1 without cars", in per cent, if one data set carries the average."""
-        found = carrier(np.array([gain.mean for gain in self._by_dataset]))
-        return f"{100 * found[1]:.1f} without {list(self.twins)[found[0]]}" if found else ""
+    def without_influential(self) -> str:
+        """Such as "2.1 without cars", in per cent, if one data set dominates the average."""
+        found = influential_effect(np.array([gain.mean for gain in self._by_dataset]))
+        return f"{100 * found[1]:.1f} without {list(self.pairs)[found[0]]}" if found else ""
 
     @property
     def cell(self) -> Number:
@@ -67,7 +68,7 @@ class Gain:
         if np.isnan(ours.mean):
             return Number(remark="failed or undefined")
         margin = "" if np.isnan(judgement.margin) else f"margin {100 * judgement.margin:.1f}"
-        remark = "; ".join(filter(None, [margin, self.carried]))
+        remark = "; ".join(filter(None, [margin, self.without_influential]))
         verdict = "" if judgement.verdict == NOT_RUN else judgement.verdict
         return Number(100 * ours.mean, 100 * ours.sd, ".1f", remark, verdict)
 
@@ -77,25 +78,25 @@ def gains(results: Results) -> list[Gain]:
     found = []
     for printed in published.records("lvq-gains"):
         pair, metric = (printed["ordinal"], printed["nominal"]), printed["metric"]
-        twins = {
+        pairs = {
             task.dataset: (results.of(task, pair[0], metric), results.of(task, pair[1], metric))
-            for task in having(results.paper_tasks("lvq"), *pair)
+            for task in having(paper_tasks(results, "lvq"), *pair)
             if task.dataset in _members(printed["group"])
         }
-        if twins:
-            found.append(Gain(**printed, twins=twins))
+        if pairs:
+            found.append(Gain(**printed, pairs=pairs))
     return found
 
 
 def gain_under(results: Results, gain: Gain, variant: Variant) -> Gain | None:
-    """The gain with the variant's results put in, or None if it ran both twins on no data set."""
+    """The gain with the variant's results put in, or None if it never ran both learners."""
     replaced = {}
-    for dataset in gain.twins:
+    for dataset in gain.pairs:
         ordinal = variant.result(results, dataset, gain.ordinal, gain.metric)
         nominal = variant.result(results, dataset, gain.nominal, gain.metric)
         if ordinal and nominal:
             replaced[dataset] = (ordinal, nominal)
-    return replace(gain, twins=gain.twins | replaced) if replaced else None
+    return replace(gain, pairs=gain.pairs | replaced) if replaced else None
 
 
 def _members(group: str) -> list[str]:

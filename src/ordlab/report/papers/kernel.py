@@ -3,21 +3,18 @@
 from functools import partial
 
 from ordlab.core.arrays import Array
-from ordlab.report.engine.items import Figure, Finding, Item, Section
-from ordlab.report.papers import additions
+from ordlab.report.engine.items import Figure, Item, Section
 from ordlab.report.papers import kernel_tables as tables
-from ordlab.report.papers.choices import choices
+from ordlab.report.papers.claims import beats, paper_findings, statistics
 from ordlab.report.papers.kernel_plots import draw_kernel_sum, draw_neighbourhoods
 from ordlab.report.papers.layout import Layout
 from ordlab.report.papers.published import OWN_METHODS, PAPERS
-from ordlab.report.studies.contrasts import beside_print, claim, contrast
-from ordlab.report.studies.results import Results, having
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.results import Results
 
 CITATION = (
     "M. Pérez-Ortiz, P. A. Gutiérrez and C. Hervás-Martínez (2014), Learning kernel label "
     "decompositions for ordinal classification problems. Figures and tables have the paper's "
-    "numbers. In one point our UOKL and MSOKL depart from its letter: a learnt kernel that is "
+    "numbers. In one point our UOKL and MSOKL depart from its description: a learnt kernel that is "
     "nearly constant is multiplied by a power of ten, so that the grid of C can still fit it."
 )
 
@@ -35,35 +32,15 @@ def kernel(results: Results) -> Section:
         tables.weights(tasks),
         tables.complexity(tasks),
         tables.angles(tasks),
-        *additions.statistics(results, layout, PAIRS, OWN_METHODS["kernel"], "kernel"),
+        *statistics(results, layout, PAIRS, OWN_METHODS["kernel"], "kernel"),
     ]
-    findings = [
-        *_claims(results, layout.paper_tasks),
-        *additions.against_the_papers_best(results, layout),
-    ]
-    findings += choices(results, layout.methods) if findings else []
-    return Section(PAPERS["kernel"], CITATION, findings, items)
-
-
-def _claims(results: Results, tasks: list[Task]) -> list[Finding]:
-    label, findings = results.label, []
-    if having(tasks, "msokl", "svorim"):
-        findings.append(
-            claim(
-                f"{label('msokl')} beats {label('svorim')}",
-                contrast(results, tasks, "msokl", "svorim").status,
-                beside_print(results, tasks, "msokl", "svorim"),
-            )
-        )
-    if having(tasks, "uokl", "svorim"):
-        findings.append(
-            claim(
-                f"{label('uokl')} does worse than {label('svorim')}",
-                contrast(results, tasks, "svorim", "uokl").status,
-                beside_print(results, tasks, "uokl", "svorim"),
-            )
-        )
-    return findings
+    msokl, uokl, svorim = map(results.label, ("msokl", "uokl", "svorim"))
+    own = layout.paper_tasks
+    claims = beats(results, own, "msokl", "svorim", f"{msokl} beats {svorim}")
+    claims += beats(
+        results, own, "svorim", "uokl", f"{uokl} does worse than {svorim}", as_loss=True
+    )
+    return Section(PAPERS["kernel"], CITATION, paper_findings(results, layout, claims), items)
 
 
 def schematics(results: Results) -> list[Item]:

@@ -1,11 +1,14 @@
 """The tables of the kernel paper, with our figures beside its own."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from ordlab.core.arrays import Floats
-from ordlab.report.engine.items import Number, Row, Table, mark_best, our_cell, printed_cell, whole
+from ordlab.report.engine.items import Number, Row, Table, mark_best, whole
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import published
+from ordlab.report.papers.judged import our_cell, printed_cell
 from ordlab.report.papers.layout import method_names
 from ordlab.report.papers.verdicts import judge_exact, judge_single_run
 from ordlab.report.statistics import Estimate
@@ -18,7 +21,7 @@ RIGHT_ANGLE = 90
 
 SINGLE_RUN = (
     "The paper gives one value and no spread, so it is taken as a single split. The margin is the "
-    "range that our splits predict for one, or 2% of the whole scale if that is more. A value "
+    "prediction interval of one split from ours, or 2% of the whole scale if that is more. A value "
     "within it is reproduced, or inconclusive if the margin exceeds both a third of the published "
     "value and 5% of the scale."
 )
@@ -28,13 +31,13 @@ def decompositions() -> Table:
     n_classes = 4
     rows: list[Row] = [
         {
-            "Task": f"D{step}",
+            "Task": f"D{threshold}",
             **{
-                f"C{label}": Number(1 if label <= step else -1, style="+.0f")
+                f"C{label}": Number(1 if label <= threshold else -1, style="+.0f")
                 for label in range(1, n_classes + 1)
             },
         }
-        for step in range(1, n_classes)
+        for threshold in range(1, n_classes)
     ]
     caption = "Task Dk sets the lowest k classes against the rest. A last task keeps all classes."
     return Table("kernel/table-1", "Table 1. Decompositions of four classes", caption, rows)
@@ -76,10 +79,9 @@ def errors(results: Results, tasks: list[Task], added: list[str]) -> Table:
             row: Row = {"Data set": label, "Method": method_name}
             for metric, name in (("accuracy", "Accuracy (%)"), ("mae", "MAE")):
                 printed = published.printed("kernel", task.dataset, method, metric)
-                row[name, "published"] = printed_cell(printed, metric == "accuracy")
-                row[name, "ours"] = our_cell(
-                    results.get(task, method, metric), metric == "accuracy"
-                )
+                cells = printed_cell(printed), our_cell(results.get(task, method, metric))
+                for source, cell in zip(("published", "ours"), cells, strict=True):
+                    row[name, source] = _in_percent(cell) if metric == "accuracy" else cell
             block.append(row)
         for header in block[0] if block else []:
             mark_best(((row, header) for row in block), 2, highest=header[0] == "Accuracy (%)")
@@ -89,6 +91,10 @@ def errors(results: Results, tasks: list[Task], added: list[str]) -> Table:
         "bold, and the second in italics."
     )
     return Table("kernel/table-3", "Table 3. Accuracy and MAE", caption, rows)
+
+
+def _in_percent(cell: Number) -> Number:
+    return replace(cell, value=100 * cell.value, spread=100 * cell.spread, style=".2f")
 
 
 def _in_order_of(sheet: str, tasks: list[Task]) -> list[Task]:
@@ -124,7 +130,7 @@ def weights(tasks: list[Task]) -> Table:
             continue
         theirs: Row = {"Data set": task.label, "Source": "published"}
         mine: Row = {"Data set": task.label, "Source": "ours"}
-        names = [*(f"δ{step}" for step in range(1, len(printed))), "δO"]
+        names = [*(f"δ{threshold}" for threshold in range(1, len(printed))), "δO"]
         for name, weight, values in zip(names, printed, ours.T, strict=True):
             theirs[name] = Number(weight, style=".4f", printed=True)
             mine[name] = _beside_single_run(values, weight, 1, ".4f")
@@ -141,13 +147,13 @@ def complexity(tasks: list[Task]) -> Table:
     rows = []
     for task in sorted(tasks, key=lambda task: task.dataset):
         ours = learnt(task, "kernel_weights")
-        for step, measures in enumerate(task.complexity or []):
-            printed = sheet.get((task.dataset, step + 1), {})
-            row: Row = {"Data set": task.label, "Task": f"D{step + 1}"}
+        for threshold, measures in enumerate(task.complexity or []):
+            printed = sheet.get((task.dataset, threshold + 1), {})
+            row: Row = {"Data set": task.label, "Task": f"D{threshold + 1}"}
             weight = printed.get("weight", np.nan)
             row["δ", "published"] = Number(weight, style=".4f", printed=True)
             if ours is not None:
-                row["δ", "ours"] = _beside_single_run(ours[:, step], weight, 1, ".4f")
+                row["δ", "ours"] = _beside_single_run(ours[:, threshold], weight, 1, ".4f")
             for name in MEASURES:
                 value = printed.get(name, np.nan)
                 row[name, "published"] = Number(value, style=".2f", printed=True)
@@ -182,13 +188,13 @@ def angles(tasks: list[Task]) -> Table:
             continue
         theirs: Row = {"Data set": task.label, "Source": "published"}
         mine: Row = {"Data set": task.label, "Source": "ours"}
-        for step, values in enumerate(mean_angles(widths).T, start=1):
-            printed = sheet.get((task.dataset, step), np.nan)
-            theirs[f"D{step}"] = whole(printed, printed=True)
-            mine[f"D{step}"] = _beside_single_run(values, printed, RIGHT_ANGLE, ".1f")
+        for threshold, values in enumerate(mean_angles(widths).T, start=1):
+            printed = sheet.get((task.dataset, threshold), np.nan)
+            theirs[f"D{threshold}"] = whole(printed, printed=True)
+            mine[f"D{threshold}"] = _beside_single_run(values, printed, RIGHT_ANGLE, ".1f")
         rows += [theirs, mine]
     caption = (
         "The mean angle, in degrees, between one task's vector of widths and those of the other "
-        f"binary tasks. A large angle means that the task leans on other inputs. {SINGLE_RUN}"
+        f"binary tasks. A large angle means that the task relies on other inputs. {SINGLE_RUN}"
     )
     return Table("kernel/angles", "Section 4.2. Angles between width vectors", caption, rows)

@@ -1,18 +1,13 @@
 """Which data sets and methods a paper's tables have: its own, and those that a user added."""
 
 from dataclasses import dataclass
-from functools import cache
 from typing import Self
 
-from ordlab.catalogue.entries import Config, default_config
+from ordlab.report.papers.judged import paper_of, paper_tasks
 from ordlab.report.papers.published import OWN_METHODS
-from ordlab.report.studies.results import Results, methods_of, paper_of
+from ordlab.report.studies.choices import shipped
+from ordlab.report.studies.results import Results, methods_of
 from ordlab.report.studies.study import Task
-
-
-@cache
-def shipped() -> Config:
-    return default_config()
 
 
 @dataclass(frozen=True)
@@ -32,7 +27,7 @@ class Layout:
     def of(cls, results: Results, paper: str) -> Self:
         study = shipped()["studies"].get(results.study.name, {})
         experiment = study.get("experiments", {}).get(paper, {})
-        own = results.paper_tasks(paper)
+        own = paper_tasks(results, paper)
         known = {*(task.dataset for task in own), *experiment.get("datasets", [])}
         added = [
             task

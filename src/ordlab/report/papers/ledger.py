@@ -7,18 +7,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from ordlab.report.engine.items import Number, our_cell
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Number
 from ordlab.report.papers import published
+from ordlab.report.papers.judged import judge, paper_of, paper_tasks
 from ordlab.report.papers.published import PAPERS, Printed
 from ordlab.report.papers.verdicts import BETTER, FAILED, NOT_RUN, REACHED, REPRODUCED, Judgement
-from ordlab.report.studies.results import (
-    METRIC_NAMES,
-    VARIANT_NAMES,
-    Result,
-    Results,
-    paper_of,
-    swept,
-)
+from ordlab.report.studies.results import VARIANT_NAMES, Result, Results, result_cell, swept
 from ordlab.report.studies.study import Task
 
 STATED = "stated protocol"
@@ -61,7 +56,7 @@ class ElevenLevels(Variant):
     def result(
         self, results: Results, dataset: str, method: str, metric: str, refit: str = ""
     ) -> Result | None:
-        wines = [task for task in results.paper_tasks(self.of) if task.dataset == "redwine"]
+        wines = [task for task in paper_tasks(results, self.of) if task.dataset == "redwine"]
         if (dataset, metric) != ("redwine", "mmae") or not wines:
             return None
         if not (mmae := results.get(wines[0], method, metric, refit)):
@@ -93,7 +88,7 @@ def variants(results: Results) -> list[Variant]:
 
 @dataclass(frozen=True, eq=False)
 class Entry:
-    """One published error. A result is None for a step of L_min that was taken on no split."""
+    """One published error. A result is None if no split had room for that L_min."""
 
     task: Task
     printed: Printed
@@ -109,10 +104,10 @@ class Entry:
         return {variant: self._judge(ours) for variant, ours in self.varied.items()}
 
     def _judge(self, ours: Result | None) -> Judgement:
-        return ours.judged_against(self.printed) if ours else Judgement(NOT_RUN)
+        return judge(ours, self.printed) if ours else Judgement(NOT_RUN)
 
     def cell_under(self, variant: Variant) -> Number:
-        cell, verdict = our_cell(self.varied[variant], judged=False), self.under[variant].verdict
+        cell, verdict = result_cell(self.varied[variant]), self.under[variant].verdict
         return cell if verdict == FAILED else replace(cell, verdict=verdict)
 
     @property
@@ -120,7 +115,7 @@ class Entry:
         return self.judgement.verdict
 
     @property
-    def rescuer(self) -> Variant | None:
+    def reaching_variant(self) -> Variant | None:
         """The variant that reaches what the stated protocol does not. A match comes first."""
         if self.verdict in REACHED:
             return None
@@ -131,10 +126,15 @@ class Entry:
         return None
 
     @property
+    def best_verdict(self) -> str:
+        variant = self.reaching_variant
+        return self.under[variant].verdict if variant else self.verdict
+
+    @property
     def reached_by(self) -> str:
         if self.verdict in REACHED:
             return STATED
-        return self.rescuer.name if self.rescuer else ""
+        return self.reaching_variant.name if self.reaching_variant else ""
 
     @property
     def paper(self) -> str:
@@ -152,7 +152,7 @@ class Entry:
     def metric(self) -> str:
         """Such as "MAE at L_min + 1"."""
         refit = self.printed.variant
-        return METRIC_NAMES[self.printed.metric] + (f" at {VARIANT_NAMES[refit]}" if refit else "")
+        return METRICS[self.printed.metric].label + (f" at {VARIANT_NAMES[refit]}" if refit else "")
 
 
 def ledger(results: Results) -> list[Entry]:
@@ -173,7 +173,7 @@ def ledger(results: Results) -> list[Entry]:
 def _printed_for(task: Task) -> Iterator[Printed]:
     for method in task.fits:
         for refit in sorted(VARIANT_NAMES) if swept(task, method) else [""]:
-            for metric in METRIC_NAMES:
+            for metric in METRICS:
                 if cell := published.printed(paper_of(task), task.dataset, method, metric, refit):
                     yield cell
 

@@ -2,16 +2,16 @@
 
 from functools import partial
 
+from ordlab.metrics import METRICS
 from ordlab.report.engine.items import Figure, Item, Section
 from ordlab.report.engine.wording import listing
-from ordlab.report.papers import additions
 from ordlab.report.papers import lvq_plots as plots
 from ordlab.report.papers import lvq_tables as tables
-from ordlab.report.papers.choices import choices
+from ordlab.report.papers.claims import paper_findings, statistics
 from ordlab.report.papers.layout import Layout
 from ordlab.report.papers.lvq_claims import claims, training_curves
 from ordlab.report.papers.published import PAPERS
-from ordlab.report.studies.results import METRIC_NAMES, Results
+from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Task
 
 CITATION = (
@@ -49,12 +49,8 @@ def lvq(results: Results) -> Section:
     for number, dataset in ((6, "abalone"), (7, "boston")):
         if dataset in by_name:
             items += _curves(results, number, by_name[dataset], methods)
-    items += additions.statistics(results, layout, [*tables.TWINS.items()], tables.TWINS, "lvq")
-    findings = [
-        *claims(results, layout.paper_tasks),
-        *additions.against_the_papers_best(results, layout),
-    ]
-    findings += choices(results, layout.methods) if findings else []
+    items += statistics(results, layout, [*tables.NOMINAL_OF.items()], tables.NOMINAL_OF, "lvq")
+    findings = paper_findings(results, layout, claims(results, layout.paper_tasks))
     return Section(PAPERS["lvq"], CITATION, findings, items)
 
 
@@ -75,7 +71,7 @@ def _bars(
     if not (tasks and methods):
         return []
     place = listing(task.label for task in tasks) if number == 4 else "the benchmark data sets"
-    title = f"Figure {number}. {listing(METRIC_NAMES[metric] for metric in metrics)} on {place}"
+    title = f"Figure {number}. {listing(METRICS[metric].label for metric in metrics)} on {place}"
     draw = partial(plots.draw_bars, results=results, tasks=tasks, methods=methods, metrics=metrics)
     width = min(4.8 + 0.2 * max(len(methods), 4) * len(tasks) * len(metrics), 10.5)
     return [Figure(f"lvq/figure-{number}", title, BARS, draw, (width, 3.3))]

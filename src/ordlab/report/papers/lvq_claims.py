@@ -4,75 +4,59 @@ from collections import defaultdict
 from dataclasses import dataclass
 
 import numpy as np
+from scipy.stats import gmean
 
 from ordlab.core.arrays import Floats
 from ordlab.report.engine.items import Finding
 from ordlab.report.engine.wording import count, listing, p_value
 from ordlab.report.papers import published
-from ordlab.report.papers.lvq_tables import TWINS
-from ordlab.report.statistics import LEVEL, corrected_t_test, geometric_mean, holm, ratio
-from ordlab.report.studies.contrasts import (
-    HOLDS,
-    IN_PART,
-    MIXED,
-    REFUTED,
-    UNCLEAR,
-    Contrast,
-    beside_print,
-    claim,
-    contrast,
-)
-from ordlab.report.studies.results import VARIANT_NAMES, Results, having, runs, swept, test_to_train
+from ordlab.report.papers.claims import beats, claim
+from ordlab.report.papers.lvq_tables import NOMINAL_OF
+from ordlab.report.statistics import LEVEL, corrected_t_test, holm, ratio
+from ordlab.report.studies.contrasts import HOLDS, IN_PART, MIXED, REFUTED, UNCLEAR, Contrast
+from ordlab.report.studies.results import VARIANT_NAMES, Results, having, swept
 from ordlab.report.studies.study import Task
 
-STEPS = [variant for variant in VARIANT_NAMES if variant]
+MOVED_L_MIN = [variant for variant in VARIANT_NAMES if variant]
 
 
 def claims(results: Results, tasks: list[Task]) -> list[Finding]:
-    label = results.label
-
-    def beats(first: str, second: str, statement: str) -> list[Finding]:
-        if not having(tasks, first, second):
-            return []
-        status = contrast(results, tasks, first, second).status
-        return [claim(statement, status, beside_print(results, tasks, first, second))]
-
-    findings = []
-    for ordinal, nominal in TWINS.items():
+    label, findings = results.label, []
+    for ordinal, nominal in NOMINAL_OF.items():
         statement = f"ordinal {label(ordinal)} beats nominal {label(nominal)}"
-        findings += beats(ordinal, nominal, statement)
+        findings += beats(results, tasks, ordinal, nominal, statement)
     return [
         *findings,
         *_more_in_mae(results, tasks),
         *_steadier(results, tasks),
         *_less_sensitive(results, tasks),
-        *beats("ogmlvq", "omlvq", f"{label('ogmlvq')} beats {label('omlvq')}"),
+        *beats(results, tasks, "ogmlvq", "omlvq", f"{label('ogmlvq')} beats {label('omlvq')}"),
     ]
 
 
 def training_curves(task: Task, method: str) -> dict[int, Floats]:
     """The training MAE by epoch, for each split that did not fail."""
-    finished = (fit for fit in runs(task, method, "curve") if fit.error is None)
+    finished = (fit for fit in task.runs.get((method, "curve"), []) if fit.error is None)
     return {fit.split: np.asarray(fit.details["training_mae"], dtype=float) for fit in finished}
 
 
 def _more_in_mae(results: Results, tasks: list[Task]) -> list[Finding]:
-    pairs = [pair for pair in TWINS.items() if having(tasks, *pair)]
+    pairs = [pair for pair in NOMINAL_OF.items() if having(tasks, *pair)]
     tasks = having(tasks, *(method for pair in pairs for method in pair))
     if not (pairs and tasks):
         return []
 
     def ordinal_over_nominal(metric: str) -> list[float]:
         ratios = [ratio(*results.means(tasks, pair, metric).T) for pair in pairs]
-        return [geometric_mean(on_task) for on_task in np.transpose(ratios)]
+        return [float(gmean(on_task)) for on_task in np.transpose(ratios)]
 
     gains = Contrast.of(tasks, ordinal_over_nominal("mae"), ordinal_over_nominal("mze"))
     evidence = gains.omissions.strip()
     if len(gains.first):
         mae, mze = gains.against_one()
         evidence = (
-            f"Against their twins', the ordinal learners' MAE is {mae.average}, and their MZE "
-            f"{mze.average}. The gain is larger in MAE {gains.tally}.{gains.omissions}"
+            f"Against the nominal learners', the ordinal learners' MAE is {mae.average}, and "
+            f"their MZE {mze.average}. The gain is larger in MAE {gains.tally}.{gains.omissions}"
         )
     return [claim("the gain is larger in MAE than in MZE", gains.status, evidence)]
 
@@ -97,7 +81,7 @@ def _within_data_sets(pairs: list[Paired]) -> tuple[str, list[str]]:
     The paper makes these claims on too few data sets for Wilcoxon's test, so each is tested over
     its own splits, with Holm's correction.
     """
-    tests = [corrected_t_test(pair.values @ [1, -1], test_to_train(pair.task)) for pair in pairs]
+    tests = [corrected_t_test(pair.values @ [1, -1], pair.task.test_to_train) for pair in pairs]
     p_values = holm([test.p for test in tests])
     lower = [test.mean < 0 for test, p in zip(tests, p_values, strict=True) if p < LEVEL]
     if not any(lower):
@@ -118,8 +102,12 @@ def _steadier(results: Results, tasks: list[Task]) -> list[Finding]:
     found = [
         (pair, ordinal, nominal)
         for task in tasks
-        for ordinal, nominal in TWINS.items()
-        if len((pair := Paired(task, _jitters(task, ordinal), _jitters(task, nominal))).values)
+        for ordinal, nominal in NOMINAL_OF.items()
+        if len(
+            (
+                pair := Paired(task, _fluctuations(task, ordinal), _fluctuations(task, nominal))
+            ).values
+        )
     ]
     if not found:
         return []
@@ -136,7 +124,7 @@ def _steadier(results: Results, tasks: list[Task]) -> list[Finding]:
     return [claim("ordinal learners train more stably", status, evidence)]
 
 
-def _jitters(task: Task, method: str) -> dict[int, float]:
+def _fluctuations(task: Task, method: str) -> dict[int, float]:
     """The first half of a curve is its descent, which is no sign of instability."""
     return {
         split: float(np.abs(np.diff(curve[len(curve) // 2 :])).mean())
@@ -149,7 +137,7 @@ def _less_sensitive(results: Results, tasks: list[Task]) -> list[Finding]:
     pairs = [
         Paired(task, _shifts(results, task, "ogmlvq"), _shifts(results, task, "omlvq"))
         for task in tasks
-        if all(swept(task, method) for method in TWINS)
+        if all(swept(task, method) for method in NOMINAL_OF)
     ]
     if not (pairs := [pair for pair in pairs if len(pair.values)]):
         return []
@@ -171,8 +159,8 @@ def _less_sensitive(results: Results, tasks: list[Task]) -> list[Finding]:
 def _shifts(results: Results, task: Task, method: str) -> dict[int, float]:
     """By split, the mean size of the change in MAE at L_min +- 1. Failed splits are left out."""
     chosen, sizes = results.of(task, method).values, defaultdict(list)
-    for step in STEPS:
-        if moved := results.get(task, method, "mae", step):
+    for variant in MOVED_L_MIN:
+        if moved := results.get(task, method, "mae", variant):
             for split, value in zip(moved.splits, moved.values, strict=True):
                 sizes[int(split)].append(abs(value - chosen[split]))
     return {split: float(np.mean(own)) for split, own in sizes.items() if not np.isnan(own).any()}
@@ -180,6 +168,8 @@ def _shifts(results: Results, task: Task, method: str) -> dict[int, float]:
 
 def _printed_shift(task: Task, method: str) -> float:
     chosen = published.errors("lvq")[task.dataset, method, "mae", ""]
-    moved = [published.printed("lvq", task.dataset, method, "mae", step) for step in STEPS]
+    moved = [
+        published.printed("lvq", task.dataset, method, "mae", variant) for variant in MOVED_L_MIN
+    ]
     sizes = [abs(cell.mean - chosen.mean) for cell in moved if cell]
     return float(np.mean(sizes)) if sizes else np.nan

@@ -9,11 +9,13 @@ from matplotlib.patches import Ellipse
 from matplotlib.ticker import MaxNLocator
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.metrics import METRICS
 from ordlab.report.engine import plots as parts
-from ordlab.report.engine.style import FAINT, INK, MUTED, STRIPE, colour, colours
+from ordlab.report.engine.style import FAINT, INK, METHOD_COLOURS, MUTED, STRIPE, colours
 from ordlab.report.engine.wording import shorten
+from ordlab.report.papers.judged import printed_for
 from ordlab.report.statistics import Estimate
-from ordlab.report.studies.results import METRIC_NAMES, Results, task_names
+from ordlab.report.studies.results import Results, task_names
 from ordlab.report.studies.study import Task
 
 # The example of the paper's Figure 1.
@@ -55,25 +57,26 @@ def draw_bars(
     """A panel for each metric, a group of bars for each task."""
     tints, names = colours(methods), [shorten(name, 22) for name in task_names(tasks)]
     room = parts.CHARACTERS_PER_INCH * canvas.get_figwidth() / len(metrics)
+    lanes = (np.arange(len(methods)) - (len(methods) - 1) / 2) * 0.8 / len(methods)
     for index, axes in enumerate(parts.panels(canvas, len(metrics))):
-        for method, lane in zip(methods, parts.offsets(len(methods), 0.8), strict=True):
+        for method, lane in zip(methods, lanes, strict=True):
             for position, task in enumerate(tasks):
                 if result := results.get(task, method, metrics[index]):
-                    printed = result.printed.mean if result.printed else np.nan
+                    printed = cell.mean if (cell := printed_for(result)) else np.nan
                     ours, width = result.estimate, 0.74 / len(methods)
                     _draw_bar(axes, position + lane, width, tints[method], ours, printed)
         axes.set_xticks(range(len(tasks)), names)
         if max(map(len, names)) * len(names) > room:
             for label in axes.get_xticklabels():
                 label.set(rotation=25, ha="right", rotation_mode="anchor")
-        axes.set(ylabel=METRIC_NAMES[metrics[index]], xlim=(-0.55, len(tasks) - 0.45))
+        axes.set(ylabel=METRICS[metrics[index]].label, xlim=(-0.55, len(tasks) - 0.45))
         axes.set_ylim(bottom=0)
         axes.tick_params(axis="x", length=0)
         axes.grid(axis="y")
         if len(metrics) > 1:
-            axes.set_title(f"({ascii_lowercase[index]}) {METRIC_NAMES[metrics[index]]}")
+            axes.set_title(f"({ascii_lowercase[index]}) {METRICS[metrics[index]].label}")
     published = parts.key("published mean", INK, "D", markerfacecolor="white", markersize=5)
-    keys = parts.method_keys({method: shorten(results.label(method)) for method in methods})
+    keys = [parts.key(shorten(results.label(m)), tints[m], markersize=8) for m in methods]
     parts.legend(canvas, [*keys, published], columns=7)
 
 
@@ -102,8 +105,8 @@ def draw_predictions(
     for index, (axes, method) in enumerate(zip(others, predictions, strict=True), start=1):
         predicted = predictions[method][order] + 1
         axes.step(rows, classes, where="mid", color=MUTED, linewidth=0.7)
-        axes.vlines(rows, classes, predicted, color=colour(method), linewidth=0.8)
-        axes.plot(rows, predicted, "o", color=colour(method), markersize=2.8)
+        axes.vlines(rows, classes, predicted, color=METHOD_COLOURS[method], linewidth=0.8)
+        axes.plot(rows, predicted, "o", color=METHOD_COLOURS[method], markersize=2.8)
         errors = np.abs(predicted - classes)
         scores = f"MZE {(errors > 0).mean():.2f}, MAE {errors.mean():.2f}"
         axes.set_title(f"({ascii_lowercase[index]}) {labels[method]}\n{scores}")
@@ -113,7 +116,9 @@ def draw_predictions(
 def draw_curves(canvas: Canvas, curves: dict[str, Floats], labels: dict[str, str]) -> None:
     grid = parts.panels(canvas, len(curves), sharey=True)
     for letter, axes, (method, curve) in zip(ascii_lowercase, grid, curves.items(), strict=False):
-        axes.plot(np.arange(1, len(curve) + 1), curve, ".-", color=colour(method), markersize=3)
+        axes.plot(
+            np.arange(1, len(curve) + 1), curve, ".-", color=METHOD_COLOURS[method], markersize=3
+        )
         axes.set(title=f"({letter}) {labels[method]}", xlabel="epoch")
         axes.xaxis.set_major_locator(MaxNLocator(7, integer=True))
         axes.grid(axis="y")

@@ -4,24 +4,17 @@ from collections import Counter
 
 import numpy as np
 
-from ordlab.report.engine.items import (
-    Number,
-    Row,
-    Table,
-    mark_best,
-    mark_best_in_row,
-    our_cell,
-    printed_cell,
-    whole,
-)
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Number, Row, Table, mark_best, mark_best_in_row, whole
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import published
 from ordlab.report.papers.gains import REAL_WORLD, gains
+from ordlab.report.papers.judged import our_cell, printed_cell
 from ordlab.report.papers.layout import method_names
-from ordlab.report.studies.results import METRIC_NAMES, VARIANT_NAMES, Results, swept, task_names
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.results import VARIANT_NAMES, Results, swept, task_names
+from ordlab.report.studies.study import Fit, Task
 
-TWINS = {"omlvq": "mlvq", "ogmlvq": "gmlvq"}
+NOMINAL_OF = {"omlvq": "mlvq", "ogmlvq": "gmlvq"}
 
 # The paper's columns, in its order and under its names.
 COLUMNS = {
@@ -37,7 +30,7 @@ COLUMNS = {
 READING = (
     "Mean and standard deviation over the splits. Quoted numbers are those that the paper took "
     'from others, and "s.e.?" marks a spread that looks like a standard error. Bold is the lowest, '
-    "among the paper's numbers and apart among ours."
+    "among the paper's numbers and separately among ours."
 )
 
 
@@ -82,7 +75,7 @@ def benchmark_errors(
             if method in {*in_paper, *added} and (result := results.get(task, method, metric)):
                 cells[name, "ours"] = our_cell(result)
         rows.append({"Data set": label, **mark_best_in_row(cells)})
-    title = f"Table {number}. {METRIC_NAMES[metric]} on the benchmark data sets"
+    title = f"Table {number}. {METRICS[metric].label} on the benchmark data sets"
     return Table(f"lvq/table-{number}", title, READING, rows)
 
 
@@ -101,8 +94,8 @@ def real_world_errors(results: Results, tasks: list[Task], added: list[str]) -> 
             row: Row = {"Data set": task.label, "Algorithm": name, "Source": source}
             for metric in ("mze", "mae", "mmae"):
                 printed = published.printed("lvq", task.dataset, method, metric)
-                row[METRIC_NAMES[metric], "published"] = printed_cell(printed)
-                row[METRIC_NAMES[metric], "ours"] = our_cell(results.get(task, method, metric))
+                row[METRICS[metric].label, "published"] = printed_cell(printed)
+                row[METRICS[metric].label, "ours"] = our_cell(results.get(task, method, metric))
             block.append(row)
         for header in block[0]:
             mark_best((row, header) for row in block)
@@ -115,31 +108,33 @@ def sensitivity(results: Results, tasks: list[Task], number: int, metric: str) -
     rows = [
         _sensitivity_row(results, task, method, metric)
         for task in ordered
-        for method in TWINS
+        for method in NOMINAL_OF
         if swept(task, method)
     ]
     return Table(
         f"lvq/table-{number}",
-        f"Table {number}. {METRIC_NAMES[metric]} around the cross-validated L_min",
+        f"Table {number}. {METRICS[metric].label} around the cross-validated L_min",
         "On each split the chosen settings are refitted with L_min one lower and one higher. Our "
         "L_min is the one chosen most often. L_min - 1 exists only on splits that chose more than "
-        "0, so it may rest on fewer. Bold is the lowest in a row, the paper's and ours apart.",
+        "0, so it may rest on fewer. Bold is the lowest in a row, separately for the paper's "
+        "numbers and ours.",
         rows,
     )
+
+
+def chosen_l_min(fits: list[Fit]) -> Counter[int]:
+    return Counter(fit.details["l_min"] for fit in fits if "l_min" in fit.details)
 
 
 def _sensitivity_row(results: Results, task: Task, method: str, metric: str) -> Row:
     cells: Row = {}
     for variant, name in VARIANT_NAMES.items():
-        group, result = (
-            f"{METRIC_NAMES[metric]} ({name})",
-            results.get(task, method, metric, variant),
-        )
+        group = f"{METRICS[metric].label} ({name})"
+        result = results.get(task, method, metric, variant)
         printed = published.printed("lvq", task.dataset, method, metric, variant)
         cells[group, "published"] = printed_cell(printed)
         cells[group, "ours"] = our_cell(result) if result else Number(remark="N/A")
-    chosen = Counter(fit.details["l_min"] for fit in task.fits[method] if "l_min" in fit.details)
-    l_min, times = chosen.most_common(1)[0]
+    l_min, times = chosen_l_min(task.fits[method]).most_common(1)[0]
     printed_l_min = published.by_dataset("lvq-datasets").get(task.dataset, {}).get("l_min")
     return {
         "Data set": task.label,
@@ -157,13 +152,14 @@ def gains_table(results: Results) -> Table:
     rows: dict[tuple[str, str], Row] = {}
     for gain in gains(results):
         row = rows.setdefault((gain.group, gain.ordinal), {})
-        row["Data sets"] = f"{gain.group} ({len(gain.twins)} of {len(gain.datasets)})"
+        row["Data sets"] = f"{gain.group} ({len(gain.pairs)} of {len(gain.datasets)})"
         row["Gain of"] = f"{results.label(gain.ordinal)} over {results.label(gain.nominal)}"
-        name = f"{METRIC_NAMES[gain.metric]} (%)"
+        name = f"{METRICS[gain.metric].label} (%)"
         row[name, "published"], row[name, "ours"] = whole(gain.percent, printed=True), gain.cell
     caption = (
-        "By how much the ordinal learner lowers its nominal twin's error, averaged over the data "
-        "sets, with its spread from split to split. Where one data set carries the average, it is "
-        "also given without that one. There is a verdict only where the study has all of them."
+        "By how much the ordinal learner lowers its nominal counterpart's error, averaged over "
+        "the data sets, with its spread from split to split. Where one data set dominates the "
+        "average, it is also given without that one. There is a verdict only where the study has "
+        "all of them."
     )
     return Table("lvq/gains", "Section 4.1. Relative gains", caption, list(rows.values()))

@@ -39,7 +39,7 @@ class Printed:
 
     @property
     def error(self) -> float:
-        """The mean, or what an accuracy lacks of 1."""
+        """The mean, or for an accuracy the error rate."""
         return 1 - self.mean if self.metric == "accuracy" else self.mean
 
 

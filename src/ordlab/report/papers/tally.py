@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from ordlab.report.engine.items import Number, Row, Table, whole
 from ordlab.report.papers import kernel_tables, lvq_tables, published
 from ordlab.report.papers.gains import gains
+from ordlab.report.papers.judged import paper_tasks
 from ordlab.report.papers.ledger import Entry
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.verdicts import (
-    BETTER,
     DIFFERS,
     FAILED,
     INCONCLUSIVE,
@@ -21,18 +21,12 @@ from ordlab.report.papers.verdicts import (
 )
 from ordlab.report.studies.results import Results
 
-COLUMNS = {
-    "reproduced": (REPRODUCED,),
-    "better": (BETTER,),
-    "worse or differs": (WORSE, DIFFERS),
-    "inconclusive": (INCONCLUSIVE,),
-    "failed": (FAILED,),
-}
+WORSE_OR_DIFFERS = "worse or differs"
 CAPTION = (
     "Every number in the papers' tables and results, by kind. Weights, angles, measures, sizes "
-    'and L_min have no better side: they are reproduced or differ. "Not run" counts what this '
-    'study has no figure for; the study "extended" runs the quoted methods. The paper\'s one '
-    "L_min for a data set counts once for each learner."
+    'and L_min cannot be better or worse: they are reproduced or differ. "Not run" counts what '
+    'this study has no figure for; the study "extended" runs the quoted methods. The paper\'s '
+    "one L_min for a data set counts once for each learner."
 )
 
 
@@ -43,7 +37,7 @@ class Kind:
     name: str
     printed: int
     verdicts: list[str]
-    rescued: list[str] = field(default_factory=list)  # verdicts that only a variant reaches
+    by_variants: list[str] = field(default_factory=list)  # verdicts that only a variant reaches
 
 
 def tally_table(results: Results, entries: list[Entry]) -> Table:
@@ -51,23 +45,23 @@ def tally_table(results: Results, entries: list[Entry]) -> Table:
     kinds = [
         (name, kind)
         for paper, name in PAPERS.items()
-        if results.paper_tasks(paper)
+        if paper_tasks(results, paper)
         for kind in (*_errors(results, paper, entries), *others[paper](results))
     ]
-    columns = dict(COLUMNS)
-    if not any(FAILED in kind.verdicts for _, kind in kinds):
-        del columns["failed"]
+    shown = [*REACHED, WORSE_OR_DIFFERS, INCONCLUSIVE]
+    shown += [FAILED] if any(FAILED in kind.verdicts for _, kind in kinds) else []
     rows = []
     for paper, kind in kinds:
         counts = Counter(kind.verdicts)
-        judged = {name: sum(counts[each] for each in own) for name, own in columns.items()}
+        counts[WORSE_OR_DIFFERS] = counts[WORSE] + counts[DIFFERS]
+        judged = {verdict: counts[verdict] for verdict in shown}
         judged[NOT_RUN] = kind.printed - sum(judged.values())
         row: Row = {"Paper": paper, "Kind of number": kind.name}
         row["Published"] = whole(kind.printed, printed=True)
         row |= {("Under the stated protocol", name): whole(n) for name, n in judged.items()}
-        if kind.rescued:
+        if kind.by_variants:
             for verdict in REACHED:
-                row["Reached only by a variant", verdict] = whole(kind.rescued.count(verdict))
+                row["Reached only by a variant", verdict] = whole(kind.by_variants.count(verdict))
         rows.append(row)
     return Table("tally", "Every kind of published number", CAPTION, rows, in_findings=True)
 
@@ -90,12 +84,12 @@ def _errors(results: Results, paper: str, entries: list[Entry]) -> Iterator[Kind
     )
     for kind, printed in Counter(map(name, cells)).items():
         own = [entry for entry in entries if name(entry.printed) == kind]
-        rescued = [entry.under[entry.rescuer].verdict for entry in own if entry.rescuer]
-        yield Kind(kind, printed, [entry.verdict for entry in own], rescued)
+        by_variants = [entry.best_verdict for entry in own if entry.reaching_variant]
+        yield Kind(kind, printed, [entry.verdict for entry in own], by_variants)
 
 
 def _lvq_kinds(results: Results) -> Iterator[Kind]:
-    tasks, sheet = results.paper_tasks("lvq"), published.records("lvq-datasets")
+    tasks, sheet = paper_tasks(results, "lvq"), published.records("lvq-datasets")
     yield Kind(
         "Gains over the nominal learners",
         len(published.records("lvq-gains")),
@@ -103,7 +97,7 @@ def _lvq_kinds(results: Results) -> Iterator[Kind]:
     )
     yield Kind(
         "Chosen L_min",
-        len(lvq_tables.TWINS) * sum(row["l_min"] != "" for row in sheet),
+        len(lvq_tables.NOMINAL_OF) * sum(row["l_min"] != "" for row in sheet),
         _equal_or_not(lvq_tables.sensitivity(results, tasks, 5, "mae"), "L_min"),
     )
     sizes = ("Dimension", "Training", "Testing")
@@ -112,7 +106,7 @@ def _lvq_kinds(results: Results) -> Iterator[Kind]:
 
 
 def _kernel_kinds(results: Results) -> Iterator[Kind]:
-    tasks, records = results.paper_tasks("kernel"), published.records
+    tasks, records = paper_tasks(results, "kernel"), published.records
     n_weights = sum(len(row["weights"].split()) for row in records("kernel-weights"))
     yield Kind("Kernel weights", n_weights, _verdicts(kernel_tables.weights(tasks)))
     yield Kind("Angles", len(records("kernel-angles")), _verdicts(kernel_tables.angles(tasks)))

@@ -11,7 +11,7 @@ from ordlab.report.engine.wording import listing
 from ordlab.report.statistics import LEVEL, Estimate
 
 REPRODUCED, BETTER, WORSE = "reproduced", "better", "worse"
-DIFFERS = "differs"  # for figures that have no better side, such as weights
+DIFFERS = "differs"  # for figures that are neither better nor worse, such as weights
 INCONCLUSIVE, FAILED, NOT_RUN = "inconclusive", "failed", "not run"
 VERDICTS = (REPRODUCED, BETTER, WORSE, DIFFERS, INCONCLUSIVE, FAILED, NOT_RUN)
 REACHED = (REPRODUCED, BETTER)
@@ -26,11 +26,11 @@ WIDE_SHARE = 1 / 3
 NARROW_SHARE_OF_SCALE = 0.05
 
 RULE = (
-    "The margin of a published error is half the 95% interval of Welch's t-test, which uses both "
-    f"spreads and both numbers of splits, or {TOLERANCE:.0%} of that error if this is more. "
-    "Outside the margin ours is better or worse. Inside it the number is reproduced, unless the "
-    "margin exceeds a third of the published error: then the verdict is inconclusive. A number "
-    "is reached if it is reproduced or ours is better. A printed spread that looks like a "
+    "The margin of a published error is half the 95% confidence interval of Welch's t-test, which "
+    f"uses both spreads and both numbers of splits, or {TOLERANCE:.0%} of that error if this is "
+    "more. Outside the margin ours is better or worse. Inside it the number is reproduced, unless "
+    "the margin exceeds a third of the published error: then the verdict is inconclusive. A "
+    "number is reached if it is reproduced or ours is better. A printed spread that looks like a "
     "standard error is first turned into a standard deviation."
 )
 
@@ -45,7 +45,7 @@ class Judgement:
 
 
 def welch_margin(ours: Estimate, published: Estimate) -> float:
-    """Half the width of Welch's interval for the difference of the two means.
+    """Half the width of Welch's confidence interval for the difference of the two means.
 
     A side that has no spread borrows the other's. If neither has one, the margin is NaN.
     """
@@ -61,17 +61,17 @@ def welch_margin(ours: Estimate, published: Estimate) -> float:
 
 
 def judge_error(ours: Estimate, published: Estimate, is_accuracy: bool = False) -> Judgement:
-    """Judge an error, or an accuracy by what it lacks of 1."""
+    """Judge an error, or an accuracy by its error rate."""
     error = 1 - published.mean if is_accuracy else published.mean
     judgement = _judge(ours, published, TOLERANCE * error, WIDE_SHARE * error)
-    return _take_sides(judgement, is_better=(ours.mean > published.mean) == is_accuracy)
+    return _better_or_worse(judgement, is_better=(ours.mean > published.mean) == is_accuracy)
 
 
 def judge_gain(ours: Estimate, published: Estimate) -> Judgement:
     """Judge the share by which one error lies below another."""
     floor = TOLERANCE * (1 - published.mean)
     judgement = _judge(ours, published, floor, WIDE_SHARE * published.mean)
-    return _take_sides(judgement, is_better=ours.mean > published.mean)
+    return _better_or_worse(judgement, is_better=ours.mean > published.mean)
 
 
 def judge_single_run(ours: Estimate, published: float, scale: float) -> Judgement:
@@ -106,7 +106,7 @@ def _judge(ours: Estimate, published: Estimate, floor: float, widest: float) -> 
     return Judgement(INCONCLUSIVE if is_wide else REPRODUCED, margin, by_floor)
 
 
-def _take_sides(judgement: Judgement, is_better: bool) -> Judgement:
+def _better_or_worse(judgement: Judgement, is_better: bool) -> Judgement:
     if judgement.verdict != DIFFERS:
         return judgement
     return replace(judgement, verdict=BETTER if is_better else WORSE)

@@ -5,22 +5,13 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
+from scipy.stats import gmean
 
 from ordlab.core.arrays import Floats
-from ordlab.report.engine.items import Finding
+from ordlab.report import statistics
 from ordlab.report.engine.wording import change, count, listing, p_value
-from ordlab.report.papers import published
-from ordlab.report.statistics import (
-    FEWEST_PAIRS,
-    LEVEL,
-    TIE_DIGITS,
-    carrier,
-    geometric_mean,
-    ratio,
-    typical_ratio,
-    wilcoxon,
-)
-from ordlab.report.studies.results import Results, having, paper_of, task_names
+from ordlab.report.statistics import FEWEST_PAIRS, LEVEL, TIE_DIGITS, ratio
+from ordlab.report.studies.results import Results, having, task_names
 from ordlab.report.studies.study import Task
 
 HOLDS, IN_PART, MIXED, REFUTED = "holds", "holds in part", "mixed", "does not hold"
@@ -29,9 +20,9 @@ UNCLEAR, TOO_FEW, UNTESTED = "no clear difference", "too few data sets", "untest
 CLAIM_RULE = (
     f"A claim holds if Wilcoxon's test gives p < {LEVEL} with the geometric mean and most data "
     "sets on its side, and does not hold if all three are against it. Without that significance "
-    "there is no clear difference, which is no evidence that there is none: the interval says "
-    "what is ruled out. It belongs to the typical gap, a median that goes with the test and that "
-    f"one data set cannot sway. The test needs at least {FEWEST_PAIRS} data sets."
+    "there is no clear difference, which is no evidence that there is none: the confidence "
+    "interval says what is ruled out. It is that of the typical ratio, the Hodges-Lehmann "
+    f"estimate, which one data set cannot sway. The test needs at least {FEWEST_PAIRS} data sets."
 )
 
 
@@ -63,13 +54,13 @@ class Contrast:
     @property
     def ratio(self) -> float:
         """The geometric mean of first / second."""
-        return geometric_mean(list(self._ratios.values())) if self._ratios else np.nan
+        return float(gmean(list(self._ratios.values()))) if self._ratios else np.nan
 
     @property
-    def carried(self) -> tuple[str, float] | None:
-        """The data set that carries `ratio`, if one does, and the ratio without it."""
+    def influential(self) -> tuple[str, float] | None:
+        """The data set that dominates `ratio`, if one does, and the ratio without it."""
         ratios = self._ratios
-        if not (found := carrier(np.log(list(ratios.values())))):
+        if not (found := statistics.influential_effect(np.log(list(ratios.values())))):
             return None
         return self.names[list(ratios)[found[0]]], float(np.exp(found[1]))
 
@@ -79,12 +70,12 @@ class Contrast:
 
     @property
     def p(self) -> float:
-        return wilcoxon(self.first, self.second)
+        return statistics.wilcoxon(self.first, self.second)
 
     @property
     def typical(self) -> tuple[float, float, float]:
-        """The ratio that the test weighs, which no one data set can sway, and its interval."""
-        return typical_ratio(self.first, self.second)
+        """The Hodges-Lehmann estimate of the ratio, and the ends of its confidence interval."""
+        return statistics.typical_ratio(self.first, self.second)
 
     @property
     def status(self) -> str:
@@ -100,10 +91,11 @@ class Contrast:
 
     @property
     def average(self) -> str:
-        """Such as "14% lower on average (cars carries much of that: without it, 0.8% lower)"."""
+        """Such as "14% lower on average", with the average without an influential data set."""
         text = f"{change(self.ratio)} on average"
-        if carried := self.carried:
-            text += f" ({carried[0]} carries much of that: without it, {change(carried[1])})"
+        if self.influential:
+            name, without = self.influential
+            text += f" ({name} accounts for much of that: without it, {change(without)})"
         return text
 
     @property
@@ -116,11 +108,11 @@ class Contrast:
 
     @property
     def bounds(self) -> str:
-        """A sentence, with a space before it, on the gaps that the test does not rule out."""
+        """A sentence, with a space before it, on that estimate and its confidence interval."""
         if not np.isfinite(self.typical).all():
             return ""
         typical, low, high = map(change, self.typical)
-        return f" Typically it is {typical} (95% interval: {low} to {high})."
+        return f" Typically it is {typical} (95% confidence interval: {low} to {high})."
 
     @property
     def omissions(self) -> str:
@@ -143,35 +135,6 @@ def contrast(
 ) -> Contrast:
     tasks = having(tasks, first, second)
     return Contrast.of(tasks, *results.means(tasks, [first, second], metric).T)
-
-
-def beside_print(results: Results, tasks: list[Task], first: str, second: str) -> str:
-    """Our gap in MAE between two methods, and then the paper's on the same data sets."""
-    ours = contrast(results, tasks, first, second)
-    text = ours.describe("Its MAE")
-    tasks = [
-        task
-        for task in having(tasks, first, second)
-        if not np.isnan(results.means([task], [first, second])).any()
-    ]
-    cells = [
-        [published.printed(paper_of(task), task.dataset, method, "mae") for task in tasks]
-        for method in (first, second)
-    ]
-    means = [[cell.mean for cell in side if cell] for side in cells]
-    if not tasks or any(len(side) < len(tasks) for side in means):
-        return text
-    theirs = Contrast.of(tasks, *means)
-    text += f" In the paper it is {theirs.average}, and lower on {theirs.wins}."
-    (_, low, high), typical = ours.typical, theirs.typical[0]
-    if typical < low or typical > high:
-        text += f" Typically it is {change(typical)} there, which is outside our interval."
-    return text
-
-
-def claim(statement: str, status: str, evidence: str) -> Finding:
-    """A paper's claim, marked so that nobody takes it for our conclusion."""
-    return Finding(f"The paper's claim: {statement}.", status, evidence)
 
 
 def answer(status: str) -> str:

@@ -6,7 +6,7 @@ import numpy as np
 
 from ordlab.report.engine.items import Finding, Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import count, listing, shorten
-from ordlab.report.studies.results import VARIANT_NAMES, Results, runs
+from ordlab.report.studies.results import VARIANT_NAMES, Results
 from ordlab.report.studies.study import Task
 
 NAMED_IN_FINDINGS = 5
@@ -18,13 +18,8 @@ RULE = (
 
 
 def failures(results: Results) -> Section:
-    rows = [
-        row
-        for task in results.study.tasks
-        for method in task.fits
-        for variant in ["", *task.refits.get(method, {})]
-        for row in _rows(results, task, method, variant)
-    ]
+    tasks = results.study.tasks
+    rows = [row for task in tasks for run in task.runs for row in _rows(results, task, *run)]
     findings = [
         Finding(
             f"{row['Method']} failed on {row['Data set']}, {row['Splits']}.",
@@ -47,9 +42,8 @@ def failures(results: Results) -> Section:
 
 
 def _rows(results: Results, task: Task, method: str, variant: str) -> list[Row]:
-    fits = runs(task, method, variant)
     splits_by_error = defaultdict(list)
-    for fit in fits:
+    for fit in task.runs[method, variant]:
         if fit.error is not None:
             splits_by_error[fit.error].append(str(fit.split + 1))
     result = results.get(task, method, "mae", variant)

@@ -2,8 +2,8 @@
 
 from ordlab.report.engine.items import Item, Section
 from ordlab.report.engine.wording import slug
-from ordlab.report.papers.choices import choices
-from ordlab.report.studies.ranking import Ranking, all_results, gaps, leader
+from ordlab.report.studies.choices import choices
+from ordlab.report.studies.ranking import Ranking, all_results, leader
 from ordlab.report.studies.results import Results, shared_methods
 from ordlab.report.studies.study import Task
 
@@ -12,8 +12,7 @@ def other(results: Results, experiment: str, tasks: list[Task]) -> Section:
     folder = f"{slug(experiment)}/all"
     ranking = Ranking(results, tasks, shared_methods(tasks))
     items: list[Item] = [all_results(results, tasks, m, folder) for m in ("mae", "mze", "mmae")]
-    if ranking.possible:
-        items.append(gaps(results, tasks, [ranking.methods[i] for i in ranking.order], folder))
+    items += ranking.distances(tasks, folder)
     findings = leader(ranking)
     findings += choices(results, ranking.methods) if findings else []
     return Section(f"Experiment {experiment}", "", findings, items + ranking.items(folder))

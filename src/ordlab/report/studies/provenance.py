@@ -1,14 +1,15 @@
 """Where the numbers come from: versions, data, searches and time."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
+from itertools import chain
 from math import prod
 from typing import Any
 
 from ordlab.report.engine.items import Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import listing
 from ordlab.report.studies.results import Results
-from ordlab.report.studies.study import Fit, Study, Task
+from ordlab.report.studies.study import Study, Task
 
 
 def provenance(results: Results) -> Section:
@@ -23,28 +24,15 @@ def grid_points(recipe: dict[str, Any]) -> int:
     return sum(prod(map(len, part.values())) for part in parts)
 
 
-def searched_rows(task: Task, method: str) -> int | None:
-    """The size of the subset that a search ran on, or None if it saw all the training rows."""
-    rows: int | None = task.recipes.get(method, {}).get("search_rows")
-    return rows if rows and rows < len(task.splits[0][0]) else None
-
-
-def sized(tasks: list[Task], method: str) -> bool:
+def varies_with_size(tasks: list[Task], method: str) -> bool:
     """Whether a method's recipe changed with the size of the data."""
     recipes = [task.recipes[method] for task in tasks if task.recipes.get(method)]
     return any(recipe != recipes[0] for recipe in recipes)
 
 
-def _fits(study: Study) -> Iterator[Fit]:
-    for task in study.tasks:
-        for method, fits in task.fits.items():
-            for group in (fits, *task.refits.get(method, {}).values()):
-                yield from group
-
-
 def _run(study: Study) -> Table:
     facts = study.provenance
-    seconds = sum(fit.seconds for fit in _fits(study))
+    seconds = sum(fit.seconds for task in study.tasks for fit in chain(*task.runs.values()))
     entries = {
         "Study": study.name,
         "Seed": f"{facts['seed']}; each split is seeded from it, the data set and its own number",
@@ -99,11 +87,7 @@ def _data(study: Study) -> Table:
         {
             "Data set": task.label,
             "Rows": whole(len(task.data.once().ranks)),
-            **{
-                key.capitalize(): task.source[key]
-                for key in ("credit", "origin")
-                if key in task.source
-            },
+            **{key.title(): task.source[key] for key in ("credit", "origin") if key in task.source},
             "SHA-256": task.source.get("sha256", ""),
         }
         for task in {task.dataset: task for task in study.tasks}.values()
@@ -121,7 +105,8 @@ def _searches(results: Results) -> Table:
     users: dict[str, dict[tuple[int, int, int, str], dict[str, None]]] = defaultdict(dict)
     for task in results.study.tasks:
         for method, recipe in task.recipes.items():
-            subset = searched_rows(task, method) or 0
+            most = recipe.get("search_rows") or 0
+            subset = most if most < len(task.splits[0][0]) else 0  # 0: all the training rows
             fixed = ", ".join(f"{key}={value}" for key, value in recipe.get("params", {}).items())
             search = (grid_points(recipe), recipe.get("folds", 5), subset, fixed)
             users[method].setdefault(search, {})[task.label] = None
@@ -138,26 +123,25 @@ def _searches(results: Results) -> Table:
         for (points, folds, subset, fixed), labels in searches.items()
     ]
     caption = (
-        "Parameters were chosen by cross-validated MAE within each training part, and the final "
-        "fit used all its rows. A method with one grid point has fixed settings, or tunes itself."
+        "Hyperparameters were chosen by cross-validated MAE within each training part, and the "
+        "final fit used all its rows. A method with one grid point has fixed settings, or tunes "
+        "itself."
     )
-    return Table("provenance/searches", "What was searched", caption, rows, folded=True)
+    return Table("provenance/searches", "The hyperparameter searches", caption, rows, folded=True)
 
 
 def _skipped(results: Results) -> Table:
-    rows: list[Row] = []
-    for task in results.study.tasks:
-        for method, fits in task.fits.items():
-            errors = Counter(p["error"] for fit in fits for p in fit.details.get("skipped", []))
-            if errors:
-                rows.append(
-                    {
-                        "Experiment": task.experiment,
-                        "Data set": task.label,
-                        "Method": results.label(method),
-                        "Points skipped": whole(errors.total()),
-                        "Commonest error": errors.most_common(1)[0][0],
-                    }
-                )
-    caption = "Summed over the splits. The search chose among the points that worked."
+    rows: list[Row] = [
+        {
+            "Experiment": task.experiment,
+            "Data set": task.label,
+            "Method": results.label(method),
+            "Points skipped": whole(errors.total()),
+            "Commonest error": errors.most_common(1)[0][0],
+        }
+        for task in results.study.tasks
+        for method, fits in task.fits.items()
+        if (errors := Counter(p["error"] for fit in fits for p in fit.details.get("skipped", [])))
+    ]
+    caption = "Summed over the splits. The search chose among the candidates that worked."
     return Table("provenance/skipped", "Grid points that failed", caption, rows, folded=True)

@@ -5,8 +5,11 @@ from functools import cached_property, partial
 from itertools import combinations, compress
 
 import numpy as np
+import pandas as pd
+from scipy.stats import gmean
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.metrics import METRICS
 from ordlab.report import statistics
 from ordlab.report.engine.items import (
     Figure,
@@ -17,23 +20,14 @@ from ordlab.report.engine.items import (
     Table,
     mark_best,
     mark_best_in_row,
-    our_cell,
     p_cell,
     whole,
 )
 from ordlab.report.engine.wording import count, listing, p_value
-from ordlab.report.statistics import geometric_mean
 from ordlab.report.studies.contrasts import HOLDS, Contrast, contrast
-from ordlab.report.studies.ranking_plots import draw_critical_difference, draw_gaps
-from ordlab.report.studies.results import (
-    METRIC_NAMES,
-    Results,
-    having,
-    methods_of,
-    task_names,
-    test_to_train,
-)
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.ranking_plots import draw_critical_difference, draw_distances
+from ordlab.report.studies.results import Results, having, methods_of, result_cell, task_names
+from ordlab.report.studies.study import AUTO, Task
 
 UNFOLDED_PAIRS = 6
 NAMED_PLACES = 4
@@ -64,6 +58,10 @@ class Ranking:
         return np.argsort(self.mean_ranks, kind="stable")
 
     @property
+    def ordered(self) -> list[str]:
+        return [self.methods[index] for index in self.order]
+
+    @property
     def friedman(self) -> str:
         value, p = statistics.friedman(statistics.rank_rows(self.errors))
         return (
@@ -85,20 +83,32 @@ class Ranking:
             return []
         return [self._diagram(folder), self._ranks(folder), self._pairs(folder)]
 
+    def distances(self, tasks: list[Task], folder: str) -> list[Figure]:
+        if not self.possible:
+            return []
+        results, methods = self.results, self.ordered
+        labels = [results.label(method) for method in methods]
+        errors = results.means(tasks, methods)
+        figure = Figure(
+            f"{folder}/gaps",
+            "How far each method is from the best",
+            "The framed cell of a row holds the lowest mean MAE on that data set, and each other "
+            "cell by how much a method exceeds it. Dark is good.",
+            partial(draw_distances, datasets=task_names(tasks), methods=labels, errors=errors),
+            (min(4 + 0.5 * len(methods), 10.8), 2.2 + 0.23 * len(tasks)),
+        )
+        return [figure]
+
     def _diagram(self, folder: str) -> Figure:
-        difference = statistics.critical_difference(len(self.methods), len(self.tasks))
+        ranks = self.mean_ranks
+        gap = statistics.critical_difference(len(self.methods), len(self.tasks))
         labels = {method: self.results.label(method) for method in self.methods}
         return Figure(
             f"{folder}/critical-difference",
             "Critical-difference diagram",
             "A bar joins methods whose mean ranks Nemenyi's test cannot tell apart at the 5% "
             f"level. {self.friedman}{self.failures}",
-            partial(
-                draw_critical_difference,
-                labels=labels,
-                mean_ranks=self.mean_ranks,
-                difference=difference,
-            ),
+            partial(draw_critical_difference, labels=labels, mean_ranks=ranks, difference=gap),
             (min(6 + 0.3 * len(labels), 10.5), 1.5 + 0.16 * len(labels)),
         )
 
@@ -112,7 +122,7 @@ class Ranking:
             method, errors = self.methods[index], self.errors[:, index]
             failed = int(np.isnan(errors).sum())
             remark = f"failed on {count(failed, 'data set')}" if failed else ""
-            typical = np.nan if failed or has_zero.all() else geometric_mean(errors[~has_zero])
+            typical = np.nan if failed or has_zero.all() else float(gmean(errors[~has_zero]))
             seconds = [np.mean([fit.seconds for fit in task.fits[method]]) for task in self.tasks]
             rows.append(
                 {
@@ -138,7 +148,7 @@ class Ranking:
     @cached_property
     def pairs(self) -> dict[tuple[str, str], tuple[Contrast, float]]:
         """Each pair of methods, the better ranked first: its contrast, and its p after Holm."""
-        pairs = list(combinations([self.methods[index] for index in self.order], 2))
+        pairs = list(combinations(self.ordered, 2))
         contrasts = [contrast(self.results, self.tasks, *pair) for pair in pairs]
         adjusted = statistics.holm([pair.p if len(pair.first) else np.nan for pair in contrasts])
         return dict(zip(pairs, zip(contrasts, adjusted, strict=True), strict=True))
@@ -159,14 +169,14 @@ class Ranking:
         caption = (
             "Two-sided, on the mean MAE of each data set, and corrected for "
             f"{count(len(rows), 'pair')}; bold is below 0.05. The ratio is a geometric mean, "
-            "also given without a data set that carries it."
+            "also given without a data set that dominates it."
         )
         title = "Wilcoxon's signed-rank test"
         return Table(f"{folder}/wilcoxon", title, caption, rows, len(rows) > UNFOLDED_PAIRS)
 
 
 def _without(pair: Contrast) -> str:
-    return f"{pair.carried[1]:.3f} without {pair.carried[0]}" if pair.carried else ""
+    return f"{pair.influential[1]:.3f} without {pair.influential[0]}" if pair.influential else ""
 
 
 def leader(ranking: Ranking) -> list[Finding]:
@@ -174,7 +184,7 @@ def leader(ranking: Ranking) -> list[Finding]:
     if not ranking.possible:
         return []
     label, ranks = ranking.results.label, ranking.mean_ranks
-    first, *others = [ranking.methods[index] for index in ranking.order]
+    first, *others = ranking.ordered
     leaders = [label(ranking.methods[i]) for i in ranking.order if ranks[i] == ranks.min()]
     places = [f"{label(ranking.methods[i])} {ranks[i]:.2f}" for i in ranking.order[:NAMED_PLACES]]
     tests = {other: ranking.pairs[first, other] for other in others}
@@ -207,7 +217,7 @@ def t_tests(
         for first, second in pairs:
             if having([task], first, second):
                 differences = results.of(task, first).values - results.of(task, second).values
-                test = statistics.corrected_t_test(differences, test_to_train(task))
+                test = statistics.corrected_t_test(differences, task.test_to_train)
                 group = f"{results.label(first)} - {results.label(second)}"
                 remark = "failed" if np.isnan(test.mean) else ""
                 row[group, "MAE"] = Number(test.mean, test.margin, "+.3f", remark)
@@ -215,38 +225,41 @@ def t_tests(
         if row and len(task.splits) > 1:
             rows.append({"Data set": name, **row})
     caption = (
-        "The difference in MAE, with its 95% interval, by the corrected resampled t-test, which "
-        "allows for the overlap of the splits. Each p stands alone; bold is below 0.05."
+        "The difference in MAE, with its 95% confidence interval, by the corrected resampled "
+        "t-test, which allows for the overlap of the splits. No p is corrected for multiple "
+        "testing; bold is below 0.05."
     )
     return Table(f"{folder}/t-tests", "Differences within each data set", caption, rows)
 
 
 def all_results(results: Results, tasks: list[Task], metric: str, folder: str) -> Table:
     """Every method on every data set."""
-    rows = []
+    rows, label = [], METRICS[metric].label
     for task, name in zip(tasks, task_names(tasks), strict=True):
         cells: Row = {
-            (METRIC_NAMES[metric], results.label(method)): our_cell(
-                results.get(task, method, metric), judged=False
-            )
+            (label, results.label(method)): result_cell(results.get(task, method, metric))
             for method in methods_of(tasks)
         }
-        rows.append(
-            {"Data set": name, "Splits": whole(len(task.splits)), **mark_best_in_row(cells)}
-        )
+        mark_best_in_row(cells)
+        rows.append({"Data set": name, "Splits": whole(len(task.splits)), **cells})
     caption = "Mean and standard deviation over the splits. The lowest in each row is bold."
-    title = f"{METRIC_NAMES[metric]} of every method on every data set"
+    title = f"{label} of every method on every data set"
     return Table(f"{folder}/{metric}", title, caption, rows, folded=metric != "mae")
 
 
-def gaps(results: Results, tasks: list[Task], methods: list[str], folder: str) -> Figure:
-    labels = [results.label(method) for method in methods]
-    errors = results.means(tasks, methods)
-    return Figure(
-        f"{folder}/gaps",
-        "How far each method is from the best",
-        "The framed cell of a row holds the lowest mean MAE on that data set, and each other cell "
-        "by how much a method exceeds it. Dark is good.",
-        partial(draw_gaps, datasets=task_names(tasks), methods=labels, errors=errors),
-        (min(4 + 0.5 * len(methods), 10.8), 2.2 + 0.23 * len(tasks)),
-    )
+def member_weights(results: Results, tasks: list[Task], folder: str) -> Table:
+    """The weights that the ensemble gave its members, averaged over the splits."""
+    rows = []
+    for task, name in zip(tasks, task_names(tasks), strict=True):
+        weights = [fit.details.get("member_weights") for fit in task.fits.get(AUTO, [])]
+        if weights and all(weights):
+            means = pd.DataFrame(weights).fillna(0).mean()
+            cells: Row = {
+                ("Weight", member.replace("_", " ")): Number(weight, style=".2f")
+                for member, weight in means.items()
+            }
+            mark_best(((cells, header) for header in cells), highest=True)
+            rows.append({"Data set": name, **cells})
+    caption = "Chosen from out-of-fold predictions on the training rows; mean over the splits."
+    title = f"What {results.label(AUTO)} relies on"
+    return Table(f"{folder}/ensemble-weights", title, caption, rows)

@@ -10,7 +10,7 @@ from ordlab.report.engine.style import INK, colours
 from ordlab.report.engine.wording import shorten
 from ordlab.report.statistics import TIE_DIGITS, cliques
 
-LARGEST_SHADED_GAP = 0.3  # grades
+LARGEST_SHADED_DISTANCE = 0.3  # grades
 
 
 def draw_critical_difference(
@@ -44,25 +44,25 @@ def draw_critical_difference(
     axes.spines["top"].set_visible(True)
 
 
-def draw_gaps(canvas: Canvas, datasets: list[str], methods: list[str], errors: Floats) -> None:
+def draw_distances(canvas: Canvas, datasets: list[str], methods: list[str], errors: Floats) -> None:
     """Differences, not ratios: where the lowest error is near zero, a ratio says nothing."""
     lowest = np.where(np.isnan(errors), np.inf, errors).min(axis=1, keepdims=True)
-    gaps = (errors - lowest).round(TIE_DIGITS)
+    distances = (errors - lowest).round(TIE_DIGITS)
     texts = [
-        [_gap_text(error, gap) for error, gap in zip(*line, strict=True)]
-        for line in zip(errors, gaps, strict=True)
+        [_cell_text(error, distance) for error, distance in zip(*line, strict=True)]
+        for line in zip(errors, distances, strict=True)
     ]
     axes = canvas.subplots()
-    options = {"cmap": "Blues_r", "vmin": 0, "vmax": LARGEST_SHADED_GAP}
-    image = parts.heat_map(axes, gaps, datasets, methods, texts, **options)
-    for row, column in np.argwhere(gaps == 0):
+    options = {"cmap": "Blues_r", "vmin": 0, "vmax": LARGEST_SHADED_DISTANCE}
+    image = parts.heat_map(axes, distances, datasets, methods, texts, **options)
+    for row, column in np.argwhere(distances == 0):
         corner = (column - 0.44, row - 0.4)
         axes.add_patch(Rectangle(corner, 0.88, 0.8, fill=False, edgecolor="white", linewidth=1))
     label = "MAE above the row's lowest, in grades"
     canvas.colorbar(image, label=label, extend="max", aspect=35, pad=0.015)
 
 
-def _gap_text(error: float, gap: float) -> str:
+def _cell_text(error: float, distance: float) -> str:
     if np.isnan(error):
         return "failed"
-    return f"{error:.3f}" if gap == 0 else f"+{gap:.3f}".replace("+0.", "+.")
+    return f"{error:.3f}" if distance == 0 else f"+{distance:.3f}".replace("+0.", "+.")

@@ -1,50 +1,24 @@
-"""A study's scores, gathered over splits and set beside the published figures."""
+"""A study's scores, gathered over splits."""
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.report.papers import published
-from ordlab.report.papers.published import OWN_METHODS, PAPERS, SPLITS, Printed
-from ordlab.report.papers.verdicts import Judgement, judge_error
-from ordlab.report.statistics import Estimate, ratio
-from ordlab.report.studies.study import Fit, Study, Task
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Number
+from ordlab.report.statistics import Estimate
+from ordlab.report.studies.study import Study, Task
 
-METRIC_NAMES = {
-    "mae": "MAE",
-    "mze": "MZE",
-    "accuracy": "Accuracy",
-    "mmae": "MMAE",
-    "qwk": "Kappa",
-    "spearman": "Spearman",
-    "kendall": "Kendall",
-    "rps": "RPS",
-    "cost": "Cost",
-}
 VARIANT_NAMES = {"l_min-1": "L_min - 1", "": "L_min", "l_min+1": "L_min + 1"}
-
-
-def paper_of(task: Task) -> str | None:
-    """The paper whose figures apply to a task, if any."""
-    return task.experiment if task.experiment == task.protocol and task.protocol in PAPERS else None
-
-
-def runs(task: Task, method: str, variant: str = "") -> list[Fit]:
-    return task.refits.get(method, {}).get(variant, []) if variant else task.fits.get(method, [])
 
 
 def swept(task: Task, method: str) -> bool:
     """Whether a method was refitted with L_min moved by one."""
     return bool(VARIANT_NAMES.keys() & task.refits.get(method, {}).keys())
-
-
-def test_to_train(task: Task) -> float:
-    return float(np.mean([len(test) / len(train) for train, test in task.splits]))
 
 
 @dataclass(frozen=True, eq=False)
@@ -68,27 +42,7 @@ class Result:
 
     @property
     def failures(self) -> int:
-        return sum(fit.error is not None for fit in runs(self.task, self.method, self.variant))
-
-    @property
-    def printed(self) -> Printed | None:
-        task = self.task
-        return published.printed(
-            paper_of(task), task.dataset, self.method, self.metric, self.variant
-        )
-
-    @cached_property
-    def verdict(self) -> str:
-        return self.judged_against(self.printed).verdict if self.printed else ""
-
-    def judged_against(self, printed: Printed) -> Judgement:
-        return judge_error(self.estimate, printed.estimate, self.metric == "accuracy")
-
-    def error_ratio(self, printed: Printed) -> float:
-        """Our error over the printed one. Accuracy counts by what it lacks of 1."""
-        if self.metric == "accuracy":
-            return float(ratio(1 - self.mean, 1 - printed.mean))
-        return float(ratio(self.mean, printed.mean))
+        return sum(fit.error is not None for fit in self.task.runs[self.method, self.variant])
 
 
 class Results:
@@ -119,7 +73,7 @@ class Results:
             for task in self.study.tasks
             for method in task.fits
             for variant in sorted(VARIANT_NAMES)
-            for metric in METRIC_NAMES
+            for metric in METRICS
             if (result := self.get(task, method, metric, variant))
         ]
 
@@ -129,52 +83,23 @@ class Results:
         rows = [[self.of(task, method, metric).mean for method in methods] for task in tasks]
         return np.reshape(rows, (len(tasks), len(methods)))
 
-    def paper_tasks(self, paper: str, *methods: str) -> list[Task]:
-        """The tasks on a paper's own data sets that ran all of `methods`, in the paper's order."""
-        tasks = {task.dataset: task for task in self.study.tasks if paper_of(task) == paper}
-        ordered = [
-            tasks[name] for name in published.by_dataset(f"{paper}-datasets") if name in tasks
-        ]
-        return having(ordered, *methods)
-
     def label(self, method: str) -> str:
         labels = self.study.labels
         label = labels.get(method, method)
         return label if Counter(labels.values())[label] < 2 else f"{label} ({method})"
 
-    @cached_property
-    def note(self) -> str:
-        """How the study falls short of the papers' protocols, even if its config does not say."""
-        # From the config, not the tasks, so that an excerpt of the study has the same note.
-        config = self.study.provenance["config"]
-        ran = {
-            name: config[name] for name in PAPERS if config.get(name, {}).get("protocol") == name
-        }
-        if self.study.note or not any(experiment["datasets"] for experiment in ran.values()):
-            return self.study.note
-        shortfalls = []
-        for paper, name in PAPERS.items():
-            whole = _in_full(paper, ran[paper]) if paper in ran else 0
-            wanted = len(published.records(f"{paper}-datasets"))
-            if whole < wanted:
-                shortfalls.append(
-                    f"{name}: {whole} of {wanted} data sets have all its methods on "
-                    f"{SPLITS[paper]} splits."
-                )
-        if not shortfalls:
-            return ""
-        return " ".join(["This is not the papers' full protocol.", *shortfalls])
 
-
-def _in_full(paper: str, experiment: dict[str, Any]) -> int:
-    """How many of a paper's data sets the experiment runs with all its methods and splits."""
-    if not set(OWN_METHODS[paper]) <= set(experiment["methods"]):
-        return 0
-    return sum(
-        experiment.get("splits_for", {}).get(dataset, experiment["splits"]) >= SPLITS[paper]
-        for dataset in published.by_dataset(f"{paper}-datasets")
-        if dataset in experiment["datasets"]
-    )
+def result_cell(result: Result | None) -> Number:
+    """A result's mean and standard deviation, or why it has none."""
+    if result is None:
+        return Number()
+    done, drawn = len(result.values), len(result.task.splits)
+    if result.failures:
+        return Number(remark=f"failed on {result.failures} of {done} splits")
+    if np.isnan(result.mean):
+        return Number(remark="undefined")
+    remark = f"{done} of {drawn} splits" if done < drawn else ""
+    return Number(result.mean, result.estimate.sd, remark=remark)
 
 
 def having(tasks: list[Task], *methods: str) -> list[Task]:

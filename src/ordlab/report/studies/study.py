@@ -1,12 +1,15 @@
 """A finished study, read from its artefacts. All that a report can show is here."""
 
 from dataclasses import dataclass, field
+from statistics import fmean
 from typing import Any
 
 import pandas as pd
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
+
+AUTO = "auto"  # the name of the ensemble among the methods
 
 
 @dataclass(frozen=True)
@@ -42,10 +45,23 @@ class Task:
     fits: dict[str, list[Fit]]  # by method, one for each split
     recipes: dict[str, dict[str, Any]]  # by method: estimator, params, grid, folds, search_rows
     source: dict[str, str]  # sha256, and for published data credit and origin
-    # Refits of the chosen points, by method and variant: "l_min-1" and "l_min+1" (without
+    # Refits of the chosen settings, by method and variant: "l_min-1" and "l_min+1" (without
     # the splits where that is off the scale), and "curve".
     refits: dict[str, dict[str, list[Fit]]] = field(default_factory=dict)
     complexity: list[dict[str, float]] | None = None
+
+    @property
+    def test_to_train(self) -> float:
+        return fmean(len(test) / len(train) for train, test in self.splits)
+
+    @property
+    def runs(self) -> dict[tuple[str, str], list[Fit]]:
+        """All fits, by method and variant. The variant "" is the main run."""
+        return {
+            (method, variant): fits
+            for method, main in self.fits.items()
+            for variant, fits in {"": main, **self.refits.get(method, {})}.items()
+        }
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from ordlab.report.studies.study import Study
 SPLITS_FILE = "splits.csv"
 CELL = ["experiment", "dataset", "method"]
 
-# Another processor rounds differently, which can tip a search to another point. That moves
+# Another processor rounds differently, which can tip a search to another candidate. That moves
 # a split's error by up to about its spread between splits, in either direction.
 ABSOLUTE_TOLERANCE = 0.005
 STANDARD_ERRORS = 2

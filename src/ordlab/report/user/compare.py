@@ -6,6 +6,7 @@ import numpy as np
 
 from ordlab.core.arrays import Floats
 from ordlab.data.periods import span
+from ordlab.metrics import METRICS
 from ordlab.report.engine.items import (
     Figure,
     Item,
@@ -14,19 +15,19 @@ from ordlab.report.engine.items import (
     Section,
     Table,
     mark_best,
-    our_cell,
     p_cell,
     whole,
 )
+from ordlab.report.engine.style import colours
 from ordlab.report.engine.wording import count, shorten
 from ordlab.report.statistics import LEVEL
-from ordlab.report.studies.results import METRIC_NAMES
+from ordlab.report.studies.results import result_cell
 from ordlab.report.studies.study import Task
 from ordlab.report.user.compare_findings import findings
 from ordlab.report.user.comparison import BASELINE, Comparison
-from ordlab.report.user.plots import draw_confusions, draw_errors
+from ordlab.report.user.plots import Score, draw_scores
+from ordlab.report.user.shared import confusion_figure, matrix_rows, reading_table
 
-HIGHER_IS_BETTER = ("accuracy", "qwk", "spearman", "kendall")
 MOST_CONFUSION_PANELS = 12
 
 GLOSSARY = (
@@ -50,10 +51,7 @@ def compare(comparison: Comparison, title: str) -> Section:
     items.append(_metrics(comparison))
     if comparison.finished:
         items += [_confusions(comparison), _per_grade(comparison), _confusion_table(comparison)]
-    items.append(_costs(comparison))
-    notes: list[Row] = [{"Note": str(note)} for note in task.data.notes]
-    caption = "What was inferred while the file was read."
-    items.append(Table(f"{comparison.folder}/reading", "How the table was read", caption, notes))
+    items += [_costs(comparison), reading_table(task.data, comparison.folder)]
     return Section(title, introduction, findings(comparison), items)
 
 
@@ -71,7 +69,7 @@ def _splits(task: Task) -> str:
 
 
 def _periods(comparison: Comparison, times: Floats) -> Table:
-    task, name = comparison.task, comparison.metric_name
+    task, name = comparison.task, comparison.metric.label
     rows = []
     for split, (train, test) in reversed(list(enumerate(task.splits))):
         row: Row = {
@@ -83,18 +81,16 @@ def _periods(comparison: Comparison, times: Floats) -> Table:
             scores = comparison.results.of(task, method, comparison.loss.metric).values
             row[name, comparison.labels[method]] = Number(scores[split])
         learners = ((row, (name, comparison.labels[method])) for method in comparison.learners)
-        mark_best(learners, highest=comparison.loss.higher_is_better)
+        mark_best(learners, highest=comparison.metric.sign > 0)
         rows.append(row)
-    caption = "The best learner in bold. The latest period is the best guide to what comes next."
+    caption = "The best method in bold. The latest period is the best guide to what comes next."
     return Table(f"{comparison.folder}/periods", "Period by period", caption, rows)
 
 
 def _aim(comparison: Comparison) -> str:
-    aim = ""
+    aim, name = "", comparison.metric.name
     if comparison.loss.metric != "mae":
-        aim = (
-            f" Methods are tuned for the {comparison.loss.name}, decide by it and are ranked by it."
-        )
+        aim = f" Methods are tuned for the {name}, decide by it and are ranked by it."
     data = comparison.task.data
     if data.lines is not None and len(np.unique(data.lines)) < len(data.lines):
         aim += " These rows are the file's, repeated by their counts."
@@ -105,16 +101,7 @@ def _aim(comparison: Comparison) -> str:
 
 def _costs(comparison: Comparison) -> Table:
     grades, costs = comparison.task.data.grades, comparison.loss.costs
-    rows: list[Row] = [
-        {
-            "True grade": grades[true],
-            **{
-                ("Cost of predicting", name): Number(cost, style="g")
-                for name, cost in zip(grades, line, strict=True)
-            },
-        }
-        for true, line in enumerate([] if costs is None else costs.tolist())
-    ]
+    rows = [] if costs is None else matrix_rows(grades, costs, "Cost of predicting", "g")
     caption = "As they were read. Each row gets the grade with the least expected cost."
     return Table(f"{comparison.folder}/costs", "The costs", caption, rows)
 
@@ -126,24 +113,25 @@ def _errors(comparison: Comparison) -> Figure:
         basis = "how much the periods differ, widened for the training rows that they share"
     if len(task.splits) == 1:
         basis = "the test rows of the one split, and are left out if those come in groups"
+    scores, tints = [], colours(comparison.methods)
+    for method, label in comparison.labels.items():
+        test = comparison.test(method)
+        name = label if method in comparison.finished else f"{label} (failed)"
+        scores.append(Score(name, tints[method], test.mean, *test.interval))
+    headline = f"Predicting {shorten(task.data.target)} in {shorten(task.label)}"
+    baseline = f"always {comparison.baseline}", comparison.test(BASELINE).mean
     draw = partial(
-        draw_errors,
-        title=f"Predicting {shorten(task.data.target)} in {shorten(task.label)}",
-        errors={method: comparison.test(method) for method in comparison.methods},
-        labels=comparison.labels,
-        baseline=comparison.test(BASELINE).mean,
-        baseline_name=comparison.baseline,
-        loss=comparison.loss,
+        draw_scores, title=headline, scores=scores, metric=comparison.metric, baseline=baseline
     )
     size = (9.0, 1.3 + 0.32 * len(comparison.methods))
-    caption = f"Intervals come from {basis}."
-    title = {"qwk": "Kappa", "cost": "Cost"}.get(comparison.loss.metric, "Error")
-    return Figure(f"{comparison.folder}/errors", f"{title} on held-out rows", caption, draw, size)
+    caption = f"The confidence intervals come from {basis}."
+    title = f"{comparison.metric.label} on held-out rows"
+    return Figure(f"{comparison.folder}/errors", title, caption, draw, size)
 
 
 def _ranking(comparison: Comparison) -> Table:
     tests, rows = comparison.against_best(), []
-    name = comparison.metric_name
+    name = comparison.metric.label
     for method in comparison.methods:
         row: Row = {"Method": comparison.labels[method]}
         if method in comparison.finished:
@@ -151,55 +139,40 @@ def _ranking(comparison: Comparison) -> Table:
             row[name] = Number(error.mean, error.margin)
             row["Seconds a fit"] = Number(comparison.seconds(method), style=".2f")
         else:
-            row[name] = our_cell(comparison.results.of(comparison.task, method))
+            row[name] = result_cell(comparison.results.of(comparison.task, method))
         if (test := tests.get(method)) and not np.isnan(test.mean):
             row["Against the best", "difference"] = Number(test.mean, test.margin, "+.3f")
             row["Against the best", "p"] = p_cell(test.p)
             answer = "untested" if np.isnan(test.p) else "yes" if test.p < LEVEL else "no"
             row["Against the best", "significant"] = answer
         rows.append(row)
-    mark_best(((row, name) for row in rows), highest=comparison.loss.higher_is_better)
+    mark_best(((row, name) for row in rows), highest=comparison.metric.sign > 0)
     caption = (
-        "Each ± is a 95% interval. Differences are paired, which makes them surer than the "
-        "intervals of two errors suggest, and p has Holm's correction. A fit includes its search."
+        "Each ± gives a 95% confidence interval. Differences are paired, so they are more precise "
+        "than the intervals of two errors suggest, and p has Holm's correction. The time of a fit "
+        "includes its hyperparameter search."
     )
     return Table(f"{comparison.folder}/ranking", "Ranking", caption, rows)
 
 
 def _metrics(comparison: Comparison) -> Table:
     only_if_asked = {"mze", "cost"} - {comparison.loss.metric}
-    metrics = [metric for metric in METRIC_NAMES if metric not in only_if_asked]
-    rows: list[Row] = [
-        {
-            "Method": comparison.labels[method],
-            **{
-                METRIC_NAMES[metric]: our_cell(
-                    comparison.results.get(comparison.task, method, metric)
+    rows: dict[str, Row] = {m: {"Method": comparison.labels[m]} for m in comparison.finished}
+    for name, metric in METRICS.items():
+        if name not in only_if_asked:
+            for method, row in rows.items():
+                row[metric.label] = result_cell(
+                    comparison.results.get(comparison.task, method, name)
                 )
-                for metric in metrics
-            },
-        }
-        for method in comparison.finished
-    ]
-    for metric in metrics:
-        mark_best(((row, METRIC_NAMES[metric]) for row in rows), highest=metric in HIGHER_IS_BETTER)
+            mark_best(((row, metric.label) for row in rows.values()), highest=metric.sign > 0)
     caption = f"{GLOSSARY} Each ± is a standard deviation."
-    return Table(f"{comparison.folder}/metrics", "All metrics", caption, rows)
+    return Table(f"{comparison.folder}/metrics", "All metrics", caption, list(rows.values()))
 
 
 def _confusions(comparison: Comparison) -> Figure:
-    grades = comparison.task.data.grades
     methods = (comparison.learners or comparison.finished)[:MOST_CONFUSION_PANELS]
-    columns = min(len(methods), 3 if len(grades) > 6 or len(methods) in (5, 6, 9) else 4)
-    side = min(10 / columns, 2.0 + 0.16 * len(grades))
     shares = {comparison.labels[method]: comparison.confusion(method) for method in methods}
-    return Figure(
-        f"{comparison.folder}/confusions",
-        "Confusion matrices",
-        "Per cent of the held-out rows of each true grade, over all splits. Each row adds to 100.",
-        partial(draw_confusions, shares=shares, grades=grades, columns=columns),
-        (0.8 + side * columns, 0.5 + 0.95 * side * -(-len(methods) // columns)),
-    )
+    return confusion_figure(comparison.folder, shares, comparison.task.data.grades, "held-out rows")
 
 
 def _per_grade(comparison: Comparison) -> Table:
@@ -212,23 +185,16 @@ def _per_grade(comparison: Comparison) -> Table:
             row["MAE", comparison.labels[method]] = Number(error[rank], style=".2f")
         mark_best((row, ("MAE", comparison.labels[method])) for method in comparison.learners)
         rows.append(row)
-    caption = "Over all splits, the best learner in bold. A blank grade was never held out."
+    caption = "Over all splits, the best method in bold. A blank grade was never held out."
     return Table(f"{comparison.folder}/per-grade", "Error for each true grade", caption, rows)
 
 
 def _confusion_table(comparison: Comparison) -> Table:
     grades = comparison.task.data.grades
     rows: list[Row] = [
-        {
-            "Method": comparison.labels[method],
-            "True grade": grade,
-            **{
-                ("Predicted (%)", name): Number(100 * share, style=".1f")
-                for name, share in zip(grades, shares, strict=True)
-            },
-        }
+        {"Method": comparison.labels[method], **row}
         for method in comparison.finished
-        for grade, shares in zip(grades, comparison.confusion(method), strict=True)
+        for row in matrix_rows(grades, 100 * comparison.confusion(method), "Predicted (%)", ".1f")
     ]
     caption = "Per cent of the held-out rows of each true grade."
     title = "The confusion matrices as numbers"

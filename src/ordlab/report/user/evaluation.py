@@ -4,38 +4,30 @@ from functools import partial
 
 import numpy as np
 
-from ordlab.analysis.decisions import NAMES
-from ordlab.analysis.evaluation import HIGHER_IS_BETTER, Evaluation
+from ordlab.analysis.evaluation import Evaluation
 from ordlab.data.dataset import Dataset
 from ordlab.messages import Message
+from ordlab.metrics import METRICS, Metric
 from ordlab.report.engine.formats import csv_text
 from ordlab.report.engine.items import Figure, Item, Number, Row, Section, Table, p_cell, whole
+from ordlab.report.engine.style import DOWN, GREY
 from ordlab.report.engine.wording import count, shorten
-from ordlab.report.studies.results import METRIC_NAMES
 from ordlab.report.user.evaluation_findings import between, findings
-from ordlab.report.user.evaluation_plots import draw_against_baseline, draw_drift, draw_reliability
-from ordlab.report.user.plots import draw_confusions
-from ordlab.report.user.warnings import warnings_section
+from ordlab.report.user.evaluation_plots import draw_drift, draw_reliability
+from ordlab.report.user.plots import Score, draw_scores
+from ordlab.report.user.shared import confusion_figure, matrix_rows, reading_table, warnings_section
 
 FOLDER = "evaluation"
 
-MOST_STEPS, MOST_COLUMNS = 12, 15
+MOST_THRESHOLDS, MOST_COLUMNS = 12, 15
 
-# A point for fewer rows than this would be all interval.
-FEWEST_IN_A_BAND = 5
+# A bin with fewer rows has a confidence interval too wide to be worth drawing.
+FEWEST_IN_A_BIN = 5
 
-MEANINGS = {
-    "cost": "The mean of your costs",
-    "mae": "By how many grades a prediction is off",
-    "mze": "The share of wrong grades",
-    "accuracy": "The share of right grades",
-    "mmae": "MAE with every grade counting equally",
-    "qwk": "Agreement beyond chance, weighted quadratically",
-    "spearman": "Rank correlation with the true grade",
-    "kendall": "Rank correlation (tau-b)",
-    "rps": "The error of the probabilities",
-    "coverage": "The share of ranges that hold the true grade",
-    "width": "The grades in a range",
+# An evaluation also scores the prediction intervals.
+MEASURES = METRICS | {
+    "coverage": Metric(None, "Coverage", "share of prediction intervals that hold the true grade"),
+    "width": Metric(None, "Width", "mean number of grades in a prediction interval"),
 }
 
 
@@ -45,17 +37,15 @@ def sections(
     answers = findings(evaluation, any(message.kind == "seen" for message in warnings))
     units = "whole groups" if data.groups is not None else "the rows"
     introduction += (
-        f" The grades of {data.target} run {' < '.join(data.grades)}. Intervals come from "
-        f"resampling {units}: they show how much a score owes to the luck of these rows."
+        f" The grades of {data.target} run {' < '.join(data.grades)}. The confidence intervals "
+        f"come from a bootstrap of {units}, and show how a score would vary from sample to sample."
     )
     scores: list[Item] = [_overview(evaluation, data), _metrics(evaluation)]
-    grades: list[Item] = [_confusions(evaluation), _per_grade(evaluation), _counts(evaluation)]
-    notes: list[Row] = [{"Note": str(note)} for note in data.notes]
-    reading = Table(f"{FOLDER}/reading", "How the table was read", "", notes)
+    scores += [reading_table(data, FOLDER)] if data.notes else []
     return [
         warnings_section([*warnings, *data.notes]),
-        Section("How the model does", introduction, answers, scores + [reading] * bool(notes)),
-        Section("Grade by grade", items=grades),
+        Section("How the model does", introduction, answers, scores),
+        Section("Grade by grade", items=_grade_items(evaluation)),
         Section("Probabilities", items=[_reliability(evaluation), _bands(evaluation)]),
         Section("Drift", items=_drift(evaluation, data.labels)),
     ]
@@ -66,19 +56,17 @@ def summary_text(evaluation: Evaluation) -> str:
     return csv_text([summary.columns, *summary.itertuples(index=False)])
 
 
-def metric_name(metric: str) -> str:
-    return METRIC_NAMES.get(metric, metric.capitalize())
-
-
 def _overview(evaluation: Evaluation, data: Dataset) -> Figure:
-    better = "higher" if evaluation.metric in HIGHER_IS_BETTER else "lower"
-    draw = partial(
-        draw_against_baseline,
-        title=f"Predicting {shorten(data.target)} for {count(len(data.ranks), 'row')}",
-        scores=evaluation.summary.loc[evaluation.metric],
-        names=["the model", f'always "{shorten(evaluation.baseline, 24)}"'],
-        measure=f"{NAMES[evaluation.metric]}, with its 95% interval ({better} is better)",
+    own, always = (
+        evaluation.summary.loc[evaluation.metric],
+        f'always "{shorten(evaluation.baseline, 24)}"',
     )
+    scores = [
+        Score("the model", DOWN, *own[["mean", "low", "high"]]),
+        Score(always, GREY, *own[["baseline", "baseline_low", "baseline_high"]]),
+    ]
+    title = f"Predicting {shorten(data.target)} for {count(len(data.ranks), 'row')}"
+    draw = partial(draw_scores, title=title, scores=scores, metric=METRICS[evaluation.metric])
     source = "these rows" if evaluation.grade_drift is None else "the training rows"
     caption = f"The baseline gives every row the one grade that suits {source} best."
     return Figure("overview", "The model against the baseline", caption, draw, (9.0, 1.9))
@@ -87,8 +75,8 @@ def _overview(evaluation: Evaluation, data: Dataset) -> Figure:
 def _metrics(evaluation: Evaluation) -> Table:
     rows: list[Row] = []
     for metric, score in evaluation.summary.iterrows():
-        better = "higher" if metric in HIGHER_IS_BETTER else "lower"
-        row: Row = {"Metric": metric_name(metric), "Better": "" if metric == "coverage" else better}
+        better = "" if metric == "coverage" else MEASURES[metric].better
+        row: Row = {"Metric": MEASURES[metric].label, "Better": better}
         for group, value, ends in (
             ("Model", "mean", ""),
             ("Baseline", "baseline", "baseline_"),
@@ -99,25 +87,13 @@ def _metrics(evaluation: Evaluation) -> Table:
             remark = "undefined" if is_undefined else ""
             row[group, "value"] = Number(score[value], remark=remark, place=int(is_clear))
             row[group, "95% interval"] = between(score[f"{ends}low"], score[f"{ends}high"])
-        rows.append(row | {"Meaning": MEANINGS[metric]})
+        rows.append(row | {"Meaning": f"The {MEASURES[metric].name}"})
     caption = (
-        "A positive gain favours the model, and is bold if its interval leaves out zero. The "
-        "baseline's probabilities are the grades' shares, and a single grade has no correlation."
+        "A positive gain favours the model, and is bold if its confidence interval excludes zero. "
+        "The baseline's probabilities are the grades' shares, and a single grade has no "
+        "correlation."
     )
     return Table(f"{FOLDER}/metrics", "All metrics", caption, rows)
-
-
-def _confusions(evaluation: Evaluation) -> Figure:
-    counts, grades = evaluation.confusion, list(evaluation.confusion.index)
-    shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
-    side = min(2.6 + 0.25 * len(grades), 8)
-    return Figure(
-        f"{FOLDER}/confusions",
-        "Confusions",
-        "Per cent of the rows of each true grade. Each row adds to 100.",
-        partial(draw_confusions, shares={"": shares}, grades=grades, columns=1),
-        (side + 1, side),
-    )
 
 
 def _per_grade(evaluation: Evaluation) -> Table:
@@ -128,46 +104,47 @@ def _per_grade(evaluation: Evaluation) -> Table:
             "Rows": whole(score["rows"]),
             ("MAE", "value"): Number(score["mae"], style=".2f"),
             ("MAE", "95% interval"): between(score["low"], score["high"], ".2f"),
-            "Recognised": Number(score["recognised"], style=".0%"),
+            "Recall": Number(score["recognised"], style=".0%"),
         }
         if "covered" in score:
-            row["In its range"] = Number(score["covered"], style=".0%")
+            row["Coverage"] = Number(score["covered"], style=".0%")
         row["Share of all rows", "found"] = Number(score["share"], style=".1%")
         row["Share of all rows", "expected"] = Number(score["expected"], style=".1%")
         rows.append(row)
     caption = "The expected share is the mean probability that the model gave the grade."
     if evaluation.coverage:
-        caption += " Ranges keep their promise over all rows, and not for each grade."
-    return Table(f"{FOLDER}/per-grade", "Error for each true grade", caption, rows)
+        caption += " Prediction intervals reach their coverage over all rows, not for each grade."
+    in_csv = {"Recall": "Recognised", "Coverage": "In its range"}
+    return Table(f"{FOLDER}/per-grade", "Error for each true grade", caption, rows, in_csv=in_csv)
 
 
-def _counts(evaluation: Evaluation) -> Table:
-    rows: list[Row] = [
-        {
-            "True grade": grade,
-            **{("Predicted", name): Number(n, style=".7g") for name, n in counts.items()},
-        }
-        for grade, counts in evaluation.confusion.round(1).iterrows()
+def _grade_items(evaluation: Evaluation) -> list[Item]:
+    counts, grades = evaluation.confusion, list(evaluation.confusion.index)
+    shares = counts.div(counts.sum(axis=1), axis=0).to_numpy()
+    rows = matrix_rows(grades, counts.round(1).to_numpy(), "Predicted", ".7g")
+    title, caption = "The confusion matrix as numbers", "Each cell counts rows, or their weight."
+    return [
+        confusion_figure(FOLDER, {"": shares}, grades, "rows"),
+        _per_grade(evaluation),
+        Table(f"{FOLDER}/confusion-counts", title, caption, rows, folded=True),
     ]
-    caption = "Rows, or their weight."
-    return Table(f"{FOLDER}/confusion-counts", "The confusions as numbers", caption, rows, True)
 
 
 def _reliability(evaluation: Evaluation) -> Figure:
-    steps = {
-        grade: bands[bands["rows"] >= FEWEST_IN_A_BAND]
+    thresholds = {
+        grade: bands[bands["rows"] >= FEWEST_IN_A_BIN]
         for grade, bands in evaluation.reliability.groupby("above", sort=False)
     }
-    steps = dict(list(steps.items())[:: -(-len(steps) // MOST_STEPS)])
-    columns = min(len(steps), 3 if len(steps) in (5, 6, 9) else 4)
+    thresholds = dict(list(thresholds.items())[:: -(-len(thresholds) // MOST_THRESHOLDS)])
+    columns = min(len(thresholds), 3 if len(thresholds) in (5, 6, 9) else 4)
     return Figure(
         f"{FOLDER}/calibration",
         "Calibration",
-        "For each step of the scale, rows are grouped by the probability that their grade lies "
-        "above it. Honest probabilities put each point on the diagonal, give or take its 95% "
-        f"interval. Groups of fewer than {FEWEST_IN_A_BAND} rows are left out.",
-        partial(draw_reliability, steps=steps, columns=columns),
-        (1.0 + 2.2 * columns, 0.6 + 2.2 * -(-len(steps) // columns)),
+        "For each threshold between grades, rows are binned by the probability that their grade "
+        "lies above it. Calibrated probabilities put each point on the diagonal, within its 95% "
+        f"confidence interval. Bins of fewer than {FEWEST_IN_A_BIN} rows are left out.",
+        partial(draw_reliability, thresholds=thresholds, columns=columns),
+        (1.0 + 2.2 * columns, 0.6 + 2.2 * -(-len(thresholds) // columns)),
     )
 
 
@@ -177,13 +154,14 @@ def _bands(evaluation: Evaluation) -> Table:
             "Above": band.above,
             "Rows": whole(band.rows),
             "Mean probability": Number(band.forecast, style=".1%"),
-            "How often it was so": Number(band.observed, style=".1%"),
+            "Observed frequency": Number(band.observed, style=".1%"),
             "95% interval": between(band.low, band.high, ".1%"),
         }
         for band in evaluation.reliability.itertuples()
     ]
-    title, caption = "The calibration as numbers", "The intervals are Wilson's."
-    return Table(f"{FOLDER}/calibration-bands", title, caption, rows, folded=True)
+    title, caption = "The calibration as numbers", "The confidence intervals are Wilson's."
+    in_csv = {"Observed frequency": "How often it was so"}
+    return Table(f"{FOLDER}/calibration-bands", title, caption, rows, folded=True, in_csv=in_csv)
 
 
 def _drift(evaluation: Evaluation, labels: dict[str, str]) -> list[Item]:
@@ -201,10 +179,10 @@ def _drift(evaluation: Evaluation, labels: dict[str, str]) -> list[Item]:
         }
         for column in drift.itertuples()
     ]
-    least = "10 points" if has_shares else "a quarter of a standard deviation"
+    least = "10 percentage points" if has_shares else "a quarter of a standard deviation"
     caption = (
-        f"A column has drifted if the change is {least} or more and p, which allows for all that "
-        "was tested, is below 0.05. Drift need not harm the scores, but is the first place to look."
+        f"A column has drifted if the change is {least} or more and p, corrected for multiple "
+        "testing, is below 0.05. Drift need not harm the scores, but is the first place to look."
     )
     table = Table(f"{FOLDER}/drift", "Every column", caption, rows, len(rows) > MOST_COLUMNS)
     if not has_shares:

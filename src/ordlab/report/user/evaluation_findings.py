@@ -3,29 +3,31 @@
 import numpy as np
 import pandas as pd
 
-from ordlab.analysis.decisions import NAMES
 from ordlab.analysis.evaluation import Evaluation
+from ordlab.messages import option
+from ordlab.metrics import METRICS
 from ordlab.report.engine.items import Finding
 from ordlab.report.engine.wording import count, listing, three_decimals
+from ordlab.report.user.shared import hardest_grade
 
 MOST_NAMED = 4
 
-# Smaller faults of the probabilities are of no consequence, however sure: in grades, and as a
-# share of the RPS.
+# Smaller miscalibration is of no consequence, even if it is significant. The shift is in grades,
+# and the overconfidence a share of the RPS.
 LEAST_SHIFT = 0.1
 LEAST_OVERCONFIDENCE = 0.1
 
-# Ranges are set from the training rows, so their coverage is itself off by a little.
+# Prediction intervals are calibrated on a sample, so their coverage is itself off by a little.
 COVERAGE_SLACK = 0.02
 
-# Nothing is promised of a single grade, but one that falls so far short is worth knowing of.
+# Coverage is not guaranteed for each grade, but one that falls this far short is worth naming.
 FAR_SHORT = 0.2
 
 
-def findings(evaluation: Evaluation, is_flattered: bool) -> list[Finding]:
+def findings(evaluation: Evaluation, is_optimistic: bool) -> list[Finding]:
     return [
         _error(evaluation),
-        _baseline(evaluation, is_flattered),
+        _baseline(evaluation, is_optimistic),
         *_hardest_grade(evaluation),
         _calibration(evaluation),
         _coverage(evaluation),
@@ -42,49 +44,49 @@ def _error(evaluation: Evaluation) -> Finding:
     mae, own = summary.loc["mae"], summary.loc[evaluation.metric]
     near = np.triu(np.tril(counts, 1), -1).sum() / counts.sum()
     evidence = (
-        f"The 95% interval is {between(mae['low'], mae['high'], '.2f')}. It gets "
+        f"The 95% confidence interval is {between(mae['low'], mae['high'], '.2f')}. It gets "
         f"{summary.loc['accuracy', 'mean']:.0%} of the rows exactly right, and {near:.0%} within "
         "one grade."
     )
     if mae["mean"] == 0:
         evidence = (
-            "Without a mistake to resample, the intervals show no doubt, though some remains."
+            "With no mistake to resample, the confidence intervals understate the uncertainty."
         )
     if evaluation.metric != "mae":
         evidence += (
-            f" It was made for the {NAMES[evaluation.metric]}, which is "
+            f" It was tuned for the {METRICS[evaluation.metric].name}, which is "
             f"{three_decimals(own['mean'])}."
         )
     return Finding(f"The model is off by {mae['mean']:.2f} grades on average.", "error", evidence)
 
 
-def _baseline(evaluation: Evaluation, is_flattered: bool) -> Finding:
+def _baseline(evaluation: Evaluation, is_optimistic: bool) -> Finding:
     own = evaluation.summary.loc[evaluation.metric]
     question = f'Does it beat always predicting "{evaluation.baseline}"?'
     if np.isnan(own["gain"]):
-        return Finding(question, "untested", f"The {NAMES[evaluation.metric]} is undefined here.")
+        return Finding(
+            question, "untested", f"The {METRICS[evaluation.metric].name} is undefined here."
+        )
     status = "yes" if own["gain_low"] > 0 else "not clearly" if own["gain"] > 0 else "no"
     evidence = (
-        f"Its {NAMES[evaluation.metric]} is {own['mean']:.3f} against {own['baseline']:.3f}: a "
-        f"gain of {own['gain']:.3f} (95% interval {between(own['gain_low'], own['gain_high'])})."
+        f"Its {METRICS[evaluation.metric].name} is {own['mean']:.3f} against "
+        f"{own['baseline']:.3f}: a gain of {own['gain']:.3f} (95% confidence interval "
+        f"{between(own['gain_low'], own['gain_high'])})."
     )
-    if is_flattered and status == "yes":
+    if is_optimistic and status == "yes":
         status, evidence = "in doubt", f"{evidence} But see the warnings."
     return Finding(question, status, evidence)
 
 
 def _hardest_grade(evaluation: Evaluation) -> list[Finding]:
-    grade = evaluation.grades["mae"].idxmax()
-    worst = evaluation.grades.loc[grade]
-    if worst["mae"] == 0:
-        return []
-    mistaken = evaluation.confusion.loc[grade].drop(grade).idxmax()
-    evidence = (
-        f"The table has {count(int(worst['rows']), 'such row')}. They are off by "
-        f"{worst['mae']:.2f} grades on average, {worst['recognised']:.0%} are recognised, and the "
-        f'commonest mistake is "{mistaken}".'
+    grades, rank = evaluation.grades, int(evaluation.grades["mae"].argmax())
+    (n_rows, mae), counts = (
+        grades[["rows", "mae"]].iloc[rank],
+        evaluation.confusion.to_numpy()[rank],
     )
-    return [Finding(f'It does worst on the grade "{grade}".', "weakest", evidence)]
+    return (
+        [hardest_grade([*grades.index], rank, int(n_rows), mae, counts, "weakest")] if mae else []
+    )
 
 
 def _calibration(evaluation: Evaluation) -> Finding:
@@ -98,16 +100,17 @@ def _calibration(evaluation: Evaluation) -> Finding:
         )
     if _is_clear(excess, LEAST_OVERCONFIDENCE * rps):
         faults.append(
-            f"They are {'too sure' if excess['mean'] > 0 else 'too cautious'}: they promise an "
-            f"error (RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
+            "The probabilities are "
+            f"{'overconfident' if excess['mean'] > 0 else 'underconfident'}: they imply an error "
+            f"(RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
         )
-    question = "Can its probabilities be taken at face value?"
+    question = "Are its probabilities well calibrated?"
     if faults:
         return Finding(question, "no", " ".join(faults))
     evidence = (
-        f"The true grade less the expected one is {shift['mean']:+.2f} on average (95% interval "
-        f"{between(shift['low'], shift['high'], '+.2f')}). They promise an error (RPS) of "
-        f"{rps - excess['mean']:.3f}, and reach {rps:.3f}."
+        f"The true grade minus the expected one is {shift['mean']:+.2f} on average (95% "
+        f"confidence interval {between(shift['low'], shift['high'], '+.2f')}). The probabilities "
+        f"imply an error (RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
     )
     return Finding(question, "no fault found", evidence)
 
@@ -121,23 +124,23 @@ def _coverage(evaluation: Evaluation) -> Finding:
         reason = (
             "This model has none: fit it again."
             if evaluation.grade_drift is None
-            else "It was fitted to too few rows for ranges of 90%. Try a lower coverage."
+            else f"It was fitted to too few rows for a coverage of 90%. Lower {option('coverage')}."
         )
-        return Finding("Do its ranges hold the true grade?", "untested", reason)
+        return Finding("Do its prediction intervals hold the true grade?", "untested", reason)
     covered, width = evaluation.summary.loc["coverage"], evaluation.summary.loc["width", "mean"]
-    promised = evaluation.coverage
-    status = "yes" if covered["mean"] >= promised - COVERAGE_SLACK else "not clearly"
-    if status != "yes" and covered["high"] < promised:
+    nominal = evaluation.coverage
+    status = "yes" if covered["mean"] >= nominal - COVERAGE_SLACK else "not clearly"
+    if status != "yes" and covered["high"] < nominal:
         status = "no"
     evidence = (
-        f"They hold it for {covered['mean']:.1%} of the rows (95% interval "
+        f"They hold it for {covered['mean']:.1%} of the rows (95% confidence interval "
         f"{between(covered['low'], covered['high'], '.1%')}), and span {width:.1f} of the "
         f"{len(evaluation.grades)} grades on average."
     )
     judged = evaluation.grades.loc[evaluation.grades["rows"] >= 5, "covered"]
-    if judged.min() < promised - FAR_SHORT:
+    if judged.min() < nominal - FAR_SHORT:
         evidence += f' Of the rows of grade "{judged.idxmin()}" they hold only {judged.min():.0%}.'
-    question = f"Do its ranges hold the true grade {100 * promised:g}% of the time?"
+    question = f"Do its prediction intervals hold the true grade {100 * nominal:g}% of the time?"
     return Finding(question, status, evidence)
 
 
@@ -162,7 +165,9 @@ def _drift(evaluation: Evaluation) -> Finding:
     if names:
         sentences.append("Check for a change of unit or of coding; if there is none, fit again.")
         return Finding(f"Drifted since training: {listing(names)}.", "caution", " ".join(sentences))
-    evidence = "No share of a column's values moved by 10 points and by more than chance."
+    evidence = (
+        "No share of a column's values moved by 10 percentage points and by more than chance."
+    )
     if grades is None:
         evidence = "No column's mean moved clearly. This model keeps nothing else to compare."
     return Finding("No column has clearly drifted since training.", "no fault found", evidence)

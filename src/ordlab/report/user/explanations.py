@@ -1,20 +1,20 @@
 """Why the methods decide as they do on a user's table, from the fits' stored explanations."""
 
 from collections import defaultdict
-from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
 import numpy as np
 from scipy import stats
 
-from ordlab.report.engine.items import Cell, Figure, Finding, Item, Number, Row, Section, Table
+from ordlab.core.arrays import Floats
+from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Section, Table
 from ordlab.report.engine.wording import listing
-from ordlab.report.papers.ensemble import member_weights
 from ordlab.report.statistics import Estimate
-from ordlab.report.studies.results import test_to_train
+from ordlab.report.studies.ranking import member_weights
 from ordlab.report.user import plots
 from ordlab.report.user.comparison import Comparison
+from ordlab.report.user.plots import Effect
 from ordlab.report.user.typical_cases import case_tables
 
 DRAWN_COLUMNS = 15
@@ -33,21 +33,10 @@ INTRODUCTION = (
 )
 
 
-@dataclass(frozen=True)
-class Effect:
-    """What one column does in one method. `sign` is 0 unless it pushes one way."""
-
-    column: str
-    rise: Estimate
-    margin: float  # how large a rise chance could give
-    sign: int
-    words: str
-
-
 def explanations(comparison: Comparison, title: str) -> Section:
     n_columns = comparison.task.data.inputs.shape[1]
     effects = {
-        method: _effects(parts, test_to_train(comparison.task), n_columns)
+        method: _effects(parts, comparison.task.test_to_train, n_columns)
         for method in comparison.learners
         if (parts := _recorded(comparison, method, "importance"))
     }
@@ -57,13 +46,13 @@ def explanations(comparison: Comparison, title: str) -> Section:
     columns = [effect.column for effect in effects[best]]
     items: list[Item] = [_importance(comparison, best, effects[best]), _rises(comparison, effects)]
     items += _prototype_items(comparison, columns)
-    items += _step_items(comparison)
+    items += _threshold_items(comparison)
     items.append(member_weights(comparison.results, [comparison.task], comparison.folder))
     introduction = INTRODUCTION
     if len(columns) < n_columns:
         introduction += (
-            f" Of the {n_columns:,} columns, only the {len(columns)} that go most with the grade "
-            "were shuffled, so one that matters only together with others may be missed."
+            f" Of the {n_columns:,} columns, only the {len(columns)} most correlated with the "
+            "grade were shuffled, so one that matters only together with others may be missed."
         )
     return Section(title, introduction, [_finding(comparison.labels[best], effects[best])], items)
 
@@ -77,26 +66,26 @@ def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
 def _effects(
     splits: list[list[dict[str, Any]]], test_to_train: float, n_columns: int
 ) -> list[Effect]:
-    """The clear ones first."""
-    # In a wide table some noise would clear any fixed bar, so the bar rises with the columns.
-    # Those that were not shuffled count too, since the others were picked for a link to the grade.
-    bar = max(LEAST_ERRORS, stats.norm.isf(0.25 / n_columns))
-    effects = [_effect(entries, bar, test_to_train) for entries in zip(*splits, strict=True)]
+    """The effect of each column, the significant ones first."""
+    # In a wide table some noise would clear any fixed critical value, so it rises with the columns.
+    # Those that were not shuffled count too, since the others were picked for their correlation.
+    critical = max(LEAST_ERRORS, stats.norm.isf(0.25 / n_columns))
+    effects = [_effect(entries, critical, test_to_train) for entries in zip(*splits, strict=True)]
     return sorted(effects, key=lambda effect: (effect.words == UNCLEAR, -effect.rise.mean))
 
 
-def _effect(entries: tuple[dict[str, Any], ...], bar: float, test_to_train: float) -> Effect:
+def _effect(entries: tuple[dict[str, Any], ...], critical: float, test_to_train: float) -> Effect:
     column, rise = entries[0]["column"], Estimate.of([entry["rise"] for entry in entries])
     error = _standard_error(entries, rise, test_to_train)
-    if rise.mean <= max(LEAST_RISE, bar * error):
-        return Effect(column, rise, bar * error, 0, UNCLEAR)
-    return Effect(column, rise, bar * error, *_direction(entries))
+    if rise.mean <= max(LEAST_RISE, critical * error):
+        return Effect(column, rise, critical * error, 0, UNCLEAR)
+    return Effect(column, rise, critical * error, *_direction(entries))
 
 
 def _standard_error(
     entries: tuple[dict[str, Any], ...], rise: Estimate, test_to_train: float
 ) -> float:
-    """Of the mean rise.
+    """The standard error of the mean rise in MAE.
 
     A chance link between a column and the grade is in every split, so splits that agree prove
     little. What counts is the spread between rows, unless that between splits is larger, and more
@@ -115,9 +104,9 @@ def _direction(entries: tuple[dict[str, Any], ...]) -> tuple[int, str]:
                 shifts[level].append(shift)
         levels = sorted(shifts, key=lambda level: sum(shifts[level]) / len(entries))
         return 0, f"highest for {levels[-1]}, lowest for {levels[0]}"
-    of_gaps = np.mean([entry["gap_direction"] for entry in entries])
-    if abs(of_gaps) >= ONE_WAY:
-        return 0, f"a missing value gives a {'higher' if of_gaps > 0 else 'lower'} grade"
+    of_missing = np.mean([entry["gap_direction"] for entry in entries])
+    if abs(of_missing) >= ONE_WAY:
+        return 0, f"a missing value gives a {'higher' if of_missing > 0 else 'lower'} grade"
     direction = np.mean([entry["direction"] for entry in entries])
     sign = int(np.sign(direction)) if abs(direction) >= ONE_WAY else 0
     return sign, DIRECTIONS[sign]
@@ -133,25 +122,18 @@ def _finding(label: str, effects: list[Effect]) -> Finding:
         for effect in strongest
     )
     names = listing(effect.column for effect in strongest)
-    return Finding(f"{label} leans most on {names}.", "why", evidence)
+    return Finding(f"{label} relies most on {names}.", "why", evidence)
 
 
 def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> Figure:
     shown = effects[:DRAWN_COLUMNS]
-    draw = partial(
-        plots.draw_importance,
-        names=[effect.column for effect in shown],
-        rises=np.array([effect.rise.mean for effect in shown]),
-        margins=np.array([effect.margin for effect in shown]),
-        signs=[effect.sign for effect in shown],
-        words=[effect.words for effect in shown],
-    )
     return Figure(
         f"{comparison.folder}/importance",
         f"Which columns {comparison.labels[method]} needs",
-        "How much the error on held-out rows rises when a column takes the values of other rows, "
-        "and which way it moves the prediction. A bar whose whisker reaches 0 could be chance.",
-        draw,
+        "Permutation importance: how much the error on held-out rows rises when a column takes "
+        "the values of other rows, and which way it moves the prediction. A bar whose whisker "
+        "reaches 0 could be chance.",
+        partial(plots.draw_importance, effects=shown),
         (10.0, 0.9 + 0.28 * len(shown)),
     )
 
@@ -183,24 +165,17 @@ def _prototype_items(comparison: Comparison, columns: list[str]) -> list[Item]:
     relevance = _recorded(comparison, method, "relevance")[0]
     projection = _recorded(comparison, method, "projection")[0]
     label, folder, data = comparison.labels[method], comparison.folder, comparison.task.data
+    cases = _recorded(comparison, method, "cases")
     side = 2.4 + 0.42 * len(relevance["inputs"])
     return [
-        *(
-            table
-            for cases in _recorded(comparison, method, "cases")[:1]
-            for table in case_tables(data, label, folder, cases, columns[:LISTED_COLUMNS])
-        ),
+        *(case_tables(data, label, folder, cases[0], columns[:LISTED_COLUMNS]) if cases else []),
         Figure(
             f"{folder}/relevance",
             f"The relevance matrix of {label}",
             "The distance that it learnt on the first split, among the standardised inputs that "
             "weigh most. The diagonal is each input's share of the distance. A positive entry off "
             "it means that two inputs add up, and a negative one that one offsets the other.",
-            partial(
-                plots.draw_relevance,
-                names=relevance["inputs"],
-                matrix=np.array(relevance["matrix"]),
-            ),
+            partial(plots.draw_relevance, relevance=relevance),
             (side + 1, side - 0.8),
         ),
         Figure(
@@ -214,18 +189,18 @@ def _prototype_items(comparison: Comparison, columns: list[str]) -> list[Item]:
     ]
 
 
-def _step_items(comparison: Comparison) -> list[Item]:
+def _threshold_items(comparison: Comparison) -> list[Item]:
     """From the best method whose kernels have a width for each column."""
     for method in comparison.learners:
         splits = _recorded(comparison, method, "steps")
         if splits and any(np.ptp(shares) > 1e-9 for shares in splits[0]["shares"].values()):
-            return _steps(comparison, method, splits)
+            return _kernel_items(comparison, method, splits)
     return []
 
 
-def _steps(comparison: Comparison, method: str, splits: list[dict[str, Any]]) -> list[Item]:
+def _kernel_items(comparison: Comparison, method: str, splits: list[dict[str, Any]]) -> list[Item]:
     grades = comparison.task.data.grades
-    steps = [*(f"above {grade}" for grade in grades[:-1]), "all grades"]
+    thresholds = [*(f"above {grade}" for grade in grades[:-1]), "all grades"]
     weights = np.mean([split["weights"] for split in splits], axis=0)
     shares = {
         column: np.mean([split["shares"][column] for split in splits], axis=0)
@@ -233,37 +208,40 @@ def _steps(comparison: Comparison, method: str, splits: list[dict[str, Any]]) ->
     }
     columns = sorted(shares, key=lambda column: -shares[column] @ weights)
     shown = columns[:DRAWN_COLUMNS]
-    rows: list[Row] = [
-        {"Column": "(weight of the kernel)"}
-        | _by_step(steps, [Number(w, style=".2f") for w in weights])
+
+    def row(name: str, values: Floats, style: str) -> Row:
+        cells = zip(thresholds, values, strict=True)
+        return {"Column": name, **{("Threshold", at): Number(n, style=style) for at, n in cells}}
+
+    rows = [row("(weight of the kernel)", weights, ".2f")] + [
+        row(column, np.median([split["widths"][column] for split in splits], axis=0), ".3g")
+        for column in columns
+        if column in splits[0]["widths"]
     ]
-    for column in columns:
-        if column in splits[0]["widths"]:
-            widths = np.median([split["widths"][column] for split in splits], axis=0)
-            rows.append(
-                {"Column": column, **_by_step(steps, [Number(w, style=".3g") for w in widths])}
-            )
     matrix = np.array([shares[column] for column in shown])
     return [
         Figure(
             f"{comparison.folder}/steps",
-            "Which columns matter at which step of the scale",
+            "Which columns matter at which threshold of the scale",
             f'{comparison.labels[method]} learns a kernel for each question "is the grade above '
             "this one?\", and one for all grades at once. Cells give each column's share of that "
             "kernel's distance, and bars the kernel's weight in the model; means over the splits.",
-            partial(plots.draw_steps, names=shown, steps=steps, shares=matrix, weights=weights),
-            (min(3.2 + 0.8 * len(steps), 10.8), 2.2 + 0.26 * len(shown)),
+            partial(
+                plots.draw_thresholds,
+                names=shown,
+                thresholds=thresholds,
+                shares=matrix,
+                weights=weights,
+            ),
+            (min(3.2 + 0.8 * len(thresholds), 10.8), 2.2 + 0.26 * len(shown)),
         ),
         Table(
             f"{comparison.folder}/widths",
             "Kernel widths in the table's units",
-            "Two rows that differ by about this much in a numeric column start to look unalike at "
-            "that step. Medians over the splits.",
+            "Two rows that differ by about this much in a numeric column start to count as "
+            "dissimilar at that threshold. Medians over the splits.",
             rows,
             folded=True,
+            in_csv={f"Threshold {name}": f"Step {name}" for name in thresholds},
         ),
     ]
-
-
-def _by_step(steps: list[str], cells: list[Cell]) -> Row:
-    return {("Step", step): cell for step, cell in zip(steps, cells, strict=True)}

@@ -14,7 +14,7 @@ from ordlab.report.statistics import LEVEL, holm
 from ordlab.report.user import odds_plots as plots
 from ordlab.report.user import odds_tables as tables
 from ordlab.report.user.odds_plots import Line
-from ordlab.report.user.warnings import warnings_section
+from ordlab.report.user.shared import warnings_section
 
 MOST_FINDINGS = 5
 MOST_NAMED = 12

@@ -18,7 +18,7 @@ def case_tables(
 ) -> list[Table]:
     people = "rows" if data.groups is None else "groups"
     key = (
-        "A number is a median, with the middle half of the values in brackets; a category is the "
+        "A number is a median, with the quartiles in brackets; a category is the "
         "commonest, with its share. Only measured values count, and n says how many where some "
         f"are missing. A case needs {FEWEST_PEOPLE} {people}, and a value {FEWEST_MEASURED}."
     )
@@ -26,39 +26,32 @@ def case_tables(
         key += f" These are the {len(columns)} most important columns."
     sizes = np.bincount(data.once().ranks, minlength=len(data.grades))
     by_grade = [case for case in cases["grades"] if sizes[case["rank"]]]
-    typical = [_size_row(data, by_grade, sizes)]
+    headers = [("Grade", data.grades[case["rank"]]) for case in by_grade]
+    texts = {"(rows described)": [_size(case, sizes[case["rank"]]) for case in by_grade]}
     if any("values" in case for case in by_grade):
-        typical += [_column_row(data, by_grade, column) for column in columns]
+        texts |= {name: [_text(case, data.inputs[name]) for case in by_grade] for name in columns}
+    typical: list[Row] = [
+        {"Column": name, **dict(zip(headers, line, strict=True))} for name, line in texts.items()
+    ]
     caption = (
         f"{label} gives a row the grade of the nearest prototype. These are the table's rows that "
-        "it grades rightly, as trained on the first split, so they are the clearer cases of each "
-        f"grade. {key}"
+        "it classifies correctly, as trained on the first split, so they are the clearer cases of "
+        f"each grade. {key}"
     )
     tables = [Table(f"{folder}/typical-cases", "A typical case of each grade", caption, typical)]
     shown = [case for case in cases["prototypes"] if "values" in case]
     if shown:
         shown.sort(key=lambda case: (case["rank"], -case["rows"]))
         rows = [_prototype_row(data, case, columns) for case in shown]
-        caption = f"The rows of its own grade that each prototype wins. {key}"
+        caption = f"The rows of its own grade to which each prototype is the nearest. {key}"
         if n_hidden := len(cases["prototypes"]) - len(shown):
-            caption += f" Left out for winning fewer: {count(n_hidden, 'prototype')}."
+            caption += f" Left out for having too few rows: {count(n_hidden, 'prototype')}."
         tables.append(Table(f"{folder}/prototypes", "Each prototype", caption, rows, folded=True))
     return tables
 
 
-def _size_row(data: Dataset, cases: list[Case], sizes: Any) -> Row:
-    row: Row = {"Column": "(rows described)"}
-    for case in cases:
-        text = f"{case['rows']:,} of {sizes[case['rank']]:,}"
-        row["Grade", data.grades[case["rank"]]] = text + ("" if "values" in case else ": too few")
-    return row
-
-
-def _column_row(data: Dataset, cases: list[Case], column: str) -> Row:
-    row: Row = {"Column": column}
-    for case in cases:
-        row["Grade", data.grades[case["rank"]]] = _text(case, data.inputs[column])
-    return row
+def _size(case: Case, n_rows: int) -> str:
+    return f"{case['rows']:,} of {n_rows:,}" + ("" if "values" in case else ": too few")
 
 
 def _prototype_row(data: Dataset, case: Case, columns: list[str]) -> Row:
@@ -84,7 +77,7 @@ def _text(case: Case, column: pd.Series) -> str:
 
 
 def _rounded(quartiles: list[float]) -> list[str]:
-    """With two digits of the distance between the outer ones, and without closing zeros."""
+    """Rounded to two significant digits of the interquartile range, without trailing zeros."""
     reach = quartiles[-1] - quartiles[0] or abs(quartiles[0]) / 100 or 1
     decimals = int(np.clip(1 - np.floor(np.log10(reach)), 0, 15))
     return [np.format_float_positional(value, decimals, trim="-") for value in quartiles]

@@ -1,15 +1,20 @@
 """How the methods' grids and defaults were chosen, to stand beside the claims that it bears on."""
 
 from collections import defaultdict
+from functools import cache
 
-from ordlab.catalogue.entries import Config
+from ordlab.catalogue.entries import Config, default_config
 from ordlab.report.engine.items import Finding
 from ordlab.report.engine.wording import listing
-from ordlab.report.papers.layout import shipped
 from ordlab.report.studies.results import Results
 
 UNSTATED = "the config does not say how these settings were chosen."
 CHANGED = "this run's config changes the shipped settings, and does not say how it chose them."
+
+
+@cache
+def shipped() -> Config:
+    return default_config()
 
 
 def choices(results: Results, methods: list[str]) -> list[Finding]:
