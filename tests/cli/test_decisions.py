@@ -258,4 +258,4 @@ def test_compare_trains_scores_and_ranks_by_weights_and_costs(capsys):
     assert means["median", "mae"] == pytest.approx(expected, abs=1e-4)
     cost = means["proportionalodds", "cost"]
     assert f"1. proportionalodds  {cost:.3f}" in capsys.readouterr().out
-    assert f"has a mean cost of {cost:.2f} a row" in Path("report/index.html").read_text("utf-8")
+    assert f"mean cost is {cost:.2f}" in Path("report/index.html").read_text("utf-8")

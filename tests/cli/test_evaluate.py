@@ -72,7 +72,7 @@ def test_the_baseline_is_that_of_training_however_the_grades_have_moved(model):
 def test_the_page_and_the_summary_are_written_and_text_stays_text(run):
     said = run(rows(1), "--out=report")
     assert "Warning" not in said
-    assert "face value? No fault found." in said
+    assert "well calibrated? No fault found." in said
     assert "No column has clearly drifted" in said
     summary = pd.read_csv("report/summary.csv", index_col="metric")
     assert f"off by {summary.loc['mae', 'mean']:.2f} grades" in said
@@ -87,7 +87,7 @@ def test_the_page_and_the_summary_are_written_and_text_stays_text(run):
 def test_a_world_that_has_changed_is_told(run):
     said = run(rows(1, slope=0))
     assert '"<b>"? No.' in said
-    assert "too sure" in said
+    assert "overconfident" in said
     assert "of the time? No." in said
     assert "higher on average than it expects" in run(rows(1, shift=1.5))
     assert "Drifted since training: other." in run(rows(1).eval("other = other + 1"))
@@ -130,7 +130,7 @@ def test_a_model_is_judged_by_its_own_costs_and_merged_grades():
 @pytest.mark.parametrize("n_rows", [1, 12])
 def test_a_handful_of_rows_of_one_grade_is_scored_with_a_warning(run, n_rows):
     said = run(rows(1).query("y == '<b>'")[:n_rows], *["--out=report"] * (n_rows == 1))
-    assert f"Warning: The table is worth only {n_rows} independent row" in said
+    assert f"Warning: The effective sample size is only {n_rows} independent row" in said
     assert "nan" not in said
 
 

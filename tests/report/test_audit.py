@@ -44,7 +44,7 @@ def test_an_overshoot_reaches_a_number_and_explains_nothing():
     tasks = [abalone("lvq", 1.5), abalone("lvq-easy", 0.2)]
     found = finding(tasks, "Easy, on", experiments=EXPERIMENTS)
     assert found.status == "explains none"
-    assert "goes past the published error on abalone (2)" in found.evidence
+    assert "goes below the published error on abalone (2)" in found.evidence
     total = finding(tasks, "With the audit's variants", experiments=EXPERIMENTS)
     assert total.statement.endswith("2 of 2 errors are reached: 0 reproduced and 2 better.")
     row = table(tasks, "tally", experiments=EXPERIMENTS)[0]
@@ -68,8 +68,8 @@ def test_a_spoilt_match_counts_against_a_variant():
     ]
     found = finding(tasks, "Coarse, on the 6 errors", experiments=EXPERIMENTS)
     assert found.status == "fits no better"
-    assert "gains a match on abalone" in found.evidence
-    assert re.search("spoils a match on [^.]*boston", found.evidence)
+    assert "newly reproduces the error on abalone" in found.evidence
+    assert re.search("no longer reproduces the error on [^.]*boston", found.evidence)
 
 
 def test_a_variant_is_judged_at_the_other_l_min_too():
@@ -115,7 +115,7 @@ def test_eleven_levels_rescores_table_6_as_well():
     assert table_4["Variant"].value == pytest.approx(6 / 11)
     assert table_6["Variant"].value == pytest.approx(table_6["Stated protocol"].value * 6 / 11)
     evidence = finding([wine], "eleven levels, on the 2", experiments=EXPERIMENTS).evidence
-    assert "It spoils a match on redwine (1)" in evidence
+    assert "It no longer reproduces the error on redwine (1)" in evidence
     assert "audit/eleven-levels" not in items(make_study(wine))
 
 

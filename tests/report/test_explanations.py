@@ -46,7 +46,7 @@ def test_columns_that_were_not_shuffled_raise_the_bar_and_are_mentioned():
 
 def test_a_chance_link_that_every_split_shares_is_not_named():
     found = section({"noise": (0.03, 0.04, 0), "dose": (0.5, 0.09, 0), "age": (0.025, 0.005, 0)})
-    assert found.findings[0].statement.endswith("leans most on dose and age.")
+    assert found.findings[0].statement.endswith("relies most on dose and age.")
     last = list(found.items[1].rows[-1].values())
     assert (last[0], last[1], last[2].remark) == ("noise", "no clear effect", "")
 

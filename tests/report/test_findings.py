@@ -30,7 +30,11 @@ KERNEL_SETS = list(published.by_dataset("kernel-datasets"))
         ([0.8] * 8, "holds", "20% lower on average, and lower on 8 of 8 data sets, p = 0.008"),
         ([0.8] * 5, "too few data sets", "on 5 of 5 data sets."),
         ([0.8, 1.0], "too few data sets", "1 of 2 data sets (equal on 1)"),
-        ([0.8] * 5 + [1.2] * 3, "no clear difference", "95% interval: 20% lower to 20% higher"),
+        (
+            [0.8] * 5 + [1.2] * 3,
+            "no clear difference",
+            "95% confidence interval: 20% lower to 20% higher",
+        ),
         ([1.2] * 8, "does not hold", "20% higher"),
     ],
 )
@@ -42,15 +46,17 @@ def test_ordinal_against_nominal(ordinal, status, words):
     assert words in found.evidence
 
 
-def test_an_average_that_one_data_set_carries_says_so_and_proves_nothing():
+def test_an_average_that_one_data_set_dominates_says_so_and_proves_nothing():
     errors = dict(zip(BENCHMARKS, [0.98, 1.02] * 4, strict=True)) | {"cars": 0.2}
     tasks = [make_task("lvq", name, {"omlvq": 1, "ogmlvq": e}) for name, e in errors.items()]
     found = finding(tasks, "OGMLVQ beats OMLVQ")
     assert found.status == "no clear difference"
-    assert "16% lower on average (cars carries much of that: without it, 0.0%" in found.evidence
+    assert (
+        "16% lower on average (cars accounts for much of that: without it, 0.0%" in found.evidence
+    )
     (row,) = table(tasks, "lvq/wilcoxon")
     assert row["Ratio of MAE"].remark == "1.000 without cars"
-    assert "carries" not in finding(tasks[:8], "OGMLVQ beats OMLVQ").evidence.split("paper")[0]
+    assert "accounts" not in finding(tasks[:8], "OGMLVQ beats OMLVQ").evidence.split("paper")[0]
 
 
 @pytest.mark.parametrize(
@@ -67,9 +73,9 @@ def test_no_evidence_against_uokl_is_set_beside_the_papers_gap(uokl, status, exc
     tasks = [make_task("kernel", name, {"svorim": 0.4, "uokl": error}) for name, error in pairs]
     found = finding(tasks, "UOKL does worse")
     assert found.status == status
-    assert "95% interval" in found.evidence
+    assert "95% confidence interval" in found.evidence
     assert "In the paper it is 33% higher on average, and lower on 1." in found.evidence
-    assert ("outside our interval" in found.evidence) == excluded
+    assert ("outside our confidence interval" in found.evidence) == excluded
 
 
 @pytest.mark.parametrize(("wobble", "status"), [(0.01, "holds"), (0.2, "does not hold")])
@@ -107,7 +113,7 @@ def test_gains_get_a_verdict_only_on_all_of_the_papers_data_sets():
     assert (whole.verdict, partial.verdict) == ("reproduced", "")
 
 
-def test_a_gain_that_one_data_set_carries_is_also_given_without_it():
+def test_a_gain_that_one_data_set_dominates_is_also_given_without_it():
     errors = {"cars": 0.2, "redwine": 0.98}
     tasks = [make_task("lvq", name, {"mlvq": 1.0, "omlvq": e}) for name, e in errors.items()]
     cell = table(tasks, "lvq/gains")[0]["MAE (%)", "ours"]
@@ -149,7 +155,7 @@ def test_auto_meets_the_printed_errors_by_the_verdict_rule():
     found = finding(tasks, "best MAE that the papers print")
     assert found.statement.endswith("on 4 rows: 1 better, 2 level and 1 worse.")
     assert "worse on computer (0.700 against 0.565)" in found.evidence
-    assert "cars carries much of that: without it, 6.5% higher" in found.evidence
+    assert "cars accounts for much of that: without it, 6.5% higher" in found.evidence
     assert "with them the count is 1 better, 0 level and 3 worse" in found.evidence
     assert [row["Ratio"].place for row in table(tasks, "extended/best-printed")] == [0, 0, 0, 1]
 
@@ -210,9 +216,11 @@ def test_a_table_is_compared_with_the_median_even_unasked(splits, error, status)
 
 def test_a_table_tells_close_rivals_from_beaten_ones():
     task = make_task("table", "mine", {"far": 1.0, "close": 0.51, "best": 0.5, "median": 2.5}, 6)
-    assert finding([task], "the least of 3").statement.startswith("BEST is off by 0.50")
+    assert finding([task], "the lowest of 3").statement.startswith(
+        "BEST's mean absolute error is 0.50"
+    )
     evidence = finding([task], "clearly ahead").evidence
-    assert "cannot tell it from CLOSE" in evidence
+    assert "does not differ significantly from CLOSE" in evidence
     assert "ahead of FAR" in evidence
 
 

@@ -96,5 +96,5 @@ def test_fewer_pairs_than_the_fewest_cannot_be_significant():
         ([-0.9], None),
     ],
 )
-def test_which_effect_carries_a_mean(effects, expected):
+def test_which_effect_dominates_a_mean(effects, expected):
     assert statistics.influential_effect(np.array(effects)) == expected
