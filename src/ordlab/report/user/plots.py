@@ -104,7 +104,7 @@ def draw_projection(canvas: Canvas, projection: dict[str, Any], grades: list[str
     x, y = np.transpose(projection["rows"])
     axes.scatter(x, y, 18, projection["ranks"], alpha=0.8, linewidths=0, **scale)
     x, y = np.transpose(projection["prototypes"])
-    star = {"marker": "*", "edgecolors": INK, "linewidths": 0.6} | scale
+    star: dict[str, Any] = {"marker": "*", "edgecolors": INK, "linewidths": 0.6} | scale
     stars = axes.scatter(x, y, 230, projection["prototype_ranks"], **star)
     axes.set(xlabel="first axis of the learnt space", ylabel="second axis")
     ticks = range(0, len(grades), -(-len(grades) // parts.MOST_TICKS))

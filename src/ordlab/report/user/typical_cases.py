@@ -27,7 +27,7 @@ def case_tables(
     sizes = np.bincount(data.once().ranks, minlength=len(data.grades))
     by_grade = [case for case in cases["grades"] if sizes[case["rank"]]]
     headers = [("Grade", data.grades[case["rank"]]) for case in by_grade]
-    texts = {"(rows described)": [_size(case, sizes[case["rank"]]) for case in by_grade]}
+    texts = {"(rows described)": [_size(case, int(sizes[case["rank"]])) for case in by_grade]}
     if any("values" in case for case in by_grade):
         texts |= {name: [_text(case, data.inputs[name]) for case in by_grade] for name in columns}
     typical: list[Row] = [
