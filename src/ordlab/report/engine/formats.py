@@ -32,7 +32,8 @@ LATEX_OPENING = r"""% Compiles alone, or by \input with booktabs, graphicx and l
 \ifx\documentclass\usepackage\def\finishtable{}\else
 \documentclass{article}
 \usepackage[T1]{fontenc}
-\usepackage{lmodern,booktabs,graphicx,longtable}
+\IfFileExists{lmodern.sty}{\usepackage{lmodern}}{}
+\usepackage{booktabs,graphicx,longtable}
 \usepackage[a4paper,landscape,margin=15mm]{geometry}
 \pagestyle{empty}\def\finishtable{\end{document}}
 \begin{document}\fi"""
