@@ -241,3 +241,19 @@ class ScoringClassifier(OrdinalClassifier):
         self.calibrate_by(groups)
         if self.calibration == "fit":
             self.calibrate()
+
+
+class ThresholdClassifier(ScoringClassifier):
+    """Base class of threshold models. A subclass defines `_project`, and fits `thresholds_`."""
+
+    thresholds_: Floats
+
+    def project(self, X: Any) -> Floats:
+        """The latent score of each row. Its rank is the number of `thresholds_` below it."""
+        return self._project(self._check_rows(X))
+
+    def _project(self, X: Floats) -> Floats:
+        raise NotImplementedError
+
+    def _step_scores(self, X: Floats) -> Floats:
+        return np.asarray(self._project(X)[:, None] - self.thresholds_)

@@ -1,5 +1,6 @@
 """The baseline that every method should beat."""
 
+from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -10,6 +11,7 @@ from ordlab.core.arrays import Floats
 from ordlab.core.probability import exceeds
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class MedianGrade(OrdinalClassifier):
     """Predict the median training grade, whatever the row holds.
 
@@ -34,16 +36,9 @@ class MedianGrade(OrdinalClassifier):
     array([2])
     """
 
-    def __init__(
-        self,
-        *,
-        classes: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.classes = classes
-        self.order = order
-        self.class_weight = class_weight
+    classes: Any = None
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Count the grades."""

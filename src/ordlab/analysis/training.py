@@ -3,17 +3,15 @@
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
-from sklearn.base import clone
 
 from ordlab.analysis.decisions import HeldOut, Loss, Rule
-from ordlab.base import OrdinalClassifier, ScoringClassifier, fold_inputs
+from ordlab.base import OrdinalClassifier, ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
-from ordlab.core.folds import make_folds
+from ordlab.core.cross_validation import out_of_fold
+from ordlab.core.folds import Split, make_folds
 from ordlab.core.probability import grade_probabilities
 from ordlab.core.scorer import Scorer
-from ordlab.core.weights import take, weight_argument
-from ordlab.errors import DivergenceError
+from ordlab.core.weights import take
 from ordlab.methods.search import OrdinalSearchCV
 
 FOLDS = 3
@@ -92,24 +90,14 @@ def _calibrate_on_cases(fitted: OrdinalClassifier, X: Floats) -> None:
 def _cross_predict(search: OrdinalSearchCV, rows: Rows) -> Floats:
     """Held-out P(y > k) of the chosen point, with NaN for the rows that were never held out."""
     X, ranks, groups, weights = rows
-    exceedance = np.full((len(X), len(search.grades_) - 1), np.nan)
-
-    def predict(train: Ints, held: Ints) -> None:
-        # A sample of evenly spaced rows, taken in the order of their grades, keeps their shares.
-        step = -(-len(train) // MOST_TRAINING_ROWS)
-        train = np.sort(train[np.argsort(ranks[train], kind="stable")[::step]])
-        if np.ptp(ranks[train]) == 0:
-            return
-        model = clone(search.best_estimator_)
-        X_train, X_held = fold_inputs(model, X, (train, held))
-        try:
-            model.fit(X_train, ranks[train], **weight_argument(take(weights, train)))
-        except DivergenceError:
-            return
-        exceedance[held] = model.predict_exceedance(X_held)
-
     folds = make_folds(ranks, FOLDS, search.random_state, groups)
     n_folds = 1 + np.searchsorted(np.cumsum([len(held) for _, held in folds]), ENOUGH_HELD_ROWS)
-    threads = Parallel(search.n_jobs, require="sharedmem")
-    threads(delayed(predict)(*fold) for fold in folds[:n_folds])
-    return exceedance
+    splits = []
+    for train, held in folds[:n_folds]:
+        # Evenly spaced rows, in the order of their grades, are a stratified sample.
+        stride = -(-len(train) // MOST_TRAINING_ROWS)
+        train = np.sort(train[np.argsort(ranks[train], kind="stable")[::stride]])
+        if np.ptp(ranks[train]) > 0:
+            splits.append(Split(train, held, take(weights, train)))
+    best = search.best_estimator_
+    return out_of_fold(best, "predict_exceedance", X, ranks, splits, search.n_jobs)

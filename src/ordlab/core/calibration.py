@@ -3,6 +3,7 @@
 import threading
 import warnings
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 from weakref import WeakKeyDictionary
 
@@ -11,17 +12,16 @@ from scipy.special import expit
 from sklearn.base import clone
 
 from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.cross_validation import out_of_fold
 from ordlab.core.folds import (
     MANY_CASES,
     Split,
     check_groups,
     equal_rows,
-    fold_inputs,
     make_folds,
     make_splits,
 )
-from ordlab.core.weights import Weights, take, weight_argument
-from ordlab.errors import DivergenceError
+from ordlab.core.weights import Weights, take
 
 CALIBRATION_FOLDS = 3
 
@@ -55,16 +55,8 @@ def held_out_scores(
     template: Any, X: Floats, ranks: Ints, weights: Floats | None, groups: Any
 ) -> Floats:
     """Each row's step scores from a clone of `template` that has not seen it, or else NaN."""
-    scores = np.full((len(ranks), len(template.classes) - 1), np.nan)
-    for split in _splits(X, ranks, weights, groups):
-        X_train, X_held = fold_inputs(template, X, split.fold)
-        options = weight_argument(split.train_weights)
-        try:
-            model = _seeded(template).fit(X_train, ranks[split.train], **options)
-        except DivergenceError:
-            continue
-        scores[split.held] = model.step_scores(X_held)
-    return scores
+    splits = _splits(X, ranks, weights, groups)
+    return out_of_fold(_seeded(template), "step_scores", X, ranks, splits)
 
 
 def _splits(X: Floats, ranks: Ints, weights: Floats | None, groups: Any) -> list[Split]:
@@ -78,7 +70,8 @@ def _splits(X: Floats, ranks: Ints, weights: Floats | None, groups: Any) -> list
         if 1 < n_distinct < min(FEW_DISTINCT_ROWS, mass.sum() / MANY_CASES):
             if weights is not None:
                 counts = Weights(weights, None, weights)
-                return make_splits(CALIBRATION_FOLDS, _deal, X, ranks, None, counts)
+                assign_folds = partial(make_folds, n_folds=CALIBRATION_FOLDS)
+                return make_splits(CALIBRATION_FOLDS, X, ranks, None, counts, assign_folds)
             warnings.warn(
                 f"X has only {n_distinct} distinct rows, too few to calibrate on, so the "
                 "probabilities may be far off. If its rows are separate cases, fit again and call "
@@ -87,10 +80,6 @@ def _splits(X: Floats, ranks: Ints, weights: Floats | None, groups: Any) -> list
             )
     folds = make_folds(ranks[used], CALIBRATION_FOLDS, 0, np.asarray(groups)[used], mass[used])
     return [Split(used[train], used[held], take(weights, used[train])) for train, held in folds]
-
-
-def _deal(ranks: Ints, groups: Any) -> list[tuple[Ints, Ints]]:
-    return make_folds(ranks, CALIBRATION_FOLDS, 0, groups)
 
 
 def _seeded(template: Any) -> Any:

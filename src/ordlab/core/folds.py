@@ -1,5 +1,6 @@
 """Cross-validation folds that tolerate rare grades."""
 
+import warnings
 from collections.abc import Callable
 from numbers import Integral
 from typing import Any, NamedTuple
@@ -61,6 +62,20 @@ def make_folds(
     return [(train, held) for train, held in folds if len(held) and len(set(ranks[train])) > 1]
 
 
+def subsample_folds(
+    ranks: Ints, n_folds: int, random_state: Any, groups: Any, max_rows: int | None
+) -> list[Fold]:
+    """`make_folds` on a random sample of at most `max_rows` rows."""
+    random = check_random_state(random_state)
+    rows = np.sort(random.permutation(len(ranks))[:max_rows])
+    folds = make_folds(ranks[rows], n_folds, random, _groups_of(rows, groups))
+    return [(rows[train], rows[held]) for train, held in folds]
+
+
+def _groups_of(rows: Ints, groups: Any) -> Any:
+    return None if groups is None else np.asarray(groups)[rows]
+
+
 def fold_inputs(estimator: Any, X: Any, fold: Fold) -> tuple[Any, Any]:
     """The training and held-out inputs of a fold. A precomputed kernel is cut both ways."""
     train, held = fold
@@ -84,6 +99,18 @@ def check_groups(groups: Any, n_rows: int) -> None:
         raise ValueError(f"groups has {len(groups)} entries for {n_rows} rows.")
 
 
+def warn_if_groups_are_weights(groups: Any) -> None:
+    """For a `fit` whose third argument is `groups`, where most estimators have `sample_weight`."""
+    values = np.asarray(groups)
+    if values.dtype.kind == "f" and (values[np.isfinite(values)] % 1).any():
+        warnings.warn(
+            "groups holds fractions, so it may be meant as weights. It is the third argument of "
+            "this fit, and only keeps rows in one fold. Pass weights as sample_weight=..., and "
+            "label groups with whole numbers or text.",
+            stacklevel=3,
+        )
+
+
 def check_folding(cv: Any) -> None:
     if isinstance(cv, str) or not (hasattr(cv, "split") or np.iterable(cv)):
         check_integer("cv, unless it is a splitter or a list of splits,", cv, least=2)
@@ -91,26 +118,27 @@ def check_folding(cv: Any) -> None:
 
 def make_splits(
     cv: Any,
-    deal: Callable[[Ints, Any], list[Fold]],
     X: Any,
     ranks: Ints,
     groups: Any,
     weights: Weights,
+    assign_folds: Callable[..., list[Fold]],
 ) -> list[Split]:
-    """The folds of a splitter or a list `cv`, or, if it is a number, of `deal(ranks, groups)`.
+    """The folds that `cv` describes, with their weights. Rows of weight zero are in none of them.
 
-    Rows of weight zero are in none of them.
+    `cv` is a splitter, a list of splits, or a number. For a number, the folds are those of
+    `assign_folds(ranks, groups=groups)`.
     """
     check_groups(groups, len(ranks))
     if not isinstance(cv, Integral):
         return _given_splits(cv, X, ranks, groups, weights.total)
     if weights.total is None:
-        return [Split(*fold) for fold in deal(ranks, groups)]
+        return [Split(*fold) for fold in assign_folds(ranks, groups=groups)]
     copies = _copies(X, ranks, weights)
     rows = np.repeat(np.arange(len(ranks)), copies)
     per_copy = weights.total / np.maximum(copies, 1)
     splits = []
-    for fold in deal(ranks[rows], None if groups is None else np.asarray(groups)[rows]):
+    for fold in assign_folds(ranks[rows], groups=_groups_of(rows, groups)):
         (train, in_train), (held, in_held) = (
             np.unique(rows[side], return_counts=True) for side in fold
         )

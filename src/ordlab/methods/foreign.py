@@ -1,5 +1,6 @@
 """Any scikit-learn classifier or regressor as an ordinal classifier."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -15,16 +16,17 @@ from ordlab.core.probability import exceedance_of
 from ordlab.methods.frames import PassesInputOn
 
 
+@dataclass(eq=False, repr=False)
 class ForeignClassifier(PassesInputOn, ScoringClassifier):
     """Fits `estimator` to the ranks and rounds what it predicts.
 
     Its own probabilities are used if it has any. Otherwise they are calibrated.
     """
 
-    def __init__(self, estimator: Any, *, classes: Any = None, calibration: str = "lazy") -> None:
-        self.estimator = estimator
-        self.classes = classes
-        self.calibration = calibration
+    estimator: Any
+    _: KW_ONLY
+    classes: Any = None
+    calibration: str = "lazy"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None, **fit_params: Any) -> Self:
         X, ranks = self._check_training(X, y)

@@ -1,19 +1,29 @@
 """The proportional odds model: logistic regression for an ordered scale."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.optimize import minimize
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 from sklearn.exceptions import ConvergenceWarning
 from sklearn.utils import Tags
 
 from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive, check_weights
+from ordlab.core.cumulative_link import (
+    margin_gradient,
+    margin_log_likelihood,
+    on_whole_scale,
+    ordered_thresholds,
+    width_gradient,
+    width_log_likelihood,
+)
 
 
+@dataclass(eq=False, repr=False)
 class ProportionalOdds(OrdinalClassifier):
     """The cumulative logit model, P(y > k) = sigmoid(x'coef - threshold_k).
 
@@ -49,20 +59,12 @@ class ProportionalOdds(OrdinalClassifier):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        alpha: float = 1.0,
-        *,
-        max_iter: int = 1000,
-        classes: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.alpha = alpha
-        self.max_iter = max_iter
-        self.classes = classes
-        self.order = order
-        self.class_weight = class_weight
+    alpha: float = 1.0
+    _: KW_ONLY
+    max_iter: int = 1000
+    classes: Any = None
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit the coefficients and thresholds."""
@@ -92,7 +94,7 @@ class ProportionalOdds(OrdinalClassifier):
             warnings.warn(message, ConvergenceWarning, stacklevel=2)
         self.n_iter_ = int(result.nit)
         self.coef_ = result.x[: len(scale)] / scale
-        thresholds = _thresholds(result.x[len(scale) :]) + centre @ self.coef_
+        thresholds = ordered_thresholds(result.x[len(scale) :]) + centre @ self.coef_
         self.thresholds_ = on_whole_scale(thresholds, seen, len(self.grades_))
         return self
 
@@ -109,32 +111,20 @@ class ProportionalOdds(OrdinalClassifier):
         return tags
 
 
-def on_whole_scale(thresholds: Floats, seen: Ints, n_classes: int) -> Floats:
-    """Spread the thresholds between the `seen` ranks over all steps: other grades get no room."""
-    n_seen_below = np.searchsorted(seen, np.arange(n_classes - 1), side="right")
-    return np.asarray(np.r_[-np.inf, thresholds, np.inf][n_seen_below])
-
-
-def _thresholds(free: Floats) -> Floats:
-    """From the first threshold and the logarithms of the gaps, which keeps them in order."""
-    return np.cumsum(np.r_[free[0], np.exp(free[1:])])
-
-
 def _loss(
     theta: Floats, X: Floats, ranks: Ints, shares: Floats, penalty: Floats
 ) -> tuple[float, Floats]:
     """The penalised mean negative log-likelihood, and its gradient."""
     coef, free = np.split(theta, [X.shape[1]])
-    edges, gaps = np.r_[-np.inf, _thresholds(free), np.inf], np.exp(free[1:])
+    edges, widths = np.r_[-np.inf, ordered_thresholds(free), np.inf], np.exp(free[1:])
     latent = X @ coef
     above, below = latent - edges[ranks], edges[ranks + 1] - latent
     inner_shares = np.bincount(ranks, shares)[1:-1]
-    # P(y) = sigmoid(above) sigmoid(below) (1 - exp(-gap)), a form that never cancels.
-    value = penalty @ coef**2 / 2 - shares @ (log_expit(above) + log_expit(below))
-    value -= inner_shares @ np.log(-np.expm1(-gaps))
+    by_row = margin_log_likelihood(above) + margin_log_likelihood(below)
+    value = penalty @ coef**2 / 2 - shares @ by_row - inner_shares @ width_log_likelihood(widths)
 
-    push_up, push_down = shares * expit(-above), shares * expit(-below)
+    push_up, push_down = shares * margin_gradient(above), shares * margin_gradient(below)
     by_threshold = np.bincount(ranks, push_up)[1:] - np.bincount(ranks, push_down)[:-1]
     by_free = np.cumsum(by_threshold[::-1])[::-1]
-    by_free[1:] = gaps * (by_free[1:] + inner_shares * np.exp(-gaps) / np.expm1(-gaps))
+    by_free[1:] = widths * (by_free[1:] - width_gradient(widths, inner_shares))
     return float(value), np.r_[X.T @ (push_down - push_up) + penalty * coef, by_free]

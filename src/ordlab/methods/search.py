@@ -1,6 +1,7 @@
 """Choosing parameters by cross-validation."""
 
 import warnings
+from dataclasses import KW_ONLY, dataclass
 from numbers import Integral
 from typing import Any, Self
 
@@ -12,7 +13,15 @@ from sklearn.utils import Tags, check_random_state, get_tags
 from ordlab.base import CALIBRATIONS
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_choice, check_integer
-from ordlab.core.folds import Fold, Split, check_folding, held_out, make_folds, make_splits
+from ordlab.core.folds import (
+    Fold,
+    Split,
+    check_folding,
+    held_out,
+    make_splits,
+    subsample_folds,
+    warn_if_groups_are_weights,
+)
 from ordlab.core.scales import naming_scale, stated_scales
 from ordlab.core.weights import Weights, read_weights
 from ordlab.errors import DivergenceError
@@ -22,6 +31,7 @@ from ordlab.methods.tuning.scoring import Scoring
 from ordlab.methods.tuning.trial import Trial
 
 
+@dataclass(eq=False, repr=False)
 class OrdinalSearchCV(PassesInputOn):
     """Grid search, by default on the mean absolute error in ranks.
 
@@ -80,36 +90,18 @@ class OrdinalSearchCV(PassesInputOn):
     array([5])
     """
 
-    # Defaults for searches that were stored before these existed.
+    estimator: Any
+    param_grid: Any = None
+    _: KW_ONLY
+    cv: Any = 5
+    max_rows: int | None = None
+    n_jobs: int | None = None
+    classes: Any = None
+    random_state: Any = 0
     scoring: Any = None
+    order: Any = None
+    class_weight: Any = None
     calibration: str = "lazy"
-
-    def __init__(
-        self,
-        estimator: Any,
-        param_grid: Any = None,
-        *,
-        cv: Any = 5,
-        max_rows: int | None = None,
-        n_jobs: int | None = None,
-        classes: Any = None,
-        random_state: Any = 0,
-        scoring: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.estimator = estimator
-        self.param_grid = param_grid
-        self.cv = cv
-        self.max_rows = max_rows
-        self.n_jobs = n_jobs
-        self.classes = classes
-        self.random_state = random_state
-        self.scoring = scoring
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
 
     def fit(
         self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, **fit_params: Any
@@ -120,6 +112,7 @@ class OrdinalSearchCV(PassesInputOn):
         `fit_params` go to every fit, cut to its rows if they have an entry for each.
         """
         check_folding(self.cv)
+        warn_if_groups_are_weights(groups)
         check_choice("calibration", self.calibration, CALIBRATIONS)
         if self.max_rows is not None:
             check_integer("max_rows", self.max_rows, least=2)
@@ -166,19 +159,15 @@ class OrdinalSearchCV(PassesInputOn):
         return [index for index in ranking if self.cv_results_["error"][index] is None]
 
     def _folds(self, ranks: Ints, groups: Any) -> list[Fold]:
-        random = check_random_state(self.random_state)
-        rows = np.sort(random.permutation(len(ranks))[: self.max_rows])
-        row_groups = None if groups is None else np.asarray(groups)[rows]
-        folds = make_folds(ranks[rows], self.cv, random, row_groups)
-        return [(rows[train], rows[held]) for train, held in folds]
+        return subsample_folds(ranks, self.cv, self.random_state, groups, self.max_rows)
 
     def _splits(self, X: Any, ranks: Ints, groups: Any, weights: Weights) -> list[Split]:
         if isinstance(self.cv, Integral) or self.max_rows is None:
-            return make_splits(self.cv, self._folds, X, ranks, groups, weights)
+            return make_splits(self.cv, X, ranks, groups, weights, self._folds)
         # A splitter sees all rows, and those outside the subset then leave its folds.
         in_subset = check_random_state(self.random_state).permutation(len(ranks)) < self.max_rows
         total = in_subset * (1.0 if weights.total is None else weights.total)
-        splits = make_splits(self.cv, self._folds, X, ranks, groups, weights._replace(total=total))
+        splits = make_splits(self.cv, X, ranks, groups, weights._replace(total=total), self._folds)
         return [Split(*split.fold) for split in splits] if weights.total is None else splits
 
     def _outcomes(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> list[Any]:

@@ -1,13 +1,9 @@
 """Maximum likelihood for logit P(grade > k) = x'coefficients - threshold_k.
 
-A row's likelihood depends on its *margins*: how far x'coefficients lies above the threshold below
-its grade, and below the one above. With g the gap between those two thresholds,
-
-    P(grade) = sigmoid(lower margin) sigmoid(upper margin) (1 - exp(-g)).
-
-So the model is a logistic regression with one case for each margin, and a term that keeps the
-thresholds apart. Where the data let some margins grow without bound (separation), no maximum
-exists. Leaving those margins out gives exactly the limit that the other parameters tend to.
+The likelihood is a product over margins and widths (see `core/cumulative_link.py`). So the model is
+a logistic regression with one case for each margin, and a term that keeps the thresholds apart.
+Where the data let some margins grow without bound (separation), no maximum exists. Leaving those
+margins out gives exactly the limit that the other parameters tend to.
 """
 
 from dataclasses import dataclass
@@ -15,9 +11,15 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, log_expit, logit
+from scipy.special import expit, logit
 
 from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.cumulative_link import (
+    margin_gradient,
+    margin_log_likelihood,
+    width_gradient,
+    width_log_likelihood,
+)
 from ordlab.errors import InputError
 from ordlab.odds.identification import independent_columns, null_space, unbounded_margins
 
@@ -65,8 +67,8 @@ class Margins:
         widths = self.gaps @ parameters
         if (widths <= 0).any():
             return -np.inf
-        by_margins = self.weights[self.rows] @ log_expit(self.matrix @ parameters)
-        return float(by_margins + self.gap_weights @ np.log(-np.expm1(-widths)))
+        by_margins = self.weights[self.rows] @ margin_log_likelihood(self.matrix @ parameters)
+        return float(by_margins + self.gap_weights @ width_log_likelihood(widths))
 
     def gradient(self, parameters: Floats) -> Floats:
         pulls, pushes = self._slopes(parameters)
@@ -95,8 +97,7 @@ class Margins:
         return np.asarray(self.weights * (np.bincount(self.rows, parts, len(of_gaps)) + of_gaps))
 
     def _slopes(self, parameters: Floats) -> tuple[Floats, Floats]:
-        widths = self.gaps @ parameters
-        return expit(-(self.matrix @ parameters)), np.exp(-widths) / -np.expm1(-widths)
+        return margin_gradient(self.matrix @ parameters), width_gradient(self.gaps @ parameters)
 
     def _curvatures(self, parameters: Floats) -> tuple[Floats, Floats]:
         pulls, pushes = self._slopes(parameters)

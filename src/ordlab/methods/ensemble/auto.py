@@ -1,14 +1,21 @@
 """An ensemble of several families, weighted by their errors on held-out folds."""
 
+from dataclasses import KW_ONLY, dataclass
 from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
 from sklearn.utils import check_random_state
 
-from ordlab.core.arrays import Floats, Ints
+from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice
-from ordlab.core.folds import Fold, check_folding, held_out, make_folds, make_splits
+from ordlab.core.folds import (
+    check_folding,
+    held_out,
+    make_folds,
+    make_splits,
+    warn_if_groups_are_weights,
+)
 from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.renamed import stored_as
@@ -29,6 +36,7 @@ FOLDS = 5
 CHUNK_ROWS = 20_000
 
 
+@dataclass(eq=False, repr=False)
 class AutoOrdinal(EncodesFrames):
     """A weighted mean of several families' P(y > k), predicting the median grade.
 
@@ -73,40 +81,28 @@ class AutoOrdinal(EncodesFrames):
     1.0
     """
 
-    member_weights_ = stored_as("weights_", "The share of each member, by name.")
+    effort: str = "normal"
+    _: KW_ONLY
+    cv: Any = FOLDS
+    n_jobs: int | None = None
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
 
-    def __init__(
-        self,
-        effort: str = "normal",
-        *,
-        cv: Any = FOLDS,
-        n_jobs: int | None = None,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.effort = effort
-        self.cv = cv
-        self.n_jobs = n_jobs
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
+    member_weights_ = stored_as("weights_", "The share of each member, by name.")
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit and weight the members. Rows with equal `groups` stay in one fold."""
         check_choice("effort", self.effort, EFFORTS)
         check_folding(self.cv)
+        warn_if_groups_are_weights(groups)
         has_folds = self.effort != "quick" or not isinstance(self.cv, int) or self.cv != FOLDS
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, scale = check_random_state(self.random_state), np.arange(len(self.grades_))
         weights = as_counts(given.total)
-
-        def deal(ranks: Ints, groups: Any) -> list[Fold]:
-            return make_folds(ranks, self.cv, random, groups)
-
-        splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=weights))
+        assign_folds = partial(make_folds, n_folds=self.cv, random_state=random)
+        splits = make_splits(self.cv, X, ranks, groups, given._replace(total=weights), assign_folds)
         splits = splits if has_folds else []  # dealt even so, which checks `groups`
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))

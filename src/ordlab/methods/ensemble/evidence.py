@@ -6,6 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ordlab.core.arrays import Array, Floats, Ints
+from ordlab.core.cumulative_link import ordered_thresholds
 from ordlab.methods.ensemble.covariance import Covariance
 from ordlab.methods.ensemble.propagation import Sites, exact_posterior
 
@@ -25,11 +26,9 @@ class Hyperparameters:
     def unpack(cls, theta: Floats, n_columns: int, rough: bool) -> "Hyperparameters":
         """From the logarithms of the signal's and noise's deviations, of the shared scale and of
         the columns' own, then the first threshold and the logarithms of the gaps."""
-        (signal, noise, shared), columns, first, gaps = np.split(
-            theta, [3, 3 + n_columns, 4 + n_columns]
-        )
+        (signal, noise, shared), columns, free = np.split(theta, [3, 3 + n_columns])
         kernel = Covariance(rough, float(np.exp(2 * signal)), np.exp(shared + columns))
-        return cls(kernel, float(np.exp(2 * noise)), np.cumsum(np.r_[first, np.exp(gaps)]))
+        return cls(kernel, float(np.exp(2 * noise)), ordered_thresholds(free))
 
 
 def learn_hyperparameters(

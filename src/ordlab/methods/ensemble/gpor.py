@@ -1,5 +1,6 @@
 """Gaussian process ordinal regression, as a classifier of its own."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -17,6 +18,7 @@ WARPS = {"smooth": 0.5, "rough": 1.0}
 CHUNK_ROWS = 2_000
 
 
+@dataclass(eq=False, repr=False)
 class GPOR(OrdinalClassifier):
     """Gaussian process ordinal regression, predicting the median grade.
 
@@ -70,26 +72,15 @@ class GPOR(OrdinalClassifier):
     True
     """
 
-    def __init__(
-        self,
-        kernel: str = "smooth",
-        *,
-        max_iter: int = 20,
-        kernel_rows: int = 800,
-        n_landmarks: int = 600,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.kernel = kernel
-        self.max_iter = max_iter
-        self.kernel_rows = kernel_rows
-        self.n_landmarks = n_landmarks
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
+    kernel: str = "smooth"
+    _: KW_ONLY
+    max_iter: int = 20
+    kernel_rows: int = 800
+    n_landmarks: int = 600
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the kernel, then the posterior."""

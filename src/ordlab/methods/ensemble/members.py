@@ -6,12 +6,12 @@ from functools import partial
 from typing import Any, NamedTuple
 
 import numpy as np
-from joblib import Parallel, delayed
 from sklearn.base import clone
 
 from ordlab.base import Calibration, OrdinalClassifier, ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_weights
+from ordlab.core.cross_validation import fit_folds
 from ordlab.core.folds import Split, held_out
 from ordlab.core.probability import fit_sigmoids
 from ordlab.core.weights import take
@@ -112,22 +112,15 @@ def fit_member(
     """
     present = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
     refit = is_refitted(len(present), splits)
-    samples = [(split.train, split.train_weights) for split in splits]
-    samples += [(present, take(weights, present))] * refit
+    # The refit is one more split, which holds out no rows.
+    samples = splits + [Split(present, present[:0], take(weights, present))] * refit
     models = [clone(candidate.estimator) for _ in samples]
     for model in models:
         if hasattr(model, "random_state"):
             model.set_params(random_state=int(random.randint(2**31 - 1)))
     if refit:
         models[-1].set_params(**candidate.refit or {})
-
-    def fit(model: OrdinalClassifier, rows: Ints, row_weights: Floats | None) -> None:
-        model.fit(X[rows], ranks[rows], sample_weight=row_weights)
-        advance()
-
-    Parallel(n_jobs, require="sharedmem")(
-        delayed(fit)(model, *sample) for model, sample in zip(models, samples, strict=True)
-    )
+    fit_folds(models, X, ranks, samples, lambda *_: advance(), n_jobs=n_jobs)
 
     def predicted(method: str) -> Floats:
         parts = [getattr(models[at], method)(X[split.held]) for at, split in enumerate(splits)]

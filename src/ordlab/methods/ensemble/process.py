@@ -7,13 +7,13 @@ import numpy as np
 from scipy.linalg import cholesky, inv, solve_triangular
 from sklearn.utils import check_random_state
 
-from ordlab.base import ScoringClassifier
+from ordlab.base import ThresholdClassifier
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.cumulative_link import on_whole_scale
 from ordlab.core.weights import take
 from ordlab.methods.ensemble.evidence import Hyperparameters, learn_hyperparameters
 from ordlab.methods.ensemble.propagation import Sites, exact_posterior, low_rank_posterior
 from ordlab.methods.kernels.interface import kernel_product
-from ordlab.methods.proportional_odds import on_whole_scale
 
 SWEEPS = 4
 MOST_ROWS = 20_000
@@ -21,30 +21,20 @@ MOST_ROWS = 20_000
 EXACT_ROWS_PER_LANDMARK = 2.5
 
 
-class OrdinalProcess(ScoringClassifier):
+@dataclass(eq=False, repr=False, kw_only=True)
+class OrdinalProcess(ThresholdClassifier):
     """The Gaussian process as a member of `AutoOrdinal`, which calibrates its latent mean.
 
     `GPOR` explains the parameters.
     """
 
-    def __init__(
-        self,
-        *,
-        rough: bool = False,
-        n_steps: int = 20,
-        kernel_rows: int = 400,
-        n_landmarks: int = 600,
-        classes: Any = None,
-        random_state: Any = 0,
-        class_weight: Any = None,
-    ) -> None:
-        self.rough = rough
-        self.n_steps = n_steps
-        self.kernel_rows = kernel_rows
-        self.n_landmarks = n_landmarks
-        self.classes = classes
-        self.random_state = random_state
-        self.class_weight = class_weight
+    rough: bool = False
+    n_steps: int = 20
+    kernel_rows: int = 400
+    n_landmarks: int = 600
+    classes: Any = None
+    random_state: Any = 0
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the kernel, then the posterior."""
@@ -61,9 +51,8 @@ class OrdinalProcess(ScoringClassifier):
         self._plan_calibration(X.copy(), ranks, weights)
         return self
 
-    def _step_scores(self, X: Floats) -> Floats:
-        latent = kernel_product(self.kernel_, X, self.landmarks_, self.coefficients_)
-        return np.asarray(latent[:, None] - self.thresholds_)
+    def _project(self, X: Floats) -> Floats:
+        return kernel_product(self.kernel_, X, self.landmarks_, self.coefficients_)
 
 
 @dataclass

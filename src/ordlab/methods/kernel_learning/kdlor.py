@@ -1,20 +1,19 @@
 """Kernel discriminant learning for ordinal regression (Sun et al. 2010)."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
-from itertools import zip_longest
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-from joblib import Parallel, delayed
 from scipy.linalg import cholesky, solve_triangular
 from scipy.linalg.blas import dsyrk
 from scipy.optimize import nnls
-from sklearn.base import clone
 
-from ordlab.base import ScoringClassifier
+from ordlab.base import ThresholdClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive
+from ordlab.core.cumulative_link import (
+    on_whole_scale,
+)
 from ordlab.core.folds import Fold
 from ordlab.core.renamed import stored_as
 from ordlab.core.weights import read_weights, take, total_weight, weigh
@@ -26,8 +25,8 @@ from ordlab.methods.kernels.interface import (
     resolve_kernel,
 )
 from ordlab.methods.kernels.nystroem import draw_landmarks
-from ordlab.methods.tuning.candidates import Point
-from ordlab.methods.tuning.trial import POINT_FAULTS, Outcome
+from ordlab.methods.tuning.candidates import POINT_FAULTS, Point
+from ordlab.methods.tuning.path import PathSearch
 
 MOST_EXACT_ROWS = 2000
 LANDMARKS = 1000
@@ -37,7 +36,8 @@ SCATTER_ROWS = 512  # rows whose kernel values are held at once
 LEAST_MARGIN = 1e-8
 
 
-class KDLOR(ScoringClassifier):
+@dataclass(eq=False, repr=False)
+class KDLOR(PathSearch, ThresholdClassifier):
     """Kernel discriminant learning for ordinal regression.
 
     Finds the direction in the kernel's feature space along which grades are least scattered
@@ -89,32 +89,21 @@ class KDLOR(ScoringClassifier):
     array([1, 2, 5])
     """
 
-    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
+    C: float = 1.0
+    _: KW_ONLY
+    kernel: Any = "rbf"
+    gamma: float | str = "scale"
+    ridge: float = 1e-06
+    n_landmarks: int | str | None = "auto"
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        kernel: Any = "rbf",
-        gamma: float | str = "scale",
-        ridge: float = 1e-6,
-        n_landmarks: int | str | None = "auto",
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.ridge = ridge
-        self.n_landmarks = n_landmarks
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
+    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
+    _path_parameters = ("C", "ridge")  # their values share the means and the scatter matrix
+    _parallel_folds = False
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the projection and its thresholds."""
@@ -123,17 +112,13 @@ class KDLOR(ScoringClassifier):
         self._plan_calibration(X.copy(), ranks, weights)
         return self
 
-    def project(self, X: Any) -> Floats:
-        """The latent score of each row, which `thresholds_` cut into grades."""
-        return self._project(self._check_rows(X))
-
     def _project(self, X: Floats) -> Floats:
         return kernel_product(self.kernel_, X, self.basis_, self.dual_coef_)
 
     def _step_scores(self, X: Floats) -> Floats:
         # The projection's own scale differs from fold to fold, which would upset calibration.
         span = np.ptp(self.means_) or 1.0
-        return np.asarray((self._project(X)[:, None] - self.thresholds_) / span)
+        return super()._step_scores(X) / span
 
     def _summarise(self, X: Floats, ranks: Ints, weights: Floats | None) -> "Moments":
         count: Any = self.n_landmarks
@@ -157,69 +142,29 @@ class KDLOR(ScoringClassifier):
         self.dual_coef_ = self.C * _direction(moments, self.ridge)
         self.means_ = moments.means @ self.dual_coef_
         midpoints = np.sort(self.means_[:-1] + self.means_[1:]) / 2
-        n_below = np.searchsorted(moments.ranks, np.arange(n_classes - 1), side="right")
-        self.thresholds_ = np.r_[-np.inf, midpoints, np.inf][n_below]
+        self.thresholds_ = on_whole_scale(midpoints, moments.ranks, n_classes)
 
-    def cross_predict_grid(
-        self,
-        X: Floats,
-        ranks: Ints,
-        points: list[Point],
-        folds: list[Fold],
-        n_jobs: int | None,
-        weights: Sequence[Floats | None] = (),
-    ) -> list[Outcome]:
-        """For `OrdinalSearchCV`: points that differ only in C and ridge share their moments.
-
-        `weights` are those of each fold's training rows.
-        """
-        families: dict[tuple[Any, ...], list[int]] = {}
-        for index, point in enumerate(points):
-            # A grid repeats the very same objects, and a kernel has no cheap test of equality.
-            key = tuple((name, id(point[name])) for name in sorted(point.keys() - {"C", "ridge"}))
-            families.setdefault(key, []).append(index)
-        results = Parallel(n_jobs, prefer="threads")(
-            delayed(self._predict_family)(
-                X, ranks, [points[index] for index in family], folds, weights
-            )
-            for family in families.values()
-        )
-        outcomes: dict[int, Outcome] = {}
-        for family, result in zip(families.values(), results, strict=True):
-            outcomes.update(zip(family, result, strict=True))
-        return [outcomes[index] for index in range(len(points))]
-
-    def _predict_family(
-        self,
-        X: Floats,
-        ranks: Ints,
-        points: list[Point],
-        folds: list[Fold],
-        weights: Sequence[Floats | None],
-    ) -> list[Outcome]:
-        predictions: list[list[Ints]] = [[] for _ in points]
-        faults: dict[int, Exception] = {}
-        model = clone(self).set_params(**points[0])
-        for (train, held), of_rows in zip_longest(folds, weights):
+    def _predict_path(
+        self, data: Floats, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Point]
+    ) -> list[Ints | Exception]:
+        train, held = fold
+        given = read_weights(weights, self.class_weight, ranks[train], list(self.classes))
+        moments = self._summarise(*given.present(data[train], ranks[train]))
+        results: dict[int, Ints | Exception] = {}
+        solutions = {}
+        for index, point in enumerate(path):
+            self.C, self.ridge = point["C"], point["ridge"]
             try:
-                given = read_weights(of_rows, model.class_weight, ranks[train], list(self.classes))
-                moments = model._summarise(*given.present(X[train], ranks[train]))
+                self._solve(moments, len(self.classes))
+                solutions[index] = self.dual_coef_, self.thresholds_
             except POINT_FAULTS as error:
-                return [error] * len(points)
-            solutions = {}
-            for index, point in enumerate(points):
-                model.C, model.ridge = point.get("C", self.C), point.get("ridge", self.ridge)
-                try:
-                    model._solve(moments, len(self.classes))
-                    solutions[index] = model.dual_coef_, model.thresholds_
-                except POINT_FAULTS as error:
-                    faults[index] = error
-            if solutions:
-                directions = np.column_stack([direction for direction, _ in solutions.values()])
-                latents = kernel_product(model.kernel_, X[held], model.basis_, directions)
-                for latent, (index, (_, cuts)) in zip(latents.T, solutions.items(), strict=True):
-                    predictions[index].append(np.searchsorted(cuts, latent))
-        return [faults.get(index, predicted) for index, predicted in enumerate(predictions)]
+                results[index] = error
+        if solutions:
+            directions = np.column_stack([direction for direction, _ in solutions.values()])
+            latents = kernel_product(self.kernel_, data[held], self.basis_, directions)
+            for latent, (index, (_, thresholds)) in zip(latents.T, solutions.items(), strict=True):
+                results[index] = np.searchsorted(thresholds, latent)
+        return [results[index] for index in range(len(path))]
 
 
 @dataclass

@@ -1,5 +1,6 @@
 """Both papers together: ordinal LVQ in the feature space of a learnt kernel."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -24,6 +25,7 @@ SEARCH_ROWS = 3000
 CHUNK_ROWS = 8192  # rows whose features are held at once while predicting
 
 
+@dataclass(eq=False, repr=False)
 class KernelOGMLVQ(KernelLearner):
     """`OGMLVQ` in a low-rank feature map of the kernel that `MSOKL` learns.
 
@@ -72,36 +74,20 @@ class KernelOGMLVQ(KernelLearner):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        preset: str | None = None,
-        *,
-        n_components: int = 128,
-        start: float | None = None,
-        max_iter: int = 15,
-        approximate: bool | str = "auto",
-        cv: Any = 3,
-        n_jobs: int | None = None,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-        scoring: Any = None,
-    ) -> None:
-        self.preset = preset
-        self.n_components = n_components
-        self.start = start
-        self.max_iter = max_iter
-        self.approximate = approximate
-        self.cv = cv
-        self.n_jobs = n_jobs
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
-        self.scoring = scoring
+    preset: str | None = None
+    _: KW_ONLY
+    n_components: int = 128
+    start: float | None = None
+    max_iter: int = 15
+    approximate: bool | str = "auto"
+    cv: Any = 3
+    n_jobs: int | None = None
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+    scoring: Any = None
 
     def fit(
         self,

@@ -22,7 +22,7 @@ class KernelLearner(ScoringClassifier):
     cv: Any
     n_jobs: int | None
     random_state: Any
-    scoring: Any = None  # for estimators that were stored before it existed
+    scoring: Any
 
     @property
     def kernel_weights_(self) -> Floats:

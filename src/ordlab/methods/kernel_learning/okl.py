@@ -1,9 +1,11 @@
 """Ordinal kernel learning: SVORIM on a learnt kernel (Perez-Ortiz et al. 2014)."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 
+from ordlab.base import ThresholdClassifier
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice, check_positive
 from ordlab.core.renamed import stored_as
@@ -18,43 +20,27 @@ SEARCH_ROWS = 1000
 VARIANCE_ROWS = 500
 
 
-class OrdinalKernelLearning(KernelLearner):
+@dataclass(eq=False, repr=False)
+class OrdinalKernelLearning(KernelLearner, ThresholdClassifier):
     """Base class of `UOKL` and `MSOKL`."""
 
-    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
+    C: float | None = None
+    _: KW_ONLY
+    rescale: bool = True
+    start: float | None = None
+    max_iter: int = 15
+    approximate: bool | str = "auto"
+    n_landmarks: int | str | None = "auto"
+    cv: Any = 5
+    n_jobs: int | None = None
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+    scoring: Any = None
 
-    def __init__(
-        self,
-        C: float | None = None,
-        *,
-        rescale: bool = True,
-        start: float | None = None,
-        max_iter: int = 15,
-        approximate: bool | str = "auto",
-        n_landmarks: int | str | None = "auto",
-        cv: Any = 5,
-        n_jobs: int | None = None,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-        scoring: Any = None,
-    ) -> None:
-        self.C = C
-        self.rescale = rescale
-        self.start = start
-        self.max_iter = max_iter
-        self.approximate = approximate
-        self.n_landmarks = n_landmarks
-        self.cv = cv
-        self.n_jobs = n_jobs
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
-        self.scoring = scoring
+    dual_coef_ = stored_as("weights_", "The coefficient of each row of `basis_`.")
 
     def fit(
         self,
@@ -90,15 +76,8 @@ class OrdinalKernelLearning(KernelLearner):
         self._plan_calibration(X.copy(), ranks, weights, groups, C=self.C_)
         return self
 
-    def project(self, X: Any) -> Floats:
-        """The latent score of each row. Its grade is the number of `thresholds_` below it."""
-        return self._project(self._check_rows(X))
-
     def _project(self, X: Floats) -> Floats:
         return kernel_product(self.kernel_.freeze(), X, self.basis_, self.dual_coef_)
-
-    def _step_scores(self, X: Floats) -> Floats:
-        return np.asarray(self._project(X)[:, None] - self.thresholds_)
 
 
 class MSOKL(OrdinalKernelLearning):

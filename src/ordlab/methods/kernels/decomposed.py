@@ -1,5 +1,6 @@
 """Kernel label decompositions (Perez-Ortiz, Gutierrez and Hervas-Martinez 2014)."""
 
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -34,6 +35,7 @@ class Problem(NamedTuple):
     weights: Floats | None
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class DecomposedKernel(Graded, BaseEstimator):
     """A sum of Gaussian kernels, one learnt for each step of the scale and one for the grades.
 
@@ -80,26 +82,15 @@ class DecomposedKernel(Graded, BaseEstimator):
     (2, 30)
     """
 
-    kernel_weights_ = stored_as("weights_", "Each kernel's share of the sum.")
+    multiscale: bool = True
+    start: float | None = None
+    max_iter: int = 15
+    approximate: bool | str = "auto"
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
 
-    def __init__(
-        self,
-        *,
-        multiscale: bool = True,
-        start: float | None = None,
-        max_iter: int = 15,
-        approximate: bool | str = "auto",
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-    ) -> None:
-        self.multiscale = multiscale
-        self.start = start
-        self.max_iter = max_iter
-        self.approximate = approximate
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
+    kernel_weights_ = stored_as("weights_", "Each kernel's share of the sum.")
 
     def fit(self, X: Any, y: Any, widths: Any = None, sample_weight: Any = None) -> Self:
         """Learn the widths, unless `widths` from `learn_widths` are given, and then the weights."""

@@ -1,5 +1,6 @@
 """Learning vector quantization with a learnt metric: two nominal and two ordinal learners."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ def number_or_word(name: str, value: Any, word: str) -> float:
     return float(value)
 
 
+@dataclass(eq=False, repr=False)
 class MLVQ(MatrixLVQ):
     """Matrix LVQ, which ignores the order of the grades (Fouad and Tino, section 2.1).
 
@@ -37,41 +39,26 @@ class MLVQ(MatrixLVQ):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        prototypes_per_class: Any = 1,
-        *,
-        n_components: int | None = None,
-        prototype_rate: float = 0.01,
-        metric_rate: float = 3e-5,
-        epochs: int | None = None,
-        annealing: float | None = None,
-        init: str = "kmeans",
-        record_error: bool = False,
-        classes: Any = None,
-        random_state: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.prototypes_per_class = prototypes_per_class
-        self.n_components = n_components
-        self.prototype_rate = prototype_rate
-        self.metric_rate = metric_rate
-        self.epochs = epochs
-        self.annealing = annealing
-        self.init = init
-        self.record_error = record_error
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
+    prototypes_per_class: Any = 1
+    _: KW_ONLY
+    n_components: int | None = None
+    prototype_rate: float = 0.01
+    metric_rate: float = 3e-05
+    epochs: int | None = None
+    annealing: float | None = None
+    init: str = "kmeans"
+    record_error: bool = False
+    classes: Any = None
+    random_state: Any = None
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=False)
 
 
+@dataclass(eq=False, repr=False)
 class GMLVQ(MatrixLVQ):
     """Generalized matrix LVQ, which ignores the order of the grades (Fouad and Tino, section 2.2).
 
@@ -89,38 +76,21 @@ class GMLVQ(MatrixLVQ):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        prototypes_per_class: Any = 2,
-        *,
-        n_components: int | None = None,
-        prototype_rate: float = 0.03,
-        metric_rate: float = 0.003,
-        epochs: int | None = None,
-        annealing: float | None = None,
-        init: str = "kmeans",
-        record_error: bool = False,
-        classes: Any = None,
-        random_state: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-        solver: str = "online",
-    ) -> None:
-        self.prototypes_per_class = prototypes_per_class
-        self.n_components = n_components
-        self.prototype_rate = prototype_rate
-        self.metric_rate = metric_rate
-        self.epochs = epochs
-        self.annealing = annealing
-        self.init = init
-        self.record_error = record_error
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
-        self.solver = solver
+    prototypes_per_class: Any = 2
+    _: KW_ONLY
+    n_components: int | None = None
+    prototype_rate: float = 0.03
+    metric_rate: float = 0.003
+    epochs: int | None = None
+    annealing: float | None = None
+    init: str = "kmeans"
+    record_error: bool = False
+    classes: Any = None
+    random_state: Any = None
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+    solver: str = "online"
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=True)
@@ -150,6 +120,7 @@ class OrdinalLVQ(MatrixLVQ):
         )
 
 
+@dataclass(eq=False, repr=False)
 class OMLVQ(OrdinalLVQ):
     """Ordinal matrix LVQ (Fouad and Tino, section 3.3).
 
@@ -167,48 +138,29 @@ class OMLVQ(OrdinalLVQ):
     array([1, 2, 5])
     """
 
+    prototypes_per_class: Any = 3
+    _: KW_ONLY
+    l_min: int | None = None
+    radius: float | str = 1.5
+    sigma: float = 0.7
+    sigma_prime: float | str = 0.7
+    n_components: int | None = None
+    prototype_rate: float = 0.1
+    metric_rate: float = 0.001
+    epochs: int | None = None
+    annealing: float | None = None
+    init: str = "kmeans"
+    record_error: bool = False
+    classes: Any = None
+    random_state: Any = None
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+
     _generalized = False
 
-    def __init__(
-        self,
-        prototypes_per_class: Any = 3,
-        *,
-        l_min: int | None = None,
-        radius: float | str = 1.5,
-        sigma: float = 0.7,
-        sigma_prime: float | str = 0.7,
-        n_components: int | None = None,
-        prototype_rate: float = 0.1,
-        metric_rate: float = 0.001,
-        epochs: int | None = None,
-        annealing: float | None = None,
-        init: str = "kmeans",
-        record_error: bool = False,
-        classes: Any = None,
-        random_state: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.prototypes_per_class = prototypes_per_class
-        self.l_min = l_min
-        self.radius = radius
-        self.sigma = sigma
-        self.sigma_prime = sigma_prime
-        self.n_components = n_components
-        self.prototype_rate = prototype_rate
-        self.metric_rate = metric_rate
-        self.epochs = epochs
-        self.annealing = annealing
-        self.init = init
-        self.record_error = record_error
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
 
-
+@dataclass(eq=False, repr=False)
 class OGMLVQ(OrdinalLVQ):
     """Ordinal generalized matrix LVQ (Fouad and Tino, section 3.4).
 
@@ -290,45 +242,24 @@ class OGMLVQ(OrdinalLVQ):
     array([1, 2, 5])
     """
 
-    _generalized = True
+    prototypes_per_class: Any = 2
+    _: KW_ONLY
+    l_min: int | None = None
+    radius: float | str = 1.5
+    sigma: float = 2.0
+    sigma_prime: float | str = "radius"
+    n_components: int | None = None
+    prototype_rate: float = 0.03
+    metric_rate: float = 0.003
+    epochs: int | None = None
+    annealing: float | None = None
+    init: str = "kmeans"
+    record_error: bool = False
+    classes: Any = None
+    random_state: Any = None
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+    solver: str = "online"
 
-    def __init__(
-        self,
-        prototypes_per_class: Any = 2,
-        *,
-        l_min: int | None = None,
-        radius: float | str = 1.5,
-        sigma: float = 2.0,
-        sigma_prime: float | str = "radius",
-        n_components: int | None = None,
-        prototype_rate: float = 0.03,
-        metric_rate: float = 0.003,
-        epochs: int | None = None,
-        annealing: float | None = None,
-        init: str = "kmeans",
-        record_error: bool = False,
-        classes: Any = None,
-        random_state: Any = None,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-        solver: str = "online",
-    ) -> None:
-        self.prototypes_per_class = prototypes_per_class
-        self.l_min = l_min
-        self.radius = radius
-        self.sigma = sigma
-        self.sigma_prime = sigma_prime
-        self.n_components = n_components
-        self.prototype_rate = prototype_rate
-        self.metric_rate = metric_rate
-        self.epochs = epochs
-        self.annealing = annealing
-        self.init = init
-        self.record_error = record_error
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
-        self.solver = solver
+    _generalized = True

@@ -1,7 +1,8 @@
 """Prototypes and a metric, trained on the ordinal likelihood."""
 
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import KW_ONLY, dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -11,7 +12,13 @@ from sklearn.utils import check_random_state
 from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive, check_weights
-from ordlab.core.folds import Fold, Split, check_folding, make_folds, make_splits
+from ordlab.core.folds import (
+    Split,
+    check_folding,
+    make_splits,
+    subsample_folds,
+    warn_if_groups_are_weights,
+)
 from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.weights import as_counts
@@ -33,6 +40,7 @@ class Trial(NamedTuple):
     fold: tuple[Problem, Mixture] | None = None  # the one that did best
 
 
+@dataclass(eq=False, repr=False)
 class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassifier):
     """Soft ordinal LVQ, which is ordlab's own and not the paper's. It predicts the median grade.
 
@@ -84,50 +92,37 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        prototypes_per_class: int | None = None,
-        *,
-        alpha: float | None = None,
-        n_directions: int = 3,
-        max_iter: int = 30,
-        cv: Any = 3,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.prototypes_per_class = prototypes_per_class
-        self.alpha = alpha
-        self.n_directions = n_directions
-        self.max_iter = max_iter
-        self.cv = cv
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
+    prototypes_per_class: int | None = None
+    _: KW_ONLY
+    alpha: float | None = None
+    n_directions: int = 3
+    max_iter: int = 30
+    cv: Any = 3
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Choose what was left open, then train. Rows with equal `groups` stay in one fold."""
         self._check_parameters()
+        warn_if_groups_are_weights(groups)
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, counts = check_random_state(self.random_state), as_counts(given.total)
         seed = int(random.randint(2**31 - 1))
         self._warp = Warp.learn(X, counts)
         rows = self._warp(X, WARP)
-
-        def deal(ranks: Ints, groups: Any) -> list[Fold]:
-            some = np.sort(random.permutation(len(ranks))[:SEARCH_ROWS])
-            their_groups = None if groups is None else np.asarray(groups)[some]
-            folds = make_folds(ranks[some], self.cv, random, their_groups)
-            return [(some[train], some[held]) for train, held in folds]
+        given = given._replace(total=counts)
 
         splits = []
         if self.alpha is None or self.prototypes_per_class is None:
-            splits = make_splits(self.cv, deal, X, ranks, groups, given._replace(total=counts))
+            assign_folds = partial(
+                subsample_folds, n_folds=self.cv, random_state=random, max_rows=SEARCH_ROWS
+            )
+            splits = make_splits(self.cv, X, ranks, groups, given, assign_folds)
         best = self._choose(rows, ranks, splits, seed)
         self.prototypes_per_class_, self.alpha_ = best.per_grade, best.alpha
-        rows, ranks, weights = given._replace(total=counts).present(rows, ranks)
+        rows, ranks, weights = given.present(rows, ranks)
         problem = self._pose(rows, ranks, weights, best.per_grade, seed)
         alphas, mixture = _alphas_down_to(best.alpha), problem.start
         if best.fold is not None and len(rows) > SEARCH_ROWS:

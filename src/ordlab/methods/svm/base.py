@@ -1,15 +1,14 @@
 """What the three support vector estimators share: fitting, the path over C, and the search."""
 
 from collections.abc import Sequence
-from itertools import zip_longest
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, ClassVar, Self
 
 import numpy as np
-from joblib import Parallel, delayed
 from sklearn.base import clone
 from sklearn.utils import Tags
 
-from ordlab.base import ScoringClassifier
+from ordlab.base import ThresholdClassifier
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_integer, check_positive, check_weights
 from ordlab.core.folds import Fold
@@ -18,41 +17,29 @@ from ordlab.methods.kernels.interface import kernel_product, resolve_kernel
 from ordlab.methods.svm.machine import MOST_EXACT_ROWS, Fit, Machine
 from ordlab.methods.svm.rows import Rows
 from ordlab.methods.tuning.candidates import Point
-from ordlab.methods.tuning.trial import POINT_FAULTS, Outcome
+from ordlab.methods.tuning.path import PathSearch
 
 
-class SupportVectorOrdinal(ScoringClassifier):
+@dataclass(eq=False, repr=False)
+class SupportVectorOrdinal(PathSearch, ThresholdClassifier):
     """Base class. A subclass says how its thresholds are coupled (see `dual.py`)."""
 
-    _coupling: ClassVar[int]
-    weights_: Floats
+    C: float = 1.0
+    _: KW_ONLY
+    kernel: Any = "rbf"
+    gamma: float | str = "scale"
+    class_weight: Any = None
+    n_landmarks: int | str | None = "auto"
+    tol: float = 0.001
+    max_iter: int = 1000
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    calibration: str = "lazy"
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        kernel: Any = "rbf",
-        gamma: float | str = "scale",
-        class_weight: Any = None,
-        n_landmarks: int | str | None = "auto",
-        tol: float = 1e-3,
-        max_iter: int = 1000,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.C = C
-        self.kernel = kernel
-        self.gamma = gamma
-        self.class_weight = class_weight
-        self.n_landmarks = n_landmarks
-        self.tol = tol
-        self.max_iter = max_iter
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.calibration = calibration
+    _coupling: ClassVar[int]
+    _path_parameters = ("C",)  # its values share one kernel matrix, and warm-start each other
+    _parallel_folds = True
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit to the rows X, or to their kernel matrix if `kernel="precomputed"`.
@@ -74,11 +61,7 @@ class SupportVectorOrdinal(ScoringClassifier):
         _fit_together(models, X, y, sample_weight)
         return models
 
-    def project(self, X: Any) -> Floats:
-        """The latent score of each row. Its grade is the number of `thresholds_` below it."""
-        return self._project(self._check_rows(X))
-
-    # `weights_`, the name that both of these once shared, is where they are stored.
+    # Both kinds of coefficient are stored as `weights_`.
     @property
     def coef_(self) -> Floats:
         """The coefficient of each column, for the linear kernel."""
@@ -97,9 +80,6 @@ class SupportVectorOrdinal(ScoringClassifier):
         if self.kernel_ is None or self.basis_ is None:
             return np.asarray(X @ self.weights_)
         return kernel_product(self.kernel_, X, self.basis_, self.weights_)
-
-    def _step_scores(self, X: Floats) -> Floats:
-        return np.asarray(self._project(X)[:, None] - self.thresholds_)
 
     @property
     def _precomputed(self) -> bool:
@@ -140,59 +120,31 @@ class SupportVectorOrdinal(ScoringClassifier):
             weights[machine.rows] = fit.coefficients
         elif basis is not None:
             basis, weights = basis[weights != 0], weights[weights != 0]
-        self.kernel_, self.basis_, self.weights_ = machine.kernel, basis, weights
+        self.kernel_, self.basis_ = machine.kernel, basis
+        self.weights_: Floats = weights
         self.thresholds_, self.n_iter_ = fit.thresholds, fit.n_iter
 
-    def cross_predict_grid(
-        self,
-        X: Floats,
-        ranks: Ints,
-        points: list[Point],
-        folds: list[Fold],
-        n_jobs: int | None,
-        weights: Sequence[Floats | None] = (),
-    ) -> list[Outcome]:
-        """The search's shortcut: points that differ only in C share a matrix and a path.
-
-        `weights` are those of each fold's training rows.
-        """
-        Cs = [point.get("C", self.C) for point in points]
-        paths, outcomes = _sort_into_paths(points, Cs)
-        X, ranks, folds = _used_part(X, ranks, folds, self._precomputed)
+    def _prepare_search(
+        self, X: Floats, ranks: Ints, folds: list[Fold], n_paths: int
+    ) -> tuple[Rows, Ints, list[Fold]]:
+        used = np.unique(np.concatenate([rows for fold in folds for rows in fold]))
+        if len(used) < len(X):  # drop the rows that are in no fold, and renumber the others
+            folds = [(used.searchsorted(train), used.searchsorted(held)) for train, held in folds]
+            X, ranks = X[np.ix_(used, used)] if self._precomputed else X[used], ranks[used]
         data = Rows(X, self._precomputed)
-        if not self._precomputed and len(paths) > 1 and len(X) <= MOST_EXACT_ROWS:
+        if not self._precomputed and n_paths > 1 and len(X) <= MOST_EXACT_ROWS:
             data.share_distances()
+        return data, ranks, folds
 
-        def predict(path: list[int], fold: Fold, weights: Floats | None) -> Outcome:
-            model = clone(self).set_params(**clone(points[path[0]], safe=False))
-            costs = [Cs[index] for index in path]
-            outcome: Outcome = model._predict_fold(data, ranks, fold, weights, costs)
-            return outcome
-
-        jobs = (
-            delayed(predict)(path, *each) for path in paths for each in zip_longest(folds, weights)
-        )
-        results = iter(Parallel(n_jobs, prefer="threads")(jobs))
-        for path in paths:
-            by_fold = [next(results) for _ in folds]
-            errors = [result for result in by_fold if isinstance(result, Exception)]
-            for position, index in enumerate(path):
-                outcomes[index] = errors[0] if errors else [each[position] for each in by_fold]
-        return [outcomes[index] for index in range(len(points))]
-
-    def _predict_fold(
-        self, data: Rows, ranks: Ints, fold: Fold, weights: Floats | None, Cs: list[float]
-    ) -> Outcome:
-        """The held-out rows' ranks for each of `Cs`."""
+    def _predict_path(
+        self, data: Rows, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Point]
+    ) -> list[Ints]:
+        self._check_parameters()
         train, held = fold
         scale, ranks = list(self.classes), ranks[train]
-        try:
-            self._check_parameters()
-            total = read_weights(weights, self.class_weight, ranks, scale).total
-            machine = self._machine(data, train, ranks, check_weights(total, len(train)))
-            fits = self._fits(machine, Cs, len(scale))
-        except POINT_FAULTS as error:
-            return error
+        total = read_weights(weights, self.class_weight, ranks, scale).total
+        machine = self._machine(data, train, ranks, check_weights(total, len(train)))
+        fits = self._fits(machine, [point["C"] for point in path], len(scale))
         scores = machine.space.scores(held, np.column_stack([fit.coefficients for fit in fits]))
         return [fit.thresholds.searchsorted(each) for fit, each in zip(fits, scores.T, strict=True)]
 
@@ -220,32 +172,3 @@ def _fit_together(
     for model, fit in zip(models, fits, strict=True):
         model._keep(machine, fit)
         model._plan_calibration(kept, ranks, weights, n_landmarks=machine.n_landmarks)
-
-
-def _sort_into_paths(
-    points: list[Point], Cs: list[Any]
-) -> tuple[list[list[int]], dict[int, Outcome]]:
-    """The numbers of the points that differ only in C, and the errors of those with a bad C."""
-    paths: dict[tuple[Any, ...], list[int]] = {}
-    errors: dict[int, Outcome] = {}
-    for index, point in enumerate(points):
-        try:
-            check_positive("C", Cs[index])
-        except ValueError as error:
-            errors[index] = error
-            continue
-        # A grid hands the same objects to all its points, and they need not be hashable.
-        key = tuple((name, id(value)) for name, value in point.items() if name != "C")
-        paths.setdefault(key, []).append(index)
-    return list(paths.values()), errors
-
-
-def _used_part(
-    X: Floats, ranks: Ints, folds: list[Fold], precomputed: bool
-) -> tuple[Floats, Ints, list[Fold]]:
-    """Drop the rows that are in no fold, and number the others anew."""
-    used = np.unique(np.concatenate([rows for fold in folds for rows in fold]))
-    if len(used) == len(X):
-        return X, ranks, folds
-    folds = [(used.searchsorted(train), used.searchsorted(held)) for train, held in folds]
-    return X[np.ix_(used, used)] if precomputed else X[used], ranks[used], folds

@@ -1,5 +1,6 @@
 """Support vector ordinal regression: one latent score, cut into grades by thresholds."""
 
+from dataclasses import dataclass
 from typing import Any
 
 from ordlab.methods.svm.base import SupportVectorOrdinal
@@ -89,6 +90,7 @@ class SVOREX(SupportVectorOrdinal):
     _coupling = EXPLICIT
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class REDSVM(SupportVectorOrdinal):
     """Ordinal regression reduced to one binary SVM on extended examples (Li and Lin, 2007).
 
@@ -105,33 +107,6 @@ class REDSVM(SupportVectorOrdinal):
     array([1, 2, 5])
     """
 
-    _coupling = PENALISED
+    kernel: Any = "perceptron"
 
-    def __init__(
-        self,
-        C: float = 1.0,
-        *,
-        kernel: Any = "perceptron",
-        gamma: float | str = "scale",
-        class_weight: Any = None,
-        n_landmarks: int | str | None = "auto",
-        tol: float = 1e-3,
-        max_iter: int = 1000,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        super().__init__(
-            C,
-            kernel=kernel,
-            gamma=gamma,
-            class_weight=class_weight,
-            n_landmarks=n_landmarks,
-            tol=tol,
-            max_iter=max_iter,
-            classes=classes,
-            random_state=random_state,
-            order=order,
-            calibration=calibration,
-        )
+    _coupling = PENALISED

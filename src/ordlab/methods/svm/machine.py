@@ -9,6 +9,7 @@ import numpy as np
 from sklearn.exceptions import ConvergenceWarning
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.cumulative_link import on_whole_scale
 from ordlab.errors import DivergenceError
 from ordlab.methods.kernels.interface import NamedKernel, check_square_memory, kernel_product
 from ordlab.methods.kernels.nystroem import nystroem_map
@@ -133,8 +134,6 @@ class Machine:
         """Fit each of the rising `Cs`."""
         grades = np.flatnonzero(self.mass.any(axis=0))
         dual = build_dual(self.mass[:, grades], np.diff(grades), coupling)
-        # Steps with no grade seen between them share a threshold; beyond the ends it is infinite.
-        seen_below = np.searchsorted(grades, np.arange(n_classes - 1), side="right")
         solutions = solve_path(dual, self.space.gram, Cs, tol, max_iter)
         for C, solution in zip(Cs, solutions, strict=True):
             if not np.isfinite(solution.latent).all():
@@ -148,5 +147,5 @@ class Machine:
                 )
             coefficients, shift = self.space.expand(solution.beta)
             # The optimum is ordered, but a solution may miss that by the tolerance.
-            thresholds = np.r_[-np.inf, np.sort(solution.thresholds) + shift, np.inf]
-            yield Fit(coefficients, thresholds[seen_below], solution.n_iter)
+            thresholds = on_whole_scale(np.sort(solution.thresholds) + shift, grades, n_classes)
+            yield Fit(coefficients, thresholds, solution.n_iter)

@@ -1,20 +1,24 @@
 """Boosting one latent score, which thresholds cut into grades."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
 from scipy.special import expit, logit
 
-from ordlab.base import ScoringClassifier
+from ordlab.base import ThresholdClassifier
 from ordlab.core.arrays import Floats, Ints
+from ordlab.core.cumulative_link import (
+    on_whole_scale,
+)
 from ordlab.core.probability import exceeds
 from ordlab.core.weights import as_counts, weigh
 from ordlab.methods.frames import EncodesFrames
-from ordlab.methods.proportional_odds import on_whole_scale
 from ordlab.methods.trees.newton import LEAF_PENALTY, start_boosting
 
 
-class OrdinalBoosting(EncodesFrames, ScoringClassifier):
+@dataclass(eq=False, repr=False)
+class OrdinalBoosting(EncodesFrames, ThresholdClassifier):
     """Boosted trees under P(y > k) = sigmoid(score - threshold_k), predicting the median grade.
 
     The loss is the logistic loss summed over all steps of the scale, so it grows with the
@@ -59,28 +63,16 @@ class OrdinalBoosting(EncodesFrames, ScoringClassifier):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 200,
-        *,
-        learning_rate: float = 0.1,
-        max_depth: int = 6,
-        subsample: float = 0.5,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-        calibration: str = "lazy",
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.learning_rate = learning_rate
-        self.max_depth = max_depth
-        self.subsample = subsample
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
-        self.calibration = calibration
+    n_estimators: int = 200
+    _: KW_ONLY
+    learning_rate: float = 0.1
+    max_depth: int = 6
+    subsample: float = 0.5
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Take damped Newton steps in the score and the thresholds."""
@@ -106,10 +98,5 @@ class OrdinalBoosting(EncodesFrames, ScoringClassifier):
         self.trees_ = latent.export()
         self.thresholds_ = on_whole_scale(thresholds, seen, len(self.grades_))
 
-    def project(self, X: Any) -> Floats:
-        """The latent score of each row, which `thresholds_` cut into grades."""
-        rows = self._check_rows(X)
-        return self.trees_.total(rows)[:, 0]
-
-    def _step_scores(self, X: Floats) -> Floats:
-        return self.trees_.total(X) - self.thresholds_
+    def _project(self, X: Floats) -> Floats:
+        return self.trees_.total(X)[:, 0]

@@ -1,6 +1,7 @@
 """A forest that estimates P(y > k)."""
 
 import math
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 from sklearn.ensemble import ExtraTreesRegressor
@@ -15,6 +16,7 @@ from ordlab.methods.trees.arrays import Trees, single_precision
 MOST_LEAVES = 2500
 
 
+@dataclass(eq=False, repr=False)
 class OrdinalForest(EncodesFrames):
     """Extremely randomised trees on the indicators of y > k, predicting the median grade.
 
@@ -55,26 +57,15 @@ class OrdinalForest(EncodesFrames):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 200,
-        *,
-        max_features: float = 0.6,
-        min_samples_leaf: int | None = None,
-        n_jobs: int | None = None,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.max_features = max_features
-        self.min_samples_leaf = min_samples_leaf
-        self.n_jobs = n_jobs
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
+    n_estimators: int = 200
+    _: KW_ONLY
+    max_features: float = 0.6
+    min_samples_leaf: int | None = None
+    n_jobs: int | None = None
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Grow the trees."""

@@ -1,5 +1,6 @@
 """Multiclass LogitBoost in which a mistake weighs as much as its distance on the scale."""
 
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -12,6 +13,7 @@ from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.trees.newton import start_boosting
 
 
+@dataclass(eq=False, repr=False)
 class WeightedLogitBoost(EncodesFrames):
     """Cost-weighted multiclass LogitBoost, predicting the median grade.
 
@@ -54,26 +56,15 @@ class WeightedLogitBoost(EncodesFrames):
     array([1, 2, 5])
     """
 
-    def __init__(
-        self,
-        n_estimators: int = 60,
-        *,
-        learning_rate: float = 0.2,
-        max_depth: int = 5,
-        subsample: float = 0.5,
-        classes: Any = None,
-        random_state: Any = 0,
-        order: Any = None,
-        class_weight: Any = None,
-    ) -> None:
-        self.n_estimators = n_estimators
-        self.learning_rate = learning_rate
-        self.max_depth = max_depth
-        self.subsample = subsample
-        self.classes = classes
-        self.random_state = random_state
-        self.order = order
-        self.class_weight = class_weight
+    n_estimators: int = 60
+    _: KW_ONLY
+    learning_rate: float = 0.2
+    max_depth: int = 5
+    subsample: float = 0.5
+    classes: Any = None
+    random_state: Any = 0
+    order: Any = None
+    class_weight: Any = None
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Take damped Newton steps in each grade's score."""

@@ -11,7 +11,11 @@ from ordlab.core.labels import to_ranks
 from ordlab.core.scales import Graded, Stated, follows, naming_scale
 from ordlab.methods.foreign import ForeignClassifier
 
+# One combination of hyperparameter values from the grid.
 Point = dict[str, Any]
+
+# The errors that rule out one candidate without ending the search.
+POINT_FAULTS = (ValueError, TypeError, ArithmeticError, RuntimeError)
 
 
 def at_point(estimator: Any, point: Point) -> Any:

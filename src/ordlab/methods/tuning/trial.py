@@ -3,24 +3,19 @@
 from dataclasses import dataclass
 from typing import Any
 
+import numpy as np
 from joblib import Parallel, delayed
-from sklearn.utils import _safe_indexing
 from sklearn.utils.validation import has_fit_parameter
 
 from ordlab.base import ScoringClassifier
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.folds import Split, fold_inputs
+from ordlab.core.cross_validation import fit_folds
+from ordlab.core.folds import Split
 from ordlab.core.progress import steps
 from ordlab.core.scales import Stated
 from ordlab.core.weights import weight_argument
-from ordlab.methods.tuning.candidates import Point, at_point, for_ranks
+from ordlab.methods.tuning.candidates import POINT_FAULTS, Point, at_point, for_ranks
 from ordlab.methods.tuning.scoring import Scoring
-
-# One point's predicted ranks for the held-out rows of each fold, or the error that stopped it.
-Outcome = list[Ints] | Exception
-
-# What one bad point may raise without ending the search.
-POINT_FAULTS = (ValueError, TypeError, ArithmeticError, RuntimeError)
 
 # Parameters that name grades, which a shortcut along the grid would not turn into ranks.
 LABELLED_PARAMETERS = {"class_weight", "classes", "order"}
@@ -42,7 +37,7 @@ class Trial:
     ) -> list[tuple[list[Ints], float] | Exception]:
         """Each point's predicted ranks and its score, or the error that stopped it."""
         # An estimator that can share work between points offers `cross_predict_grid`.
-        shortcut = getattr(self._candidate({}, "lazy"), "cross_predict_grid", None)
+        shortcut = getattr(self._model({}, "lazy"), "cross_predict_grid", None)
         labelled = any(LABELLED_PARAMETERS & point.keys() for point in points)
         if shortcut is None or labelled or self.fit_params or not scoring.needs_only_ranks:
             jobs = (delayed(self._try_point)(point, scoring, splits) for point in points)
@@ -62,7 +57,7 @@ class Trial:
 
     def fit_all(self, point: Point, groups: Any, weights: Floats | None, calibration: str) -> Any:
         """The point's model of all rows. It calibrates at once if it or the search says so."""
-        model = self._candidate(point, "fit" if calibration == "fit" else None)
+        model = self._model(point, "fit" if calibration == "fit" else None)
         options = self.fit_params | weight_argument(weights)
         if has_fit_parameter(model, "groups"):
             return model.fit(self.X, self.ranks, groups=groups, **options)
@@ -74,34 +69,26 @@ class Trial:
         model.calibration = wanted
         return model.calibrate() if wanted == "fit" else model
 
-    def _candidate(self, point: Point, calibration: str | None) -> Any:
+    def _model(self, point: Point, calibration: str | None) -> Any:
         return for_ranks(at_point(self.estimator, point), self.stated, self.grades, calibration)
 
     def _try_point(
         self, point: Point, scoring: Scoring, splits: list[Split]
     ) -> tuple[list[Ints], float] | Exception:
-        model, predicted, scores = self._candidate(point, "lazy"), [], []
+        def evaluate(model: Any, X_held: Any, split: Split) -> tuple[Ints, float]:
+            predicted, truth = model.predict_ranks(X_held), self.ranks[split.held]
+            if scoring.needs_only_ranks:
+                return predicted, np.nan
+            return predicted, scoring.of_model(model, self.grades, X_held, truth, split)
+
+        models = [self._model(point, "lazy")] * len(splits)
         try:
-            for split in splits:
-                X_train, X_held = fold_inputs(model, self.X, split.fold)
-                options = self._params_for(split.train) | weight_argument(split.train_weights)
-                model.fit(X_train, self.ranks[split.train], **options)
-                predicted.append(model.predict_ranks(X_held))
-                if not scoring.needs_only_ranks:
-                    truth = self.ranks[split.held]
-                    scores.append(scoring.of_model(model, self.grades, X_held, truth, split))
+            results = fit_folds(
+                models, self.X, self.ranks, splits, evaluate, fit_params=self.fit_params
+            )
         except POINT_FAULTS as error:
             return error
-        if scores:
-            return predicted, scoring.of_folds(scores, splits)
-        return predicted, scoring.of_ranks(predicted, self.ranks, len(self.grades), splits)
-
-    def _params_for(self, rows: Ints) -> dict[str, Any]:
-        def has_row_entries(value: Any) -> bool:
-            shape = (len(value),) if isinstance(value, list) else getattr(value, "shape", ())
-            return bool(shape[:1] == self.ranks.shape)
-
-        return {
-            name: _safe_indexing(value, rows) if has_row_entries(value) else value
-            for name, value in self.fit_params.items()
-        }
+        predicted, scores = map(list, zip(*results, strict=True))
+        if scoring.needs_only_ranks:
+            return predicted, scoring.of_ranks(predicted, self.ranks, len(self.grades), splits)
+        return predicted, scoring.of_folds(scores, splits)
