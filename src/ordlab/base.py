@@ -10,7 +10,7 @@ from sklearn.utils import check_consistent_length, column_or_1d
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.calibration import Calibration as Calibration  # where older pickles look
+from ordlab.core.calibration import Calibration as Calibration  # pickles may name it here
 from ordlab.core.calibration import held_out_scores
 from ordlab.core.checks import check_choice, check_weights
 from ordlab.core.folds import fold_inputs as fold_inputs
@@ -28,14 +28,14 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
 
     If it also takes `order` and `class_weight`, then `_check_weighted` applies them.
 
-    Methods with a leading underscore are between this class and its subclasses, and take rows
-    that are already checked. Everyone else calls their twins with plain names. Those speak of
-    ranks, 0 for the lowest grade to K - 1 for the highest, whatever the labels are.
+    Methods with a leading underscore are hooks for subclasses, and take rows that are already
+    validated. Other code calls the public methods of the same names. A *rank* is a position on the
+    scale, from 0 for the lowest grade to K - 1 for the highest, whatever the labels are.
     """
 
     classes_: Array
 
-    # Defaults for estimators that were stored before these existed.
+    # Defaults for subclasses and stored estimators that lack these attributes.
     class_weight: Any = None
     _grades: Array | None = None
 
@@ -71,12 +71,13 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
     def predict_exceedance(self, X: Any) -> Floats:
         """P(rank > k) for k = 0..K-2, shape (rows, K - 1).
 
-        The columns are estimated apart, and may rise by a little where `predict_proba` has a zero.
+        Each column is estimated separately, so the values may rise slightly with k. `predict_proba`
+        sorts them first.
         """
         return self._exceedance(self._check_rows(X))
 
     def score(self, X: Any, y: Any, sample_weight: Any = None) -> float:
-        """The share of rows with the right grade. `ordlab.metrics` has the ordinal measures."""
+        """The accuracy of `predict`. See `ordlab.metrics` for ordinal metrics."""
         check_is_fitted(self)
         if self.grades_.dtype.kind != "f":
             return float(super().score(X, y, sample_weight))
@@ -86,10 +87,11 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
         return float(np.average(right, weights=sample_weight))
 
     def pop_held_out(self) -> Floats | None:
-        """Hand over P(rank > k) for the training rows, from folds that the method fits anyway.
+        """Return and discard the out-of-fold P(rank > k) of the training rows.
 
-        A row that no fold held out is NaN. There is nothing to hand over if the method fits no
-        folds, or has forgotten them: after this call, or after a calibration.
+        They come from folds that the method fits anyway, and are NaN for a row that no fold held
+        out. The result is None if the method fits no folds, on a second call, and after
+        calibration.
         """
         return None
 
@@ -145,15 +147,15 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
 class ScoringClassifier(OrdinalClassifier):
     """Base class of methods that give scores but no probabilities of their own.
 
-    A subclass defines `_step_scores`, and ends `fit` with `_defer_calibration`. Calibration
-    costs further fits, so it waits until probabilities are first asked for, unless the subclass
-    takes `calibration` and that is "fit". The result is the same whenever it happens.
+    A subclass defines `_step_scores`, and ends `fit` with `_defer_calibration`. Platt scaling turns
+    the scores into probabilities. That needs cross-validation, so it waits until probabilities are
+    first asked for, unless `calibration` is "fit". The result is the same either way.
     """
 
     calibration: str = "lazy"
 
     def calibrate(self, groups: Any = None) -> Self:
-        """Fit the probabilities on held-out folds now, and drop the stored training rows.
+        """Calibrate the probabilities by cross-validation now, and drop the stored training rows.
 
         `predict_proba` does this on its first call. Call it before that to keep the rows of each
         of `groups` in one fold.
@@ -179,7 +181,7 @@ class ScoringClassifier(OrdinalClassifier):
             groups = calibration.groups if groups is None else groups
             mass = check_weights(as_counts(weights), len(ranks))
             held_out = held_out_scores(template, X, ranks, weights, groups)
-            # With too few rows to hold any out, the training rows must do.
+            # With too few rows to hold any out, fall back on the in-sample scores.
             scores = held_out if np.isfinite(held_out).any() else self._step_scores(X)
             calibration.slope, calibration.offsets = fit_sigmoids(scores, ranks, mass)
             calibration.pending = calibration.groups = None
@@ -195,13 +197,13 @@ class ScoringClassifier(OrdinalClassifier):
         self._calibration = calibration
 
     def step_scores(self, X: Any) -> Floats:
-        """Evidence that rank > k, before calibration: positive for, negative against."""
+        """The uncalibrated score at each threshold k, which is positive if it favours rank > k."""
         return self._step_scores(self._check_rows(X))
 
     def _step_scores(self, X: Floats) -> Floats:
-        """Evidence that y > k, shape (rows, K - 1): positive for, negative against.
+        """`step_scores` for validated rows, shape (rows, K - 1).
 
-        It is infinite where training saw no grade on one side of the step.
+        A score is infinite if no training row lies on one side of its threshold.
         """
         raise NotImplementedError
 
@@ -224,10 +226,10 @@ class ScoringClassifier(OrdinalClassifier):
     ) -> None:
         """`_defer_calibration` for a subclass that takes `class_weight`. X must be a copy.
 
-        The grades' weights shape the score, but its probabilities are those of the real rows.
+        Class weights affect the scores, but the probabilities are calibrated without them.
         """
         template = clone(self)
-        # Not `set_params`, whose look at the signature is a tenth of a small fit.
+        # `set_params` inspects the signature, which would take a tenth of a small fit's time.
         vars(template).update(fixed, class_weight=weights.of_grades)
         self._keep_for_calibration(template, X, ranks, weights.of_rows, groups)
 

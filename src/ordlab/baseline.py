@@ -18,17 +18,18 @@ class MedianGrade(OrdinalClassifier):
     Parameters
     ----------
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
     exceedance_ : ndarray of shape (n_classes - 1,)
-        The share of training rows above each step of the scale.
+        The share of training rows above each threshold.
 
     Examples
     --------

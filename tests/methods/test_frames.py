@@ -1,4 +1,4 @@
-"""Data frames with text, Categoricals and gaps."""
+"""Data frames with text, Categoricals and missing values."""
 
 import numpy as np
 import pandas as pd
@@ -54,9 +54,9 @@ def test_the_others_name_the_column_and_the_encoder(model, column):
 
 
 def test_a_kernel_and_a_fitted_model_name_the_column_too():
-    with pytest.raises(ValueError, match=r"'age' has gaps.*TableEncoder"):
+    with pytest.raises(ValueError, match=r"'age' has missing values.*TableEncoder"):
         DecomposedKernel().fit(FRAME, Y)
-    with pytest.raises(ValueError, match=r"'age' has gaps.*TableEncoder"):
+    with pytest.raises(ValueError, match=r"'age' has missing values.*TableEncoder"):
         SVORIM().fit(NUMBERS, Y).predict(FRAME[NUMBERS.columns])
 
 

@@ -78,7 +78,7 @@ def test_class_weights_name_labels_not_ranks():
 
 
 def test_a_grid_without_a_working_point_says_why():
-    with pytest.raises(ValueError, match=r"Every point.*diverged at 10"):
+    with pytest.raises(ValueError, match=r"Every candidate.*diverged at 10"):
         OrdinalSearchCV(Fragile(), {"limit": [10, 20]}).fit(X, RANKS)
 
 

@@ -169,3 +169,19 @@ def test_a_stressed_row_is_never_tested_on_itself(weights):
 def test_bad_weights_are_named(options, class_weight, message):
     with pytest.raises(ValueError, match=message):
         OGMLVQ(class_weight=class_weight).fit(X, Y, **options)
+
+
+WITH_GROUPS = ["AutoOrdinal", "KernelOGMLVQ", "MSOKL", "OrdinalSearchCV", "SoftOLVQ", "UOKL"]
+
+
+@each_classifier(WITH_GROUPS)
+def test_weights_in_the_place_of_groups_warn_once(model):
+    with pytest.warns(UserWarning, match="groups holds fractions.*sample_weight=") as caught:
+        clone(model).fit(X, Y, COUNTS + 0.5)
+    assert len(caught) == 1
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("kind", [int, float, str])
+def test_groups_of_whole_numbers_or_text_do_not_warn(kind):
+    OrdinalSearchCV(SVORIM(), {"C": [1, 2]}, cv=2).fit(X, Y, (np.arange(60) % 6).astype(kind))

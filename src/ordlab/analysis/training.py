@@ -1,4 +1,4 @@
-"""Searching and fitting for the user's loss, and predicting training rows as if they were new."""
+"""Tuning and fitting for the user's loss, with out-of-fold predictions of the training rows."""
 
 from typing import Any, NamedTuple
 
@@ -16,7 +16,7 @@ from ordlab.methods.search import OrdinalSearchCV
 
 FOLDS = 3
 
-# So many held-out rows fix a coverage of 90% to within 0.7%, and further folds are not fitted.
+# With this many held-out rows a coverage of 90% has a standard error of 0.7%, which is enough.
 ENOUGH_HELD_ROWS = 2_000
 MOST_TRAINING_ROWS = 20_000
 
@@ -57,7 +57,7 @@ def train_for(
 
 
 def _tune_for(rule: Rule, search: OrdinalSearchCV) -> None:
-    """Score each point by the rule's grades, or by its own where probabilities cost more fits."""
+    """Score candidates by the decision rule, or by `predict` if probabilities need calibration."""
     loss, estimator = rule.loss, search.estimator
 
     def of_rule(model: Any, X: Floats, ranks: Ints, sample_weight: Any = None) -> float:
@@ -78,17 +78,17 @@ def _tune_for(rule: Rule, search: OrdinalSearchCV) -> None:
 
 
 def _calibrate_on_cases(fitted: OrdinalClassifier, X: Floats) -> None:
-    """Where most rows repeat, as in a table of counts, new rows will repeat them too.
+    """Let equal rows fall into different calibration folds, if most rows are duplicates.
 
-    Calibration would keep equal rows in one fold, and so judge the model only on kinds of row that
-    it has never seen. With few kinds, that makes every probability the grade's overall share.
+    In such a table new rows are duplicates too. Keeping equal rows in one fold would judge the
+    model only on unseen inputs, and push every probability towards the grade's overall frequency.
     """
     if isinstance(fitted, ScoringClassifier) and 2 * len(np.unique(X, axis=0)) <= len(X):
         fitted.calibrate_by(np.arange(len(X)))
 
 
 def _cross_predict(search: OrdinalSearchCV, rows: Rows) -> Floats:
-    """Held-out P(y > k) of the chosen point, with NaN for the rows that were never held out."""
+    """Out-of-fold P(y > k) of the best candidate, with NaN for rows that were never held out."""
     X, ranks, groups, weights = rows
     folds = make_folds(ranks, FOLDS, search.random_state, groups)
     n_folds = 1 + np.searchsorted(np.cumsum([len(held) for _, held in folds]), ENOUGH_HELD_ROWS)

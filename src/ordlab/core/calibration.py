@@ -1,4 +1,4 @@
-"""Probabilities for a method that gives only scores, from the scores of held-out folds."""
+"""Platt scaling: probabilities for a method that gives only scores, from out-of-fold scores."""
 
 import threading
 import warnings
@@ -25,7 +25,7 @@ from ordlab.core.weights import Weights, take
 
 CALIBRATION_FOLDS = 3
 
-# A table with fewer distinct rows cannot spare a third of them.
+# With fewer distinct rows than this, holding out a third of them ruins the fit.
 FEW_DISTINCT_ROWS = 30
 
 
@@ -54,7 +54,7 @@ _LOCKS: WeakKeyDictionary[Calibration, threading.Lock] = WeakKeyDictionary()
 def held_out_scores(
     template: Any, X: Floats, ranks: Ints, weights: Floats | None, groups: Any
 ) -> Floats:
-    """Each row's step scores from a clone of `template` that has not seen it, or else NaN."""
+    """Each row's threshold scores from a clone of `template` that has not seen it, or else NaN."""
     splits = _splits(X, ranks, weights, groups)
     return out_of_fold(_seeded(template), "step_scores", X, ranks, splits)
 

@@ -15,10 +15,10 @@ from ordlab.core.weights import Weights, take
 
 Fold = tuple[Ints, Ints]
 
-# Counts that sum to more than this are dealt out in bundles.
+# Counts that sum to more than this are assigned to folds several cases at a time.
 MOST_COPIES = 1_000_000
 
-# So many cases of one row would not all have the same grade.
+# This many cases with equal inputs are unlikely to have all the same grade.
 MANY_CASES = 10
 
 
@@ -44,17 +44,17 @@ def make_folds(
 ) -> list[Fold]:
     """Return (train, held-out) row numbers, stratified by grade.
 
-    Rows, or whole groups, are sorted by their mean rank and dealt out like cards, which also
-    works for a grade with fewer rows than folds. A fold that would be empty, or would leave
-    a single grade to train on, is left out, so the list can be shorter than `n_folds`.
+    Rows, or whole groups, are sorted by their mean rank and assigned to the folds in turn, which
+    also works for a grade with fewer rows than folds. A fold that would be empty, or would leave a
+    single grade to train on, is left out, so the list can be shorter than `n_folds`.
     """
     check_groups(groups, len(ranks))
     unit = np.arange(len(ranks)) if groups is None else np.unique(groups, return_inverse=True)[1]
     weights = np.ones(len(ranks)) if weights is None else weights
     mean_rank = np.bincount(unit, weights * ranks) / np.bincount(unit, weights)
     shuffled = check_random_state(random_state).permutation(len(mean_rank))
-    dealing_order = shuffled[np.argsort(mean_rank[shuffled], kind="stable")]
-    fold_of_row = (np.argsort(dealing_order) % n_folds)[unit]
+    by_rank = shuffled[np.argsort(mean_rank[shuffled], kind="stable")]
+    fold_of_row = (np.argsort(by_rank) % n_folds)[unit]
     folds = [
         (np.flatnonzero(fold_of_row != fold), np.flatnonzero(fold_of_row == fold))
         for fold in range(n_folds)
@@ -77,7 +77,7 @@ def _groups_of(rows: Ints, groups: Any) -> Any:
 
 
 def fold_inputs(estimator: Any, X: Any, fold: Fold) -> tuple[Any, Any]:
-    """The training and held-out inputs of a fold. A precomputed kernel is cut both ways."""
+    """The training and held-out inputs of a fold. A precomputed kernel also loses columns."""
     train, held = fold
     if get_tags(estimator).input_tags.pairwise:
         return X[np.ix_(train, train)], X[np.ix_(held, train)]
@@ -147,11 +147,11 @@ def make_splits(
 
 
 def _copies(X: Any, ranks: Ints, weights: Weights) -> Ints:
-    """Into how many parts each row is cut before the folds are dealt.
+    """The number of copies of each row that are assigned to folds independently.
 
     Whole numbers count separate cases, which fall into different folds as repeated rows do: with
-    all of a cell of a frequency table held out, no model could predict it. Other weights only
-    stress a row, which must not be tested on itself.
+    all of a cell of a frequency table held out, no model could predict it. With any other weights a
+    row stays in one fold, or it would leak into its own test set.
     """
     assert weights.total is not None
     present, counts = weights.total > 0, weights.of_rows

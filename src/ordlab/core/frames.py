@@ -19,7 +19,7 @@ def unusable_column(X: Any) -> str | None:
         if values.dtype.kind in "mM":
             return f"Column {name!r} holds dates or times"
         if values.isna().any():
-            return f"Column {name!r} has gaps (NaN)"
+            return f"Column {name!r} has missing values (NaN)"
         if values.dtype.kind == "O":
             try:
                 np.asarray(values, dtype=float)
@@ -30,7 +30,7 @@ def unusable_column(X: Any) -> str | None:
 
 @contextmanager
 def naming_the_column(estimator: Any, X: Any) -> Iterator[None]:
-    """If checking X fails because of text or gaps, say in which column, and what to do."""
+    """If checking X fails because of text or missing values, name the column and the remedy."""
     try:
         yield
     except (ValueError, TypeError) as error:
@@ -39,6 +39,6 @@ def naming_the_column(estimator: Any, X: Any) -> Iterator[None]:
             raise
         name = type(estimator).__name__
         raise ValueError(
-            f"{fault}, but {name} needs numbers there. To encode text, categories and gaps, "
-            f"fit make_pipeline(ordlab.TableEncoder(), {name}(...))."
+            f"{fault}, but {name} needs numbers there. To encode text, categories and missing "
+            f"values, fit make_pipeline(ordlab.TableEncoder(), {name}(...))."
         ) from error

@@ -1,11 +1,11 @@
-"""Telling a command how far a fit has come. Unless one listens, nothing happens."""
+"""Progress reports from a fit to a command. Without a listener, nothing happens."""
 
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from itertools import count
 
-# Hears how many steps are done, and of how many. None says that the length is not known.
+# Called with the number of steps done and their total, which is None if it is unknown.
 Listener = Callable[[int, int | None], None]
 
 _listeners: list[Listener] = []

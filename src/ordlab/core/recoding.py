@@ -1,4 +1,4 @@
-"""Following a tool that has replaced the labels by codes before it calls `fit`.
+"""Recovering the scale when a meta-estimator has label-encoded y before it calls `fit`.
 
 `VotingClassifier`, `BaggingClassifier`, `cross_val_predict` and others number the sorted labels
 0, 1, ... as `LabelEncoder` does, and may then fit to a part of the rows. Their codes always come
@@ -13,7 +13,7 @@ import numpy as np
 from ordlab.core.arrays import Array
 from ordlab.core.labels import is_sorted
 
-# Inside these, codes are expected and earn no warning. No result depends on this list.
+# Inside these, codes are expected and raise no warning. No result depends on this list.
 RECODERS = (
     "sklearn.ensemble.",
     "sklearn.calibration.",

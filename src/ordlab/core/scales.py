@@ -18,7 +18,7 @@ class Stated(NamedTuple):
 
 
 class Graded:
-    """An estimator that takes a scale. The defaults serve objects stored before they existed."""
+    """An estimator that takes a scale. The defaults serve those that lack an attribute."""
 
     classes: Any = None
     order: Any = None
@@ -70,7 +70,7 @@ def read_scale(y: Any, labels: Array, stated: Stated | None) -> tuple[Array, Arr
 
 
 def naming_scale(class_weight: Any, stated: Stated | None, grades: Array) -> list[Any]:
-    """The labels by which a dict of class weights goes: the stated ones, even if y holds codes."""
+    """The labels that key a dict of class weights: the stated ones, even if y holds codes."""
     if stated is not None and isinstance(class_weight, Mapping):
         names: list[Any] = stated.grades.tolist()
         if set(class_weight) <= set(names):

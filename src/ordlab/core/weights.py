@@ -81,7 +81,7 @@ def total_weight(weights: Floats | None, n_rows: int) -> float:
 
 
 def as_counts(weights: Floats | None) -> Floats | None:
-    """Raise positive weights to a mean of at least one: shares would stand for a single row."""
+    """Scale positive weights to a mean of at least one, lest proportions count as a single row."""
     return None if weights is None else weights / min(weights[weights > 0].mean(), 1)
 
 

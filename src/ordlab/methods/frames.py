@@ -15,10 +15,10 @@ from ordlab.data.table_encoder import TableEncoder
 
 
 class EncodesFrames(OrdinalClassifier):
-    """Puts a data frame with text or gaps through a `TableEncoder`. Numbers stay as they are."""
+    """Puts a data frame through a `TableEncoder` if it has text or missing values."""
 
     _encoder: TableEncoder | None = None
-    _means: Floats | None = None  # of a frame of numbers, for gaps that only new rows have
+    _means: Floats | None = None  # of a complete numeric frame, to impute in new rows
 
     def _learn_rows(self, X: Any, sample_weight: Any) -> Floats:
         self._encoder = self._means = None
@@ -42,7 +42,7 @@ class EncodesFrames(OrdinalClassifier):
 
 
 class PassesInputOn(OrdinalClassifier):
-    """Leaves text, gaps and column names to its `estimator`, which may handle them."""
+    """Leaves text, missing values and column names to its `estimator`, which may handle them."""
 
     estimator: Any
     _as_given = False

@@ -35,21 +35,22 @@ class ProportionalOdds(OrdinalClassifier):
     alpha : float, default=1.0
         Strength of the ridge penalty. Zero gives the maximum-likelihood fit.
     max_iter : int, default=1000
-        Most iterations of L-BFGS.
+        The maximum number of iterations of L-BFGS.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
     coef_ : ndarray of shape (n_features,)
         The rise in the log-odds of a higher grade per unit of each column.
     thresholds_ : ndarray of shape (n_classes - 1,)
-        Rising. Infinite where training saw no grade on one side of the step.
+        In increasing order. A threshold is infinite if no training row lies on one side of it.
     n_iter_ : int
 
     Examples
@@ -99,7 +100,7 @@ class ProportionalOdds(OrdinalClassifier):
         return self
 
     def project(self, X: Any) -> Floats:
-        """The latent score of each row, which `thresholds_` cut into grades."""
+        """The latent score of each row, which `thresholds_` divide into grades."""
         return np.asarray(self._check_rows(X) @ self.coef_)
 
     def _exceedance(self, X: Floats) -> Floats:

@@ -1,4 +1,4 @@
-"""Choosing parameters by cross-validation."""
+"""Tuning hyperparameters by cross-validation."""
 
 import warnings
 from dataclasses import KW_ONLY, dataclass
@@ -26,33 +26,34 @@ from ordlab.core.scales import naming_scale, stated_scales
 from ordlab.core.weights import Weights, read_weights
 from ordlab.errors import DivergenceError
 from ordlab.methods.frames import PassesInputOn
-from ordlab.methods.tuning.candidates import at_point, shared_scale
+from ordlab.methods.tuning.candidates import shared_scale, with_params
 from ordlab.methods.tuning.scoring import Scoring
 from ordlab.methods.tuning.trial import Trial
 
 
 @dataclass(eq=False, repr=False)
 class OrdinalSearchCV(PassesInputOn):
-    """Grid search, by default on the mean absolute error in ranks.
+    """Grid search for hyperparameters, by default on the mean absolute error in ranks.
 
-    Unlike `GridSearchCV` it copes with grades rarer than the folds, takes the next-best point
+    Unlike `GridSearchCV` it copes with grades rarer than the folds, takes the next-best candidate
     if the final fit diverges, and lets kernel methods share work along the grid.
 
     Parameters
     ----------
     estimator : estimator
         Any ordlab or scikit-learn classifier, regressor or Pipeline. It is fitted to the ranks,
-        and gets text and gaps as they are. A scale stated anywhere in it is the search's too.
+        and gets text and missing values as they are. The search adopts a scale stated anywhere in
+        it.
     param_grid : dict or list of dicts, optional
-        As in `GridSearchCV`. Of equally good points the first wins.
+        As in `GridSearchCV`. In a tie the first candidate wins.
     cv : int, splitter or list of (train, test), default=5
-        A number deals stratified folds.
+        The folds. A number gives that many stratified folds.
     max_rows : int, optional
         Search on a random subset of at most this many rows. The final fit uses all.
     n_jobs : int, optional
-        Threads to search with. The result does not depend on it.
+        The number of threads for the search. The result does not depend on it.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds.
     scoring : str or callable, optional
@@ -63,10 +64,11 @@ class OrdinalSearchCV(PassesInputOn):
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
 
     Attributes
     ----------
@@ -78,9 +80,9 @@ class OrdinalSearchCV(PassesInputOn):
     best_score_ : float
         Their score. Greater is better, so an error is negated.
     cv_results_ : dict of lists
-        For each point its `params`, `mean_test_score`, `rank_test_score`, `mae` and `error`
+        For each candidate its `params`, `mean_test_score`, `rank_test_score`, `mae` and `error`
         message (None if it worked). Scores are NaN if it failed, and if the grid has a single
-        point, which is fitted without any folds.
+        candidate, which is fitted without any folds.
 
     Examples
     --------
@@ -109,7 +111,7 @@ class OrdinalSearchCV(PassesInputOn):
         """Search, then fit to all rows.
 
         Rows with equal `groups` stay in one fold. The weights count in every fit and every score.
-        `fit_params` go to every fit, cut to its rows if they have an entry for each.
+        `fit_params` go to every fit, and one with an entry for each row is indexed by the fold.
         """
         check_folding(self.cv)
         warn_if_groups_are_weights(groups)
@@ -117,10 +119,12 @@ class OrdinalSearchCV(PassesInputOn):
         if self.max_rows is not None:
             check_integer("max_rows", self.max_rows, least=2)
         scoring = Scoring.read(self.scoring)
-        points = list(ParameterGrid(self.param_grid or {}))
-        # This also fails on a misspelt name, which is a mistake and not a bad point.
+        candidates = list(ParameterGrid(self.param_grid or {}))
+        # This also fails on a misspelt name, which is a mistake and not a bad candidate.
         inner = [
-            each for point in points for each in stated_scales(at_point(self.estimator, point))
+            each
+            for candidate in candidates
+            for each in stated_scales(with_params(self.estimator, candidate))
         ]
         stated = shared_scale(self.stated_scale(), inner, y)
         X, ranks = self._check_graded(X, y, sample_weight, stated)
@@ -129,13 +133,13 @@ class OrdinalSearchCV(PassesInputOn):
 
         trial = Trial(self.estimator, stated, self.grades_, X, ranks, fit_params)
         self.cv_results_: dict[str, list[Any]] = {
-            "params": points,
-            "mae": [np.nan] * len(points),
-            "error": [None] * len(points),
-            "mean_test_score": [np.nan] * len(points),
+            "params": candidates,
+            "mae": [np.nan] * len(candidates),
+            "error": [None] * len(candidates),
+            "mean_test_score": [np.nan] * len(candidates),
         }
-        if len(points) > 1 and (splits := self._splits(X, ranks, groups, weights)):
-            self._score_points(trial, scoring, splits)
+        if len(candidates) > 1 and (splits := self._splits(X, ranks, groups, weights)):
+            self._score_candidates(trial, scoring, splits)
         losses = np.nan_to_num(np.negative(self.cv_results_["mean_test_score"]), nan=np.inf)
         self.cv_results_["rank_test_score"] = rankdata(losses, "min").astype(int).tolist()
         self._refit(trial, groups, weights.total)
@@ -150,11 +154,11 @@ class OrdinalSearchCV(PassesInputOn):
         return float(self._scores()[self.best_index_])
 
     def _scores(self) -> Floats:
-        results = self.cv_results_  # the first release stored only the MAE
+        results = self.cv_results_  # a stored search may have only the MAE
         return np.asarray(results.get("mean_test_score", np.negative(results["mae"])))
 
     def _choices(self) -> list[int]:
-        """The points that have not failed, best first."""
+        """The candidates that have not failed, best first."""
         ranking = np.argsort(-self._scores(), kind="stable").tolist()
         return [index for index in ranking if self.cv_results_["error"][index] is None]
 
@@ -173,7 +177,7 @@ class OrdinalSearchCV(PassesInputOn):
     def _outcomes(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> list[Any]:
         return trial.cross_validate(self.cv_results_["params"], scoring, splits, self.n_jobs)
 
-    def _score_points(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> None:
+    def _score_candidates(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> None:
         results, (held, held_weights) = self.cv_results_, held_out(splits)
         for index, outcome in enumerate(self._outcomes(trial, scoring, splits)):
             if isinstance(outcome, Exception):
@@ -183,20 +187,20 @@ class OrdinalSearchCV(PassesInputOn):
             errors = np.abs(np.concatenate(predicted) - trial.ranks[held])
             results["mae"][index] = float(np.average(errors, weights=held_weights))
         if self._choices() and np.isnan(self.best_score_):
-            warnings.warn("Every score is NaN, so the first point is taken.", stacklevel=3)
+            warnings.warn("Every score is NaN, so the first candidate is taken.", stacklevel=3)
 
     def _refit(self, trial: Trial, groups: Any, weights: Floats | None) -> None:
         results = self.cv_results_
         for index in self._choices():
-            point = results["params"][index]
+            candidate = results["params"][index]
             try:
-                self.best_estimator_ = trial.fit_all(point, groups, weights, self.calibration)
+                self.best_estimator_ = trial.fit_all(candidate, groups, weights, self.calibration)
             except DivergenceError as error:
                 results["error"][index] = str(error)
                 continue
-            self.best_params_ = point
+            self.best_params_ = candidate
             return
-        raise ValueError(f"Every point of the grid failed. The first: {results['error'][0]}")
+        raise ValueError(f"Every candidate of the grid failed. The first: {results['error'][0]}")
 
     def __sklearn_tags__(self) -> Tags:
         tags, inner = super().__sklearn_tags__(), get_tags(self.estimator).classifier_tags

@@ -42,11 +42,12 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "NamedKernel": "ordlab.methods.kernels.interface",
     "OrdinalProcess": "ordlab.methods.ensemble.process",
     "Ranges": "ordlab.analysis.ranges",
+    "RankNormal": "ordlab.methods.rank_normal",
     "Rule": "ordlab.analysis.decisions",
     "Schema": "ordlab.data.tables.record",
     "Trees": "ordlab.methods.trees.arrays",
     "Usual": "ordlab.analysis.reasons",
-    "Warp": "ordlab.methods.warp",
+    "Warp": "ordlab.methods.rank_normal",
 }
 
 # Each array with its number, by its identity, so that one that is shared is stored once.

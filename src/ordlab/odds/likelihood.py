@@ -36,72 +36,88 @@ class Margins:
 
     matrix: Floats
     rows: Ints  # the row of the table that each margin belongs to
-    gaps: Floats  # `gaps @ parameters` gives the width of each grade that has two thresholds
-    gap_of_row: Ints  # the line of `gaps`, for a row with two margins; -1 for the others
+    width_matrix: Floats  # times the parameters, the width of each grade with two thresholds
+    width_of_row: Ints  # an index into `width_matrix` for a row with two margins, else -1
     weights: Floats  # of the table's rows
 
     @classmethod
     def of(cls, X: Floats, ranks: Ints, weights: Floats) -> Self:
-        n_steps = ranks.max()
-        steps = np.eye(n_steps)
-        lower, upper = np.flatnonzero(ranks > 0), np.flatnonzero(ranks < n_steps)
-        matrix = np.block([[X[lower], -steps[ranks[lower] - 1]], [-X[upper], steps[ranks[upper]]]])
-        gaps = np.hstack([np.zeros((n_steps - 1, X.shape[1])), np.diff(steps, axis=0)])
-        gap_of_row = np.where(ranks < n_steps, ranks - 1, -1)
-        return cls(matrix, np.r_[lower, upper], gaps, gap_of_row, weights)
+        n_thresholds = ranks.max()
+        identity = np.eye(n_thresholds)
+        lower, upper = np.flatnonzero(ranks > 0), np.flatnonzero(ranks < n_thresholds)
+        matrix = np.block(
+            [[X[lower], -identity[ranks[lower] - 1]], [-X[upper], identity[ranks[upper]]]]
+        )
+        width_matrix = np.hstack(
+            [np.zeros((n_thresholds - 1, X.shape[1])), np.diff(identity, axis=0)]
+        )
+        width_of_row = np.where(ranks < n_thresholds, ranks - 1, -1)
+        return cls(matrix, np.r_[lower, upper], width_matrix, width_of_row, weights)
 
     def select(self, margins: Array, parameters: Array) -> Self:
         rows = self.rows[margins]
         has_both = np.bincount(rows, minlength=len(self.weights)) == 2
-        matrix, gaps = self.matrix[np.ix_(margins, parameters)], self.gaps[:, parameters]
-        used, gap_of_row = np.unique(self.gap_of_row[has_both], return_inverse=True)
+        matrix, width_matrix = (
+            self.matrix[np.ix_(margins, parameters)],
+            self.width_matrix[:, parameters],
+        )
+        used, width_of_row = np.unique(self.width_of_row[has_both], return_inverse=True)
         positions = np.full(len(self.weights), -1)
-        positions[has_both] = gap_of_row
-        return type(self)(matrix, rows, gaps[used], positions, self.weights)
+        positions[has_both] = width_of_row
+        return type(self)(matrix, rows, width_matrix[used], positions, self.weights)
 
     @cached_property
-    def gap_weights(self) -> Floats:
-        return np.bincount(self.gap_of_row + 1, self.weights, len(self.gaps) + 1)[1:].astype(float)
+    def width_weights(self) -> Floats:
+        return np.bincount(self.width_of_row + 1, self.weights, len(self.width_matrix) + 1)[
+            1:
+        ].astype(float)
 
     def log_likelihood(self, parameters: Floats) -> float:
-        widths = self.gaps @ parameters
+        widths = self.width_matrix @ parameters
         if (widths <= 0).any():
             return -np.inf
         by_margins = self.weights[self.rows] @ margin_log_likelihood(self.matrix @ parameters)
-        return float(by_margins + self.gap_weights @ width_log_likelihood(widths))
+        return float(by_margins + self.width_weights @ width_log_likelihood(widths))
 
     def gradient(self, parameters: Floats) -> Floats:
-        pulls, pushes = self._slopes(parameters)
-        by_margins = (self.weights[self.rows] * pulls) @ self.matrix
-        return np.asarray(by_margins + (self.gap_weights * pushes) @ self.gaps)
+        margin_slopes, width_slopes = self._slopes(parameters)
+        by_margins = (self.weights[self.rows] * margin_slopes) @ self.matrix
+        return np.asarray(by_margins + (self.width_weights * width_slopes) @ self.width_matrix)
 
     def scores(self, parameters: Floats) -> Floats:
-        """Each row's part of the gradient."""
-        pulls, pushes = self._slopes(parameters)
-        by_gap = np.vstack([pushes[:, None] * self.gaps, np.zeros(len(parameters))])
-        scores = by_gap[self.gap_of_row]
-        np.add.at(scores, self.rows, pulls[:, None] * self.matrix)
+        """Each row's contribution to the gradient."""
+        margin_slopes, width_slopes = self._slopes(parameters)
+        by_width = np.vstack([width_slopes[:, None] * self.width_matrix, np.zeros(len(parameters))])
+        scores = by_width[self.width_of_row]
+        np.add.at(scores, self.rows, margin_slopes[:, None] * self.matrix)
         return np.asarray(scores * self.weights[:, None])
 
     def information(self, parameters: Floats) -> Floats:
-        """Minus the Hessian."""
-        by_margin, by_gap = self._curvatures(parameters)
+        """The observed information: the negative Hessian of the log-likelihood."""
+        by_margin, by_width = self._curvatures(parameters)
         information = (self.matrix.T * (self.weights[self.rows] * by_margin)) @ self.matrix
-        return np.asarray(information + (self.gaps.T * (self.gap_weights * by_gap)) @ self.gaps)
+        return np.asarray(
+            information
+            + (self.width_matrix.T * (self.width_weights * by_width)) @ self.width_matrix
+        )
 
     def information_by_row(self, parameters: Floats, direction: Floats) -> Floats:
         """Each row's part of direction' information direction."""
-        by_margin, by_gap = self._curvatures(parameters)
+        by_margin, by_width = self._curvatures(parameters)
         parts = by_margin * (self.matrix @ direction) ** 2
-        of_gaps = np.r_[by_gap * (self.gaps @ direction) ** 2, 0][self.gap_of_row]
-        return np.asarray(self.weights * (np.bincount(self.rows, parts, len(of_gaps)) + of_gaps))
+        of_widths = np.r_[by_width * (self.width_matrix @ direction) ** 2, 0][self.width_of_row]
+        return np.asarray(
+            self.weights * (np.bincount(self.rows, parts, len(of_widths)) + of_widths)
+        )
 
     def _slopes(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return margin_gradient(self.matrix @ parameters), width_gradient(self.gaps @ parameters)
+        return margin_gradient(self.matrix @ parameters), width_gradient(
+            self.width_matrix @ parameters
+        )
 
     def _curvatures(self, parameters: Floats) -> tuple[Floats, Floats]:
-        pulls, pushes = self._slopes(parameters)
-        return pulls * expit(self.matrix @ parameters), pushes * (1 + pushes)
+        margin_slopes, width_slopes = self._slopes(parameters)
+        return margin_slopes * expit(self.matrix @ parameters), width_slopes * (1 + width_slopes)
 
 
 @dataclass(frozen=True)
@@ -109,7 +125,7 @@ class Fit:
     """The maximum, or under separation the limit, of the likelihood.
 
     `margins` has the bounded margins and the `free` parameters only. The other parameters are held
-    at 0, which is arbitrary: trust only those values that `determines` vouches for.
+    at 0, which is arbitrary: only values for which `determines` is true are identified.
     """
 
     margins: Margins
@@ -140,7 +156,7 @@ class Fit:
         return self.margins.information_by_row(self.parameters[self.free], direction)
 
     def determines(self, combinations: Floats) -> Array:
-        """Whether the data fix the value of each line of `combinations @ parameters`."""
+        """Whether the data identify each entry of `combinations @ parameters`."""
         overlap = np.linalg.norm(combinations @ self.undetermined, axis=1)
         return np.asarray(overlap < LEAST_OVERLAP)
 
@@ -170,10 +186,11 @@ def fit(X: Floats, ranks: Ints, weights: Floats) -> Fit:
 
 
 def _maximise(margins: Margins, parameters: Floats) -> Floats:
-    """Newton's method, with Levenberg's damping where a full step would lose.
+    """Newton's method, with Levenberg's damping where a full step lowers the likelihood.
 
-    A row far on the wrong side of a threshold pulls hard and has no curvature, so there Newton's
-    direction is useless at any length. Damping adds the curvature that rows have on a threshold.
+    A row far on the wrong side of a threshold margin_slopes hard and has no curvature, so there
+    Newton's direction is useless at any length. Damping adds the curvature that rows have on a
+    threshold.
     """
     steepest = (margins.matrix.T * margins.weights[margins.rows]) @ margins.matrix / 4
     value, least_gain = margins.log_likelihood(parameters), LEAST_GAIN * margins.weights.mean()

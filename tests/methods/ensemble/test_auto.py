@@ -45,7 +45,10 @@ def test_every_effort_learns_a_curved_scale(effort):
 
 def test_thorough_keeps_members_that_normal_cannot_afford():
     X = graded_data(600)[0]
-    normal, thorough = members.line_up("normal", X), members.line_up("thorough", X)
+    normal, thorough = (
+        members.affordable_candidates("normal", X),
+        members.affordable_candidates("thorough", X),
+    )
     assert thorough.keys() - normal.keys() == {"msokl"}
 
 

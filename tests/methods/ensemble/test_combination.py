@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import norm, rankdata, zscore
 
 from ordlab.methods.ensemble.weights import SHRINKAGE, choose_weights
-from ordlab.methods.warp import Warp
+from ordlab.methods.rank_normal import RankNormal
 
 
 def member_errors(n_rows):
@@ -33,8 +33,8 @@ def test_without_evidence_the_weights_are_equal(n_rows):
     np.testing.assert_allclose(choose_weights(np.zeros((4, n_rows, 3))), 0.25)
 
 
-def test_warp_runs_from_standard_scores_to_normal_scores():
+def test_the_rank_normal_transform_runs_from_standard_scores_to_normal_scores():
     X = np.random.default_rng(0).lognormal(size=(100, 3)).round(1)
-    warp = Warp.learn(X)
-    np.testing.assert_allclose(warp(X, 0.0), zscore(X))
-    np.testing.assert_allclose(warp(X, 1.0), norm.ppf((rankdata(X, axis=0) - 0.5) / 100))
+    transform = RankNormal.learn(X)
+    np.testing.assert_allclose(transform(X, 0.0), zscore(X))
+    np.testing.assert_allclose(transform(X, 1.0), norm.ppf((rankdata(X, axis=0) - 0.5) / 100))

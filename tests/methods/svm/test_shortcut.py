@@ -8,8 +8,7 @@ from sklearn.model_selection import ParameterGrid
 from support import graded_data
 
 from ordlab import REDSVM, SVOREX, SVORIM, DecomposedKernel, OrdinalSearchCV
-from ordlab.base import fold_inputs
-from ordlab.core.folds import make_folds
+from ordlab.core.folds import fold_inputs, make_folds
 
 
 def assert_equals_plain_fits(model, X, ranks, grid, n_jobs=None):

@@ -21,16 +21,16 @@ from ordlab.core.progress import steps
 from ordlab.core.renamed import stored_as
 from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.members import (
-    ALL_ROUNDERS,
+    DEFAULT_STRENGTH,
     EFFORTS,
-    USUAL_WARP,
+    QUICK_MEMBERS,
+    affordable_candidates,
     fit_member,
     is_refitted,
-    line_up,
 )
 from ordlab.methods.ensemble.weights import choose_weights, is_noisy
 from ordlab.methods.frames import EncodesFrames
-from ordlab.methods.warp import Warp
+from ordlab.methods.rank_normal import RankNormal
 
 FOLDS = 5
 CHUNK_ROWS = 20_000
@@ -43,8 +43,8 @@ class AutoOrdinal(EncodesFrames):
     The members are two Gaussian processes with learnt kernels, a forest, SoftOLVQ, boosted trees,
     proportional odds and, on smaller tables, SVORIM and MSOKL. Where the grades follow a rule with
     little noise, an SVORIM with a hard margin joins them. Each is fitted from scratch in every
-    fold, and the held-out predictions both calibrate and weight it. Columns need no scaling, and
-    a data frame may have text, Categoricals and gaps.
+    fold, and its out-of-fold predictions set its calibration and its weight (stacking). Columns
+    need no scaling, and a data frame may have text, Categoricals and missing values.
 
     Parameters
     ----------
@@ -52,19 +52,20 @@ class AutoOrdinal(EncodesFrames):
         Each level doubles the trees, the rows that kernels are learnt on, and the size of
         table up to which SVORIM and MSOKL take part.
     cv : int, splitter or list of (train, test), default=5
-        The folds. A number deals stratified ones. While this is left at 5, "quick" uses none: it
-        fits the first three members once, and weighs them equally.
+        The folds. A number gives that many stratified folds. At the default of 5, "quick" uses
+        none: it fits the first three members once, and weighs them equally.
     n_jobs : int, optional
-        Threads to fit the folds with. The result does not depend on it.
+        The number of threads that fit the folds. The result does not depend on it.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds and the members.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
@@ -103,15 +104,15 @@ class AutoOrdinal(EncodesFrames):
         weights = as_counts(given.total)
         assign_folds = partial(make_folds, n_folds=self.cv, random_state=random)
         splits = make_splits(self.cv, X, ranks, groups, given._replace(total=weights), assign_folds)
-        splits = splits if has_folds else []  # dealt even so, which checks `groups`
+        splits = splits if has_folds else []  # making them has still checked `groups`
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))
 
-        self.warp_ = Warp.learn(X, weights)
-        warped = cache(partial(self.warp_, X))
-        usual, _, usual_weights = given.present(warped(USUAL_WARP), ranks)
-        candidates = line_up(self.effort, usual, usual_weights)
-        names = list(candidates) if has_folds else ALL_ROUNDERS
+        self.warp_ = RankNormal.learn(X, weights)
+        transformed = cache(partial(self.warp_, X))
+        usual, _, usual_weights = given.present(transformed(DEFAULT_STRENGTH), ranks)
+        candidates = affordable_candidates(self.effort, usual, usual_weights)
+        names = list(candidates) if has_folds else QUICK_MEMBERS
         n_fits = len(splits) + is_refitted(len(usual), splits)
         members, errors = {}, np.empty((0, *targets.shape))
         with steps(len(names) * n_fits) as advance:
@@ -122,7 +123,7 @@ class AutoOrdinal(EncodesFrames):
                         advance()
                     continue
                 candidate.estimator.set_params(classes=scale)
-                rows = warped(candidate.warp)
+                rows = transformed(candidate.strength)
                 members[name], predicted = fit_member(
                     candidate, rows, ranks, weights, splits, random, self.n_jobs, advance
                 )
@@ -145,7 +146,7 @@ class AutoOrdinal(EncodesFrames):
         strengths = {member.warp for member in self.members_.values()}
         for start in range(0, len(X), CHUNK_ROWS):
             rows = slice(start, start + CHUNK_ROWS)
-            warped = {strength: self.warp_(X[rows], strength) for strength in strengths}
+            inputs = {strength: self.warp_(X[rows], strength) for strength in strengths}
             for name, member in self.members_.items():
-                total[rows] += self.member_weights_[name] * member.exceedance(warped[member.warp])
+                total[rows] += self.member_weights_[name] * member.exceedance(inputs[member.warp])
         return total

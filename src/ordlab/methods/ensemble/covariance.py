@@ -47,7 +47,9 @@ class Covariance:
         """The gradient of <W, K> / 2 in ln(scales), given the symmetric W * decay."""
         Z = X * self.scales
         if self.rough:
-            return -_weighted_gaps(np.ascontiguousarray(Z.T), np.ascontiguousarray(weighted_decay))
+            return -_weighted_differences(
+                np.ascontiguousarray(Z.T), np.ascontiguousarray(weighted_decay)
+            )
         Z -= Z.mean(axis=0)
         return np.asarray(
             (Z * (weighted_decay @ Z)).sum(axis=0) - weighted_decay.sum(axis=1) @ Z**2
@@ -66,7 +68,7 @@ def _manhattan(A: Floats, columns: Floats) -> Floats:
 
 
 @compiled(fastmath=True)
-def _weighted_gaps(columns: Floats, weights: Floats) -> Floats:
+def _weighted_differences(columns: Floats, weights: Floats) -> Floats:
     """For each column z, the sum of weights[i, j] |z_i - z_j| over the pairs j < i."""
     sums = np.zeros(len(columns))
     for row in range(len(weights)):

@@ -1,4 +1,4 @@
-"""Learning a Gaussian process's kernel, noise and thresholds by climbing the evidence."""
+"""Learning a Gaussian process's hyperparameters by maximising the marginal likelihood."""
 
 from dataclasses import dataclass
 
@@ -25,7 +25,7 @@ class Hyperparameters:
     @classmethod
     def unpack(cls, theta: Floats, n_columns: int, rough: bool) -> "Hyperparameters":
         """From the logarithms of the signal's and noise's deviations, of the shared scale and of
-        the columns' own, then the first threshold and the logarithms of the gaps."""
+        the columns' own, then the first threshold and the logarithms of the grades' widths."""
         (signal, noise, shared), columns, free = np.split(theta, [3, 3 + n_columns])
         kernel = Covariance(rough, float(np.exp(2 * signal)), np.exp(shared + columns))
         return cls(kernel, float(np.exp(2 * noise)), ordered_thresholds(free))
@@ -45,12 +45,12 @@ def learn_hyperparameters(
     Row i is `X[points[i]]`, and `counts` says how common each grade is in the whole table.
     """
     n_columns, n_thresholds = X.shape[1], len(counts) - 1
-    reach = 2 * X.std(axis=0).sum() if rough else np.sqrt(X.var(axis=0).sum() / 1.5)
+    typical_distance = 2 * X.std(axis=0).sum() if rough else np.sqrt(X.var(axis=0).sum() / 1.5)
     quantiles = ndtri(np.cumsum(counts)[:-1] / counts.sum())
     start = np.r_[
         0,
         np.log(0.5),
-        -np.log(reach or 1),
+        -np.log(typical_distance or 1),
         np.zeros(n_columns),
         quantiles[0],
         np.log(np.diff(quantiles)),
@@ -75,7 +75,7 @@ def learn_hyperparameters(
 
 
 def evidence_gradient(current: Hyperparameters, X: Floats, sites: Sites) -> Floats:
-    """Update the sites. Return the log-evidence's gradient, which is exact once they settle."""
+    """Update the sites. Return the log-evidence's gradient, which is exact once they converge."""
     gram, decay = current.kernel.with_decay(X, X)
     posterior, inverse = exact_posterior(gram, sites)
     by_threshold, by_noise = sites.update(posterior, current.thresholds, current.noise)
@@ -88,7 +88,7 @@ def evidence_gradient(current: Hyperparameters, X: Floats, sites: Sites) -> Floa
     by_signal = np.vdot(weights, gram)
     weights *= decay
     by_column = current.kernel.scale_gradient(X, weights)
-    by_gap = np.cumsum(by_threshold[::-1])[::-1] * np.r_[1, np.diff(current.thresholds)]
+    by_width = np.cumsum(by_threshold[::-1])[::-1] * np.r_[1, np.diff(current.thresholds)]
     return np.asarray(
-        np.r_[by_signal, 2 * current.noise * by_noise, by_column.sum(), by_column, by_gap]
+        np.r_[by_signal, 2 * current.noise * by_noise, by_column.sum(), by_column, by_width]
     )

@@ -11,10 +11,10 @@ from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice, check_integer
 from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.process import fit_process
-from ordlab.methods.warp import Warp
+from ordlab.methods.rank_normal import RankNormal
 
-# For each kernel, how far the columns are warped towards normal scores.
-WARPS = {"smooth": 0.5, "rough": 1.0}
+# For each kernel, the strength of the columns' rank-normal transform.
+TRANSFORM_STRENGTHS = {"smooth": 0.5, "rough": 1.0}
 CHUNK_ROWS = 2_000
 
 
@@ -24,8 +24,9 @@ class GPOR(OrdinalClassifier):
 
     The model is Chu and Ghahramani's (2005): a latent function plus Gaussian noise, which
     thresholds cut into grades, fitted by expectation propagation. The kernel's scales, the noise
-    and the thresholds are learnt from the evidence, so there is no grid to search. Columns need no
-    scaling: they are standardised, and their long tails are drawn in.
+    and the thresholds are learnt by maximising the marginal likelihood, so there is no grid to
+    search. Columns need no scaling: they are standardised, and a partial rank-normal transform
+    reduces their skew.
 
     Parameters
     ----------
@@ -33,21 +34,22 @@ class GPOR(OrdinalClassifier):
         Matern's kernel of order 3/2, or exp(-Manhattan distance), which favours effects along
         single columns as trees do. Each has one scale for each column.
     max_iter : int, default=20
-        Steps up the evidence.
+        The number of gradient steps on the marginal likelihood.
     kernel_rows : int, default=800
         The kernel is learnt on at most this many distinct rows.
     n_landmarks : int, default=600
-        The posterior is exact up to 2.5 times this many distinct rows. Beyond, it is expressed
-        through this many, and uses at most 20,000.
+        The posterior is exact up to 2.5 times this many distinct rows. Above that, it is
+        approximated with this many inducing points, from at most 20,000 rows.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds those samples of rows.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
@@ -55,7 +57,7 @@ class GPOR(OrdinalClassifier):
         One over the length scale of each standardised column: the larger, the faster the latent
         function changes along it.
     thresholds_ : ndarray of shape (n_classes - 1,)
-        Rising. Infinite where training saw no grade on one side of the step.
+        In increasing order. A threshold is infinite if no training row lies on one side of it.
     noise_ : float
         The standard deviation of the noise, on the scale of `thresholds_`.
     n_iter_ : int
@@ -84,13 +86,13 @@ class GPOR(OrdinalClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the kernel, then the posterior."""
-        check_choice("kernel", self.kernel, WARPS)
+        check_choice("kernel", self.kernel, TRANSFORM_STRENGTHS)
         for name in ("max_iter", "kernel_rows", "n_landmarks"):
             check_integer(name, getattr(self, name))
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         X, ranks, weights = given.present(X, ranks)
         weights = as_counts(weights)
-        self._warp, self._strength = Warp.learn(X, weights), WARPS[self.kernel]
+        self._warp, self._strength = RankNormal.learn(X, weights), TRANSFORM_STRENGTHS[self.kernel]
         rows = self._warp(X, self._strength)
         process = fit_process(self, self.kernel == "rough", self.max_iter, rows, ranks, weights)
         self._covariance, self._landmarks = process.learnt.kernel, process.landmarks
@@ -101,7 +103,7 @@ class GPOR(OrdinalClassifier):
         return self
 
     def project(self, X: Any, return_std: bool = False) -> Floats | tuple[Floats, Floats]:
-        """The latent mean of each row, which `thresholds_` cut into grades.
+        """The latent mean of each row, which `thresholds_` divide into grades.
 
         With `return_std`, also its standard deviation, which leaves out the noise.
         """

@@ -24,13 +24,13 @@ from ordlab.methods.trees.boosting import OrdinalBoosting
 from ordlab.methods.trees.forest import OrdinalForest
 
 EFFORTS = {"quick": 0.5, "normal": 1.0, "thorough": 2.0}
-USUAL_WARP = 0.5
+DEFAULT_STRENGTH = 0.5  # of the rank-normal transform
 
-# Without folds all members weigh the same, so only those take part that suit most tables, and
-# are not confident about noise.
-ALL_ROUNDERS = ("smooth_process", "rough_process", "forest")
+# Without folds all members get equal weights, so only those take part that suit most tables and
+# are not overconfident on noisy ones.
+QUICK_MEMBERS = ("smooth_process", "rough_process", "forest")
 
-# Up to here a member is refitted to all rows. Beyond, the mean of its folds' models serves.
+# Up to this many rows a member is refitted to all of them. Above, its folds' models are averaged.
 FEW_ROWS = 2000
 
 SPLIT_COLUMNS = 1000  # the most that a split of the forest chooses from
@@ -41,17 +41,17 @@ CALIBRATION_PRIOR_ROWS = 200
 
 class Candidate(NamedTuple):
     estimator: OrdinalClassifier
-    warp: float = USUAL_WARP
+    strength: float = DEFAULT_STRENGTH  # of the rank-normal transform
     prior_slope: float = 1.0  # log-odds per unit of its scores, if it needs calibration
-    refit: dict[str, int] | None = None  # a rougher fit is enough to weigh it than to predict
-    needs_little_noise: bool = False  # with more it is slow, and gets no weight
+    refit: dict[str, int] | None = None  # the parameters of the final, more thorough fit
+    needs_little_noise: bool = False  # on noisy data it is slow, and gets no weight
 
 
 @dataclass
 class Member:
-    """The fitted models of one family, which see columns warped with this strength."""
+    """The fitted models of one family."""
 
-    warp: float
+    warp: float  # the strength of the rank-normal transform of their inputs
     models: list[OrdinalClassifier]
 
     def exceedance(self, X: Floats) -> Floats:
@@ -60,8 +60,10 @@ class Member:
         )
 
 
-def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, Candidate]:
-    """The candidates, by name, that are affordable on these warped rows."""
+def affordable_candidates(
+    effort: str, X: Floats, weights: Floats | None = None
+) -> dict[str, Candidate]:
+    """The candidates, by name, that are affordable on these transformed rows."""
     size, few = EFFORTS[effort], len(X) <= FEW_ROWS
     rounds, depth = (60, 5) if few else (200, 8)
     rate = min((0.2 if few else 0.1) / size, 1.0)
@@ -69,13 +71,13 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
     process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
     prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
-    steps = 20 if effort == "quick" else 40  # a long climb over-fits, unless folds calibrate it
+    steps = 20 if effort == "quick" else 40  # more steps overfit, unless folds calibrate them
     forest = OrdinalForest(int(50 * size), max_features=min(0.6, SPLIT_COLUMNS / X.shape[1]))
     candidates = {
         "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": steps}),
         "rough_process": Candidate(process(rough=True), 1.0, 1.7, refit={"n_steps": 20}),
         "forest": Candidate(forest, refit={"n_estimators": int(150 * size)}),
-        "prototypes": Candidate(prototypes, 0.0),  # it warps the columns itself
+        "prototypes": Candidate(prototypes, 0.0),  # it transforms the columns itself
         "boosting": Candidate(boosting),
         "proportional_odds": Candidate(ProportionalOdds(alpha=3.0)),
     }
@@ -85,7 +87,7 @@ def line_up(effort: str, X: Floats, weights: Floats | None = None) -> dict[str, 
         candidates["svorim"] = Candidate(SVORIM(C=3.0, gamma=gamma), prior_slope=2.0)
     if len(X) <= 400 * size:
         candidates["msokl"] = Candidate(MSOKL(C=3.0), prior_slope=2.0)
-    if "svorim" in candidates:  # last, since the others' errors tell the noise
+    if "svorim" in candidates:  # last, since the others' errors measure the noise
         hard = SVORIM(C=3000.0, gamma=0.3 * gamma)
         candidates["hard_svorim"] = Candidate(hard, 0.0, 2.0, needs_little_noise=True)
     return candidates
@@ -131,7 +133,9 @@ def fit_member(
         calibration = _calibrate(scores, ranks[held], held_weights, candidate.prior_slope)
         for model in models:
             model.use_calibration(calibration)
-    return Member(candidate.warp, models[-1:] if refit else models), predicted("predict_exceedance")
+    return Member(candidate.strength, models[-1:] if refit else models), predicted(
+        "predict_exceedance"
+    )
 
 
 def _calibrate(
@@ -140,5 +144,7 @@ def _calibrate(
     weights = check_weights(weights, len(ranks))
     slope, offsets = fit_sigmoids(scores, ranks, weights)
     n_cases = float(weights.sum())
-    trust = n_cases / (n_cases + CALIBRATION_PRIOR_ROWS)
-    return Calibration(None, slope**trust * prior_slope ** (1 - trust), trust * offsets)
+    data_weight = n_cases / (n_cases + CALIBRATION_PRIOR_ROWS)
+    return Calibration(
+        None, slope**data_weight * prior_slope ** (1 - data_weight), data_weight * offsets
+    )

@@ -41,7 +41,7 @@ class OrdinalProcess(ThresholdClassifier):
         X, ranks, weights = self._check_weighted(X, y, sample_weight)
         process = fit_process(self, self.rough, self.n_steps, *weights.present(X, ranks))
         sites = process.sites
-        # In units of the typical predictive deviation, the scores of different fits compare.
+        # In units of the typical predictive deviation, the scores of different fits are comparable.
         unit = np.sqrt(
             process.learnt.noise + np.average(sites.cavity_variance, weights=sites.weights)
         )

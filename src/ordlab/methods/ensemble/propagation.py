@@ -58,7 +58,7 @@ class Sites:
     def update(
         self, posterior: Posterior, thresholds: Floats, noise: float | Floats
     ) -> tuple[Array, float]:
-        """Move the sites to match moments. Return the evidence's slopes in thresholds and noise."""
+        """Match the sites' moments. Return the log-evidence's gradient in thresholds and noise."""
         marginal_precision = 1 / posterior.variance[self.points]
         # A cavity lacks one site, or as much of one as the row has.
         own = None if self.weights is None else np.minimum(self.weights, 1)

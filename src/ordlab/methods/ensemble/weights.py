@@ -6,14 +6,14 @@ from scipy.optimize import nnls
 from ordlab.core.arrays import Floats
 from ordlab.core.weights import total_weight
 
-# The pull towards equal weights, in units of one row's error. It rules small tables only.
+# Shrinkage towards equal weights, in units of one row's error. It matters only on small tables.
 SHRINKAGE = 15.0
 NEGLIGIBLE = 1e-3  # a member of less weight is not worth storing
 LITTLE_NOISE = 0.2  # a share of the error that the grades' frequencies alone would make
 
 
 def choose_weights(errors: Floats, row_weights: Floats | None = None) -> Floats:
-    """The weights on the simplex with the least ranked probability score, plus a pull to equal.
+    """The convex weights with the least ranked probability score, shrunk towards equal weights.
 
     `errors` has the shape (members, rows, K - 1): P(y > k) less the indicator of y > k.
     """

@@ -25,14 +25,14 @@ from ordlab.methods.kernels.interface import (
     resolve_kernel,
 )
 from ordlab.methods.kernels.nystroem import draw_landmarks
-from ordlab.methods.tuning.candidates import POINT_FAULTS, Point
+from ordlab.methods.tuning.candidates import CANDIDATE_ERRORS, Candidate
 from ordlab.methods.tuning.path import PathSearch
 
 MOST_EXACT_ROWS = 2000
 LANDMARKS = 1000
 SCATTER_ROWS = 512  # rows whose kernel values are held at once
 
-# A margin below this share of the largest gap between means is no margin.
+# A margin below this share of the largest distance between means is no margin.
 LEAST_MARGIN = 1e-8
 
 
@@ -40,13 +40,13 @@ LEAST_MARGIN = 1e-8
 class KDLOR(PathSearch, ThresholdClassifier):
     """Kernel discriminant learning for ordinal regression.
 
-    Finds the direction in the kernel's feature space along which grades are least scattered
-    while their means keep their order, and cuts it midway between neighbouring means.
+    Finds the direction in the kernel's feature space that minimises the within-grade scatter while
+    the grades' means keep their order. The thresholds lie midway between adjacent means.
 
     Parameters
     ----------
     C : float, default=1.0
-        The reward for the least gap between neighbouring means. It scales the projection and
+        The weight of the margin between adjacent means. It scales the projection and
         the thresholds alike, so it changes no prediction and is not worth tuning.
     kernel : {"rbf", "linear", "perceptron"} or DecomposedKernel, default="rbf"
     gamma : float or "scale", default="scale"
@@ -54,20 +54,21 @@ class KDLOR(PathSearch, ThresholdClassifier):
     ridge : float, default=1e-6
         Added to the diagonal of the within-grade scatter, as a share of its trace.
     n_landmarks : int, "auto" or None, default="auto"
-        Expand the direction over this many rows, and form no n x n matrix. None is exact.
+        Use a low-rank approximation from this many rows, with no n x n matrix. None is exact.
         "auto" is exact up to 2,000 rows, and above that takes 1,000 landmarks.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the choice of landmarks.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
 
     Attributes
     ----------
@@ -79,7 +80,7 @@ class KDLOR(PathSearch, ThresholdClassifier):
     means_ : ndarray
         The mean projection of each grade that training saw.
     thresholds_ : ndarray of shape (n_classes - 1,)
-        Infinite where training saw no grade on one side.
+        A threshold is infinite if no training row lies on one side of it.
 
     Examples
     --------
@@ -145,19 +146,19 @@ class KDLOR(PathSearch, ThresholdClassifier):
         self.thresholds_ = on_whole_scale(midpoints, moments.ranks, n_classes)
 
     def _predict_path(
-        self, data: Floats, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Point]
+        self, data: Floats, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Candidate]
     ) -> list[Ints | Exception]:
         train, held = fold
         given = read_weights(weights, self.class_weight, ranks[train], list(self.classes))
         moments = self._summarise(*given.present(data[train], ranks[train]))
         results: dict[int, Ints | Exception] = {}
         solutions = {}
-        for index, point in enumerate(path):
-            self.C, self.ridge = point["C"], point["ridge"]
+        for index, candidate in enumerate(path):
+            self.C, self.ridge = candidate["C"], candidate["ridge"]
             try:
                 self._solve(moments, len(self.classes))
                 solutions[index] = self.dual_coef_, self.thresholds_
-            except POINT_FAULTS as error:
+            except CANDIDATE_ERRORS as error:
                 results[index] = error
         if solutions:
             directions = np.column_stack([direction for direction, _ in solutions.values()])
@@ -169,7 +170,7 @@ class KDLOR(PathSearch, ThresholdClassifier):
 
 @dataclass
 class Moments:
-    """Of the rows' kernel values against the landmarks: grade means, and scatter about them."""
+    """The grade means and within-grade scatter of the kernel values at the landmarks."""
 
     ranks: Ints
     means: Floats
@@ -207,26 +208,26 @@ def _moments(
 def _direction(moments: Moments, ridge: float) -> Floats:
     """Minimise b'Hb - rho subject to b'(m_(k+1) - m_k) >= rho, where H is scatter plus ridge.
 
-    With the gaps between means as the columns of D, the dual minimises a'D'H^-1 Da over weights
-    a that sum to one, and b = H^-1 Da / 2.
+    With the differences between means as the columns of D, the dual minimises a'D'H^-1 Da over
+    weights a that sum to one, and b = H^-1 Da / 2.
     """
     if moments.repeats is not None:
         # Equal landmarks share a coefficient, which weakens the ridge as scaling one of them does.
         roots = np.sqrt(moments.repeats)
         scatter = moments.scatter * np.outer(roots, roots)
         return roots * _direction(Moments(moments.ranks, moments.means * roots, scatter), ridge)
-    gaps = np.diff(moments.means, axis=0).T
+    differences = np.diff(moments.means, axis=0).T
     # The second term matters only if the grades have no scatter, as with one row each.
-    size = max(np.trace(moments.scatter), 1e-12 * np.vdot(gaps, gaps))
+    size = max(np.trace(moments.scatter), 1e-12 * np.vdot(differences, differences))
     if size == 0:
-        return np.zeros(len(gaps))
+        return np.zeros(len(differences))
     H = moments.scatter.copy(order="F")
     H[np.diag_indices_from(H)] += ridge * size
     try:
         root = cholesky(H, overwrite_a=True, check_finite=False)
     except np.linalg.LinAlgError:
         raise DivergenceError(f"ridge={ridge} is too small for this kernel. Raise it.") from None
-    whitened = solve_triangular(root, gaps, trans="T", check_finite=False)
+    whitened = solve_triangular(root, differences, trans="T", check_finite=False)
     return np.asarray(solve_triangular(root, _shortest_mix(whitened) / 2, check_finite=False))
 
 

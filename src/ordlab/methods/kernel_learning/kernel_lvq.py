@@ -32,29 +32,30 @@ class KernelOGMLVQ(KernelLearner):
     Parameters
     ----------
     preset : {"broad", "local", "strict"}, optional
-        The settings of OGMLVQ: one prototype per grade that feels distant rows; three that feel
-        near ones; or three that count only their own grade as correct. By default the best by
-        cross-validated mean absolute error, on at most 3,000 rows.
+        The settings of OGMLVQ: "broad" has one prototype per grade and a wide radius, "local" has
+        three and a narrow radius, and "strict" is like "local" but counts only a row's own grade as
+        correct. By default, cross-validation on at most 3,000 rows chooses one.
     n_components : int, default=128
-        The most features in the map. They are the main axes of three times as many landmarks.
+        The maximum number of Nystroem features: principal axes of three times as many landmarks.
     start, max_iter, approximate
         How the kernel is learnt: see `DecomposedKernel`.
     cv : int, splitter or list of (train, test), default=3
         The folds of the search for a preset.
     n_jobs : int, optional
-        Threads to search with. The result does not depend on it.
+        The number of threads for the search. The result does not depend on it.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds, mini-batches, landmarks and OGMLVQ.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
     scoring : str or callable, optional
         What the search for a preset maximises, as in `OrdinalSearchCV`. By default the MAE.
 
@@ -112,13 +113,16 @@ class KernelOGMLVQ(KernelLearner):
         )
         features = self._map(X)
         names = list(PRESETS) if self.preset is None else [self.preset]
-        points = [dict(zip(PRESET_KEYS, PRESETS[name], strict=True)) for name in names]
-        grid = [{key: [value] for key, value in point.items()} for point in points]
+        candidates = [dict(zip(PRESET_KEYS, PRESETS[name], strict=True)) for name in names]
+        grid = [{key: [value] for key, value in candidate.items()} for candidate in candidates]
         learner = OGMLVQ(
             n_components=min(METRIC_RANK, features.shape[1]), random_state=self.random_state
         )
         search = self._search(learner, grid, SEARCH_ROWS, features, ranks, groups, weights)
-        self.preset_, self._lvq = names[points.index(search.best_params_)], search.best_estimator_
+        self.preset_, self._lvq = (
+            names[candidates.index(search.best_params_)],
+            search.best_estimator_,
+        )
         # Probabilities are calibrated here, with the kernel relearnt, so OGMLVQ need keep no rows.
         self._lvq.use_calibration(Calibration(None))
         self._plan_calibration(X.copy(), ranks, weights, groups, preset=self.preset_)

@@ -26,7 +26,7 @@ class KernelLearner(ScoringClassifier):
 
     @property
     def kernel_weights_(self) -> Floats:
-        """Each kernel's share of the sum: one for each step of the scale, then the grades' own."""
+        """Each kernel's share of the sum: one for each threshold, then the grades' own."""
         return np.asarray(self.kernel_.kernel_weights_)
 
     def make_kernel(self) -> DecomposedKernel:

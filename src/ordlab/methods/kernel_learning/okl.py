@@ -83,14 +83,14 @@ class OrdinalKernelLearning(KernelLearner, ThresholdClassifier):
 class MSOKL(OrdinalKernelLearning):
     """Multi-scale ordinal kernel learning: SVORIM on a `DecomposedKernel`.
 
-    Each step of the scale gets a Gaussian kernel with one width per column, so a column can
-    matter at one step and be ignored at another.
+    Each threshold gets a Gaussian kernel with one width per column, so a column can
+    matter at one threshold and be ignored at another.
 
     Parameters
     ----------
     C : float, optional
-        SVORIM's cost. By default the best of 0.001, 0.01, ..., 1000 by cross-validated mean
-        absolute error, on at most 1,000 rows.
+        SVORIM's regularisation parameter. By default the best of 0.001, 0.01, ..., 1000 by
+        cross-validated mean absolute error, on at most 1,000 rows.
     rescale : bool, default=True
         Widths can grow until the kernel is so nearly constant that no C of the grid fits
         anything. If its variance in feature space is under 0.1, multiply it by the power of ten
@@ -98,23 +98,24 @@ class MSOKL(OrdinalKernelLearning):
     start, max_iter, approximate
         How the kernel is learnt: see `DecomposedKernel`.
     n_landmarks : int, "auto" or None, default="auto"
-        The low-rank path of `SVORIM`.
+        The size of the Nystroem approximation, as in `SVORIM`.
     cv : int, splitter or list of (train, test), default=5
         The folds of the search for C.
     n_jobs : int, optional
-        Threads to search with. The result does not depend on it.
+        The number of threads for the search. The result does not depend on it.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the folds, and the mini-batches and landmarks of a large table.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
     scoring : str or callable, optional
         What the search for C maximises, as in `OrdinalSearchCV`. By default it minimises the MAE.
 
@@ -123,7 +124,7 @@ class MSOKL(OrdinalKernelLearning):
     kernel_ : DecomposedKernel
         The learnt kernel, with its `widths_`, `kernel_weights_` and `alignments_`.
     kernel_weights_ : ndarray of shape (n_classes,)
-        Each kernel's share: one for each step of the scale, then that of the grades themselves.
+        Each kernel's share: one for each threshold, then that of the grades themselves.
     C_ : float
     scale_ : float
         The factor from `rescale`, usually one. SVORIM's own cost is `scale_ * C_`.

@@ -27,7 +27,7 @@ def ascend(
         steps[signs * last_signs > 0] *= GROWTH
         steps[overshot] *= SHRINKAGE
         np.minimum(steps, LARGEST_STEP, out=steps)
-        # A coordinate that overshot is taken back if the value fell, and otherwise rests.
+        # A coordinate that overshot is taken back if the value fell, and otherwise stays.
         move = np.where(overshot, -move * (value < last_value), signs * steps)
         point += move
         last_signs, last_value = np.where(overshot, 0.0, signs), value

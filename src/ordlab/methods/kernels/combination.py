@@ -4,7 +4,7 @@ import numpy as np
 
 from ordlab.core.arrays import Floats
 
-# An interior-point solver leaves small remains where the exact answer is zero.
+# An interior-point solver leaves small residuals where the exact answer is zero.
 LEAST_SHARE = 1e-5
 
 

@@ -37,7 +37,7 @@ class Problem(NamedTuple):
 
 @dataclass(eq=False, repr=False, kw_only=True)
 class DecomposedKernel(Graded, BaseEstimator):
-    """A sum of Gaussian kernels, one learnt for each step of the scale and one for the grades.
+    """A sum of Gaussian kernels, one learnt for each threshold and one for the grades.
 
     Task k separates the lowest k grades from the rest, and the last task has the original
     labels. Each gets the widths that best align a Gaussian kernel with it (eq. 4), and a
@@ -51,12 +51,12 @@ class DecomposedKernel(Graded, BaseEstimator):
     start : float, optional
         The width to start from. By default the root of half the median squared distance.
     max_iter : int, default=15
-        Steps of the ascent. Stopping early is what keeps the widths from over-fitting.
+        The number of gradient steps. Early stopping is what keeps the widths from overfitting.
     approximate : bool or "auto", default="auto"
-        Align on mini-batches, at a cost that is bounded whatever the rows. "auto" does so
+        Align on mini-batches, at a cost that is bounded for any number of rows. "auto" does so
         above 1,000 rows.
     classes : array-like, optional
-        The older name of `order`.
+        An alias of `order`.
     random_state : int, RandomState or None, default=0
         Seeds the mini-batches.
     order : array-like, optional
@@ -67,7 +67,7 @@ class DecomposedKernel(Graded, BaseEstimator):
     widths_ : ndarray of shape (n_classes, n_features)
         One row per task. The narrower a width, the more that column matters to the task.
     kernel_weights_ : ndarray of shape (n_classes,)
-        They sum to one. A step with no training rows on one side has weight zero.
+        They sum to one. A threshold with no training rows on one side has weight zero.
     alignments_ : ndarray of shape (n_classes,)
         The centred alignment of each kernel with its own task, on the training rows.
 
@@ -176,7 +176,7 @@ class DecomposedKernel(Graded, BaseEstimator):
 
 def _tasks(ranks: Ints, n_classes: int) -> list[Array]:
     """The labels of D_1 .. D_(K-1) in the paper's Table 1, then the original ones."""
-    return [*(ranks > step for step in range(n_classes - 1)), ranks]
+    return [*(ranks > rank for rank in range(n_classes - 1)), ranks]
 
 
 def _median_width(X: Floats, weights: Floats | None) -> float:

@@ -38,7 +38,7 @@ class FeatureMap:
 def nystroem_map(
     kernel: Kernel, X: Floats, n_landmarks: int, random_state: Any = 0, rank: int | None = None
 ) -> FeatureMap:
-    """The map spanned by up to `n_landmarks` distinct rows of X, cut to its `rank` main axes."""
+    """The map spanned by up to `n_landmarks` distinct rows of X, cut to `rank` principal axes."""
     landmarks = draw_landmarks(X, n_landmarks, random_state)
     gram = kernel(landmarks, landmarks)
     means = gram.mean(axis=0)

@@ -21,7 +21,7 @@ from ordlab.methods.lvq.training import Rule, train_epoch
 CHUNK_CELLS = 2**18  # distances held at once while predicting
 ITERATIONS = 30  # of L-BFGS, by default
 MOST_VISITS = 100_000  # large weights are scaled down to an epoch of this many rows
-RUNAWAY = 1e6  # a prototype this many standard deviations out has diverged, though still finite
+DIVERGED = 1e6  # a prototype this many standard deviations out has diverged, though still finite
 
 
 class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier):
@@ -81,7 +81,7 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
         errors = []
 
         def record(prototypes: Floats, omega: Floats) -> None:
-            self._keep(prototypes, omega, centre, unit, span)
+            self._store(prototypes, omega, centre, unit, span)
             errors.append(np.average(np.abs(self._predict_ranks(X) - ranks), weights=weights))
 
         if self.solver == "lbfgs":
@@ -92,20 +92,20 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
             prototypes, omega = descend(cost, prototypes, omega, self._iterations, after_each)
         else:
             state = prototypes, self.prototype_ranks_, starts, omega
-            for cooling in self._cooling(len(ranks[visited])):
-                rates = float(self.prototype_rate * cooling), float(self.metric_rate * cooling)
+            for decay in self._rate_schedule(len(ranks[visited])):
+                rates = float(self.prototype_rate * decay), float(self.metric_rate * decay)
                 order = random.permutation(visits(everything))
                 train_epoch(rows, ranks, order, *state, rule, *rates)
                 if self.record_error:
                     record(prototypes, omega)
-        self._keep(prototypes, omega, centre, unit, span)
+        self._store(prototypes, omega, centre, unit, span)
         self.training_mae_ = np.array(errors) if self.record_error else None
 
     def transform(self, X: Any) -> Floats:
         """Map rows to the space in which the learnt distance is Euclidean.
 
         The columns are the eigen-directions of `lambda_`, largest first, so the first two are
-        the best picture in the plane.
+        the best two-dimensional projection.
         """
         return self._check_rows(X) @ self.omega_.T
 
@@ -155,17 +155,17 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
     def _iterations(self) -> int:
         return int(self.epochs or ITERATIONS)
 
-    def _cooling(self, n_rows: int) -> Floats:
+    def _rate_schedule(self, n_rows: int) -> Floats:
         """The share of the first learning rates that is left in each epoch (eq. 12)."""
         epochs = int(self.epochs or np.clip(30_000 // n_rows, 5, 200))
         tau = 9 / epochs**2 if self.annealing is None else self.annealing
         return np.cumprod(1 / (1 + tau * np.arange(epochs)))
 
-    def _keep(
+    def _store(
         self, prototypes: Floats, omega: Floats, centre: Floats, unit: float, span: Span | None
     ) -> None:
         """Store the state of training in the units of the input, unless it has diverged."""
-        if not (np.abs(prototypes).max() < RUNAWAY and np.isfinite(omega).all() and omega.any()):
+        if not (np.abs(prototypes).max() < DIVERGED and np.isfinite(omega).all() and omega.any()):
             raise DivergenceError(
                 f"{type(self).__name__} diverged. Lower prototype_rate ({self.prototype_rate}) "
                 f"or metric_rate ({self.metric_rate}), and standardise the columns."
@@ -189,9 +189,9 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
         return np.asarray(self.prototype_ranks_[np.concatenate(winners)])
 
     def _step_scores(self, X: Floats) -> Floats:
-        """How much nearer the nearest prototype above each step is than the nearest below it."""
-        steps = np.arange(len(self.grades_) - 1)
-        n_below = np.searchsorted(self.prototype_ranks_, steps, side="right")
+        """How much nearer the nearest prototype above each threshold is than the nearest below."""
+        thresholds = np.arange(len(self.grades_) - 1)
+        n_below = np.searchsorted(self.prototype_ranks_, thresholds, side="right")
         scores = []
         for squared in self._squared_distances(X):
             padded = np.pad(np.sqrt(squared), ((0, 0), (1, 1)), constant_values=np.inf)

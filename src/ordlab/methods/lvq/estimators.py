@@ -174,45 +174,47 @@ class OGMLVQ(OrdinalLVQ):
         One number for all grades, or one for each, lowest first. A grade gets no more
         prototypes than it has rows.
     l_min : int, optional
-        Grades at most this many steps from a row's own count as correct (eq. 6). By default
+        Grades at most this many ranks from a row's own count as correct (eq. 6). By default
         0 if training has up to six grades, else 1.
     radius : float or "mean", default=1.5
         Incorrect prototypes within this radius are repelled (D in eq. 9). A number is a multiple
         of the row's distance to the nearest prototype of its grade, and "mean" is its mean
         distance to the incorrect ones.
     sigma : float, default=2.0
-        Width, in steps of the scale, of the weights in eqs. 10 and 11.
+        Width, in ranks, of the weights in eqs. 10 and 11.
     sigma_prime : float or "radius", default="radius"
         Width of the distance weight in eq. 11: in standard deviations, or each row's radius.
     n_components : int, optional
         Rank of the metric. Full by default.
     prototype_rate : float, default=0.03
-        First learning rate of the prototypes.
+        Initial learning rate of the prototypes.
     metric_rate : float, default=0.003
-        First learning rate of the metric. Zero keeps the metric that training starts from.
+        Initial learning rate of the metric. Zero keeps the metric that training starts from.
     epochs : int, optional
         Passes over the rows. By default 30,000 / rows, but at least 5 and at most 200.
     annealing : float, optional
         Tau in eq. 12; zero keeps the rates constant. By default 9 / epochs**2.
     init : {"kmeans", "subsets"}, default="kmeans"
-        Start from k-means within each grade, or from the means of random subsets of it.
+        Initialise the prototypes by k-means within each grade, or as the means of random subsets of
+        it.
     record_error : bool, default=False
         Whether to fill `training_mae_`. The fit is the same either way.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=None
-        Seeds the start and the order of the rows.
+        Seeds the initialisation and the order of the rows.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
     solver : {"online", "lbfgs"}, default="online"
         The paper's rule, a row at a time, or L-BFGS on the same cost with all rows at once.
-        `epochs` is then its most iterations, 30 by default, and the rates are not used.
+        `epochs` then limits its iterations, 30 by default, and the rates are not used.
 
     Attributes
     ----------

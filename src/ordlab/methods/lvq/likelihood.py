@@ -1,4 +1,4 @@
-"""The model behind `SoftOLVQ`, its penalised likelihood, and the path down the penalty."""
+"""The model behind `SoftOLVQ`, its penalised likelihood, and its regularisation path."""
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ PROTOTYPE_PENALTY, SCALE_PENALTY, BIAS_PENALTY, DIRECTION_PENALTY = 1.0, 1.0, 0.
 
 
 class Mixture(NamedTuple):
-    """Prototypes that share a row out by softmax(bias - squared distance).
+    """Prototypes whose responsibilities for a row are softmax(bias - squared distance).
 
     The metric is diag(scales²) + directions' directions.
     """
@@ -79,7 +79,7 @@ class Problem:
     prototype_ranks: Ints
 
     @classmethod
-    def pose(
+    def initialise(
         cls,
         X: Floats,
         ranks: Ints,
@@ -113,20 +113,20 @@ class Problem:
 
     def __post_init__(self) -> None:
         self._is_above = exceeds(self.ranks, self.n_grades).T.astype(bool)
-        # For each step of the scale, the prototypes above it, and then those below.
+        # For each threshold, the prototypes above it, and then those below.
         above = exceeds(self.prototype_ranks, self.n_grades).T
         self._sides = np.vstack([above, 1 - above])
         self._is_right = np.vstack([self._is_above, ~self._is_above])
-        # A row's steps overlap in what they tell, so their sum would outweigh the penalty.
+        # A row's losses at the thresholds are correlated, so their sum would outweigh the penalty.
         self._mass = self.weights / np.sqrt(self.n_grades - 1)
 
     def loss(self, mixture: Mixture) -> tuple[float, Floats]:
         """The log loss of every P(y > k), summed over the rows, and its flat gradient."""
-        n_steps, shares = self.n_grades - 1, mixture.shares(self.X)
-        chances = np.where(self._is_right, self._sides @ shares, np.inf)
-        right = np.minimum(chances[:n_steps], chances[n_steps:])
-        by_logit = self._sides.T @ (self._mass / chances)
-        np.subtract(n_steps * self._mass, by_logit, out=by_logit)
+        n_thresholds, shares = self.n_grades - 1, mixture.shares(self.X)
+        probabilities = np.where(self._is_right, self._sides @ shares, np.inf)
+        right = np.minimum(probabilities[:n_thresholds], probabilities[n_thresholds:])
+        by_logit = self._sides.T @ (self._mass / probabilities)
+        np.subtract(n_thresholds * self._mass, by_logit, out=by_logit)
         by_logit *= shares
 
         prototypes, _, directions, _ = mixture
@@ -152,19 +152,19 @@ class Problem:
     def _descend(self, mixture: Mixture, alpha: float, iterations: int) -> Mixture:
         by_direction = np.full((len(mixture.directions), 1), alpha)
         by_direction[0] = DIRECTION_PENALTY * np.sqrt(alpha)
-        stiffness = mixture.filled(
+        penalty = mixture.filled(
             PROTOTYPE_PENALTY * alpha, SCALE_PENALTY * alpha, by_direction, BIAS_PENALTY * alpha
         )
-        rest = self.start._replace(directions=0 * mixture.directions).flat()
+        prior_mean = self.start._replace(directions=0 * mixture.directions).flat()
         # A guess at each part's curvature, without which L-BFGS takes far longer.
         cases, (n_prototypes, n_columns) = self.weights.sum(), mixture.prototypes.shape
         curvature = mixture.filled(0.05 / n_prototypes, 0.1 / n_columns, 0.5, 0.2 / n_prototypes)
-        unit = 1 / np.sqrt(stiffness + cases * curvature)
+        unit = 1 / np.sqrt(penalty + cases * curvature)
 
         def penalised(scaled: Floats) -> tuple[float, Floats]:
             value, gradient = self.loss(mixture.with_values(unit * scaled))
-            strain = unit * scaled - rest
-            return value + stiffness @ strain**2 / 2, unit * (gradient + stiffness * strain)
+            deviation = unit * scaled - prior_mean
+            return value + penalty @ deviation**2 / 2, unit * (gradient + penalty * deviation)
 
         options = {"maxiter": iterations, "ftol": 1e-5, "maxcor": 6}
         found = minimize(

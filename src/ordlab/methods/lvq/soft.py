@@ -23,13 +23,13 @@ from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.weights import as_counts
 from ordlab.methods.lvq.likelihood import Mixture, Problem
-from ordlab.methods.warp import Warp
+from ordlab.methods.rank_normal import RankNormal
 
 ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1, 0.025)
 COUNTS = (1, 3, 8, 20)
-UNSEARCHED = (1, 25.0)  # for a table too small for folds
+FALLBACK = (1, 25.0)  # for a table too small for folds
 SEARCH_ROWS = 10_000
-WARP = 0.5
+TRANSFORM_STRENGTH = 0.5
 CHUNK_ROWS = 20_000
 
 
@@ -44,33 +44,35 @@ class Trial(NamedTuple):
 class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassifier):
     """Soft ordinal LVQ, which is ordlab's own and not the paper's. It predicts the median grade.
 
-    Each prototype has a grade, and takes a share of a row that falls with its squared distance
-    under a learnt metric. P(y > k) is the sum of the shares above k, and L-BFGS minimises its log
-    loss. Columns need no scaling: they are standardised, and their long tails are drawn in.
+    Each prototype has a grade, and a responsibility for each row: the softmax of the negative
+    squared distances under a learnt metric. P(y > k) sums the responsibilities of the prototypes
+    above k, and L-BFGS minimises its log loss. Columns need no scaling: they are standardised, and
+    a partial rank-normal transform reduces their skew.
 
     Parameters
     ----------
     prototypes_per_class : int, optional
-        The most prototypes of a grade, which gets one for each ten of its rows. By default
-        1, 3, 8 or 20, whichever does best on held-out folds.
+        The maximum number of prototypes per grade. A grade gets one for every ten of its rows. By
+        default 1, 3, 8 or 20, whichever does best on held-out folds.
     alpha : float, optional
-        Strength of the penalty that keeps the model near its start. By default it is chosen on
-        held-out folds, from 100 down to 0.025.
+        Strength of the penalty that keeps the model near its initial values. By default it is
+        chosen on held-out folds, from 100 down to 0.025.
     n_directions : int, default=3
         The metric has a scale for each column, and this many directions that mix them.
     max_iter : int, default=30
-        Most iterations of L-BFGS at each strength of the penalty.
+        The maximum number of iterations of L-BFGS at each strength of the penalty.
     cv : int, splitter or list of (train, test), default=3
-        The folds. A number deals stratified ones, from at most 10,000 rows.
+        The folds. A number gives that many stratified folds, from at most 10,000 rows.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
-        Seeds the folds and the start.
+        Seeds the folds and the initialisation.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
@@ -82,7 +84,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
     alpha_ : float
         The values that were used.
     n_iter_ : int
-        The most iterations that the final fit was allowed, over its whole path.
+        The iteration limit of the final fit, summed over its regularisation path.
 
     Examples
     --------
@@ -104,14 +106,17 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
     class_weight: Any = None
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        """Choose what was left open, then train. Rows with equal `groups` stay in one fold."""
+        """Tune the unset hyperparameters, then fit.
+
+        Rows with equal `groups` stay in one fold.
+        """
         self._check_parameters()
         warn_if_groups_are_weights(groups)
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, counts = check_random_state(self.random_state), as_counts(given.total)
         seed = int(random.randint(2**31 - 1))
-        self._warp = Warp.learn(X, counts)
-        rows = self._warp(X, WARP)
+        self._warp = RankNormal.learn(X, counts)
+        rows = self._warp(X, TRANSFORM_STRENGTH)
         given = given._replace(total=counts)
 
         splits = []
@@ -123,7 +128,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         best = self._choose(rows, ranks, splits, seed)
         self.prototypes_per_class_, self.alpha_ = best.per_grade, best.alpha
         rows, ranks, weights = given.present(rows, ranks)
-        problem = self._pose(rows, ranks, weights, best.per_grade, seed)
+        problem = self._initialise(rows, ranks, weights, best.per_grade, seed)
         alphas, mixture = _alphas_down_to(best.alpha), problem.start
         if best.fold is not None and len(rows) > SEARCH_ROWS:
             # Going on from a fold is quicker, and keeps the optimum that the search has judged.
@@ -133,7 +138,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
                 alphas, mixture = [best.alpha] * 2, found
         *_, mixture = problem.path(alphas, self.max_iter, mixture)
         self._parts, self.n_iter_ = tuple(mixture), len(alphas) * self.max_iter
-        self.prototypes_ = self._warp.undo(mixture.prototypes, WARP)
+        self.prototypes_ = self._warp.undo(mixture.prototypes, TRANSFORM_STRENGTH)
         self.prototype_ranks_ = problem.prototype_ranks
         self.prototype_labels_ = self.grades_[self.prototype_ranks_]
         return self
@@ -143,11 +148,11 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
 
         The first columns are the `n_directions`, and the rest are X's own, each with its scale.
         """
-        rows, mixture = self._warp(self._check_rows(X), WARP), self._mixture
+        rows, mixture = self._warp(self._check_rows(X), TRANSFORM_STRENGTH), self._mixture
         return np.hstack([rows @ mixture.directions.T, rows * np.exp(mixture.log_scales)])
 
     def apply(self, X: Any) -> Ints:
-        """For each row, the position in `prototypes_` of the one that takes the largest share."""
+        """For each row, the position in `prototypes_` of the most responsible prototype."""
         return np.concatenate([part.argmax(axis=0) for part in self._shares(self._check_rows(X))])
 
     @property
@@ -176,13 +181,15 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         check_integer("max_iter", self.max_iter)
         check_folding(self.cv)
 
-    def _pose(self, X: Floats, ranks: Ints, weights: Any, count: int, seed: int) -> Problem:
+    def _initialise(self, X: Floats, ranks: Ints, weights: Any, count: int, seed: int) -> Problem:
         weights = check_weights(weights, len(X))
-        return Problem.pose(X, ranks, weights, len(self.grades_), count, self.n_directions, seed)
+        return Problem.initialise(
+            X, ranks, weights, len(self.grades_), count, self.n_directions, seed
+        )
 
     def _choose(self, X: Floats, ranks: Ints, splits: list[Split], seed: int) -> Trial:
         """Add prototypes, and for each number weaken the penalty, while the held-out RPS falls."""
-        best = Trial(self.prototypes_per_class or UNSEARCHED[0], self.alpha or UNSEARCHED[1])
+        best = Trial(self.prototypes_per_class or FALLBACK[0], self.alpha or FALLBACK[1])
         counts = COUNTS if self.prototypes_per_class is None else [self.prototypes_per_class]
         with steps(len(counts)) as advance:
             for count in counts if splits else ():
@@ -204,7 +211,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         """One for each alpha, fitted only when it is asked for."""
         n_grades, alphas = len(self.grades_), _alphas_down_to(self.alpha or ALPHAS[-1])
         problems = [
-            self._pose(X[split.train], ranks[split.train], split.train_weights, count, seed)
+            self._initialise(X[split.train], ranks[split.train], split.train_weights, count, seed)
             for split in splits
         ]
         paths = zip(*(each.path(alphas, self.max_iter) for each in problems), strict=True)
@@ -222,7 +229,9 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
 
     def _shares(self, X: Floats) -> Iterator[Floats]:
         for start in range(0, len(X), CHUNK_ROWS):
-            yield self._mixture.shares(self._warp(X[start : start + CHUNK_ROWS], WARP))
+            yield self._mixture.shares(
+                self._warp(X[start : start + CHUNK_ROWS], TRANSFORM_STRENGTH)
+            )
 
     def _exceedance(self, X: Floats) -> Floats:
         ranks, n_grades = self.prototype_ranks_, len(self.grades_)

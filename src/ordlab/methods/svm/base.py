@@ -16,7 +16,7 @@ from ordlab.core.weights import read_weights
 from ordlab.methods.kernels.interface import kernel_product, resolve_kernel
 from ordlab.methods.svm.machine import MOST_EXACT_ROWS, Fit, Machine
 from ordlab.methods.svm.rows import Rows
-from ordlab.methods.tuning.candidates import Point
+from ordlab.methods.tuning.candidates import Candidate
 from ordlab.methods.tuning.path import PathSearch
 
 
@@ -113,7 +113,7 @@ class SupportVectorOrdinal(PathSearch, ThresholdClassifier):
         fit_of = dict(zip(rising, fits, strict=True))
         return [fit_of[float(C)] for C in Cs]
 
-    def _keep(self, machine: Machine, fit: Fit) -> None:
+    def _store(self, machine: Machine, fit: Fit) -> None:
         basis, weights = machine.space.basis, fit.coefficients
         if self._precomputed:
             weights = np.zeros(self.n_features_in_)
@@ -137,14 +137,14 @@ class SupportVectorOrdinal(PathSearch, ThresholdClassifier):
         return data, ranks, folds
 
     def _predict_path(
-        self, data: Rows, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Point]
+        self, data: Rows, ranks: Ints, fold: Fold, weights: Floats | None, path: list[Candidate]
     ) -> list[Ints]:
         self._check_parameters()
         train, held = fold
         scale, ranks = list(self.classes), ranks[train]
         total = read_weights(weights, self.class_weight, ranks, scale).total
         machine = self._machine(data, train, ranks, check_weights(total, len(train)))
-        fits = self._fits(machine, [point["C"] for point in path], len(scale))
+        fits = self._fits(machine, [candidate["C"] for candidate in path], len(scale))
         scores = machine.space.scores(held, np.column_stack([fit.coefficients for fit in fits]))
         return [fit.thresholds.searchsorted(each) for fit, each in zip(fits, scores.T, strict=True)]
 
@@ -170,5 +170,5 @@ def _fit_together(
     fits = first._fits(machine, [model.C for model in models], len(first.grades_))
     kept = inputs.copy()
     for model, fit in zip(models, fits, strict=True):
-        model._keep(machine, fit)
+        model._store(machine, fit)
         model._plan_calibration(kept, ranks, weights, n_landmarks=machine.n_landmarks)

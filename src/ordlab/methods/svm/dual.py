@@ -53,15 +53,16 @@ class Solution:
     n_iter: int = 0
 
 
-def build_dual(mass: Floats, gaps: Ints, coupling: int) -> Dual:
+def build_dual(mass: Floats, multiplicity: Ints, coupling: int) -> Dual:
     """The problem for C = 1.
 
     `mass[i, k]` is the weight with which row i has grade k. Only grades with some mass have a
-    column, so a threshold may span several steps of the scale: `gaps` multiplies its costs.
+    column, so a threshold may stand for several of the scale's: `multiplicity` multiplies its
+    costs.
     """
     if coupling == EXPLICIT:
         below, above = mass[:, :-1], mass[:, 1:]
     else:
         below = np.cumsum(mass[:, :-1], axis=1)
         above = np.cumsum(mass[:, :0:-1], axis=1)[:, ::-1]
-    return Dual((-below * gaps).T.copy(), (above * gaps).T.copy(), coupling)
+    return Dual((-below * multiplicity).T.copy(), (above * multiplicity).T.copy(), coupling)

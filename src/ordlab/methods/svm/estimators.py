@@ -16,37 +16,39 @@ class SVORIM(SupportVectorOrdinal):
     Parameters
     ----------
     C : float, default=1.0
-        The weight of the loss against the smoothness of the score.
+        The regularisation parameter: the weight of the loss against the smoothness of the score.
     kernel : {"rbf", "linear", "perceptron", "precomputed"} or DecomposedKernel, default="rbf"
         "rbf" is exp(-gamma d^2) and "perceptron" is -d, for the Euclidean distance d.
         A `DecomposedKernel` is learnt on the training rows.
     gamma : float or "scale", default="scale"
         Used by "rbf". "scale" is one over the summed variance of the columns.
     class_weight : "balanced", dict or list, optional
-        Multiplies C for the rows of each grade. A dict goes by label, a list by rank.
+        Multiplies C for the rows of each grade. A dict is keyed by label, and a list runs from the
+        lowest grade to the highest.
     n_landmarks : int, "auto" or None, default="auto"
-        Approximate the kernel from this many rows, and form no n x n matrix. None is exact.
+        Use a Nystroem approximation from this many rows, with no n x n matrix. None is exact.
         "auto" is exact up to 6,000 distinct rows, and above that takes 1,000 landmarks (fewer
         beyond 100,000 rows). The linear and precomputed kernels are always exact.
     tol : float, default=1e-3
         The largest violation of the optimality conditions, in units of the margin.
     max_iter : int, default=1000
-        The most iterations (rounds of SMO and Newton steps) before a `ConvergenceWarning`.
+        The maximum number of iterations (rounds of SMO and Newton steps) before a
+        `ConvergenceWarning`.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
-        Seeds the choice of landmarks. An exact fit draws nothing.
+        Seeds the choice of landmarks. An exact fit is deterministic.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
 
     Attributes
     ----------
     thresholds_ : ndarray of shape (K - 1,)
-        The rising cuts of the latent score. Infinite beyond the grades that training saw.
+        The cut points of the latent score, in increasing order. Infinite beyond the grades seen.
     kernel_ : callable or None
         The kernel as used, with its width or learnt parameters. None if precomputed.
     basis_ : ndarray or None
@@ -94,9 +96,9 @@ class SVOREX(SupportVectorOrdinal):
 class REDSVM(SupportVectorOrdinal):
     """Ordinal regression reduced to one binary SVM on extended examples (Li and Lin, 2007).
 
-    A row and a step k make one example, which asks whether the grade exceeds k. Their kernel is
-    the rows' kernel, plus one if the steps are equal. This is `SVORIM` with a penalty on the
-    spread of the thresholds, and it has the same parameters and attributes, except that
+    A row and a threshold k make one example, which asks whether the grade exceeds k. Their kernel
+    is the rows' kernel, plus one if the thresholds are equal. This is `SVORIM` with a penalty on
+    the spread of the thresholds, and it has the same parameters and attributes, except that
     `kernel` defaults to "perceptron".
 
     Examples

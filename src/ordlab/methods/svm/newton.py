@@ -1,4 +1,4 @@
-"""A Newton method for the dual (see `dual.py`), for where SMO crawls or there is no matrix.
+"""A Newton method for the dual (see `dual.py`), for when SMO is slow or there is no matrix.
 
 It is the method of multipliers. Given the multipliers `centre`, each hinge loss of the primal
 is rounded off, so that for a row on the side `sign` of a threshold its slope is
@@ -68,11 +68,11 @@ class _Newton:
         self.thresholds = start.thresholds.copy()
         # What the multipliers imply. At the optimum it equals `beta` and `latent`.
         self.dual_beta, self.dual_latent = start.beta, start.latent
-        n_steps = len(start.thresholds)
-        n_orders = n_steps - 1 if dual.coupling == EXPLICIT else 0
-        identity = np.eye(n_steps)
+        n_thresholds = len(start.thresholds)
+        n_orders = n_thresholds - 1 if dual.coupling == EXPLICIT else 0
+        identity = np.eye(n_thresholds)
         self.order = (identity[:-1] - identity[1:])[:n_orders]
-        self.penalty = (identity - 1 / n_steps) * (dual.coupling == PENALISED)
+        self.penalty = (identity - 1 / n_thresholds) * (dual.coupling == PENALISED)
         self.lower = np.append(dual.lower, np.zeros(n_orders))
         self.upper = np.append(dual.upper, np.full(n_orders, np.inf))
         self.centre = np.append(start.alpha, -np.cumsum(start.alpha.sum(axis=1))[:n_orders])
@@ -135,7 +135,7 @@ class _Newton:
         free = self.free[: self.n_hinges].reshape(self.shape)
         rows = np.flatnonzero(free.any(axis=0))
         free = free[:, rows]
-        per_row, per_step = free.sum(axis=0), free.sum(axis=1)
+        per_row, per_threshold = free.sum(axis=0), free.sum(axis=1)
         shares = free / per_row
         residual = self.dual_latent - self.latent
         right = np.vstack([shares, residual[rows]]).T
@@ -143,9 +143,9 @@ class _Newton:
 
         # With the rows eliminated, a system in the thresholds remains.
         binding = self.order[self.free[self.n_hinges :] > 0]
-        curvature = np.diag(per_step) - shares @ free.T + binding.T @ binding
+        curvature = np.diag(per_threshold) - shares @ free.T + binding.T @ binding
         # A threshold with no free variable has no curvature: let it move by about one width.
-        damping = (np.abs(self.imbalance) / self.typical_range + 1e-6) * (per_step == 0)
+        damping = (np.abs(self.imbalance) / self.typical_range + 1e-6) * (per_threshold == 0)
         hessian = self.stiffness * (curvature + np.diag(damping))
         hessian += shares @ solved[:, :-1] + self.penalty
         shift = np.linalg.solve(hessian, shares @ solved[:, -1] - self.imbalance)

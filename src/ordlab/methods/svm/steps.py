@@ -33,10 +33,10 @@ def _slopes(lower: float, upper: float, value: float) -> tuple[float, float]:
 def all_slopes(dual: Dual, alpha: Floats) -> tuple[Floats, Floats]:
     """The arrays `rise` and `fall`."""
     rise, fall = np.empty_like(alpha), np.empty_like(alpha)
-    for step in range(len(alpha)):
-        lower, upper = dual.lower[step], dual.upper[step]
+    for k in range(len(alpha)):
+        lower, upper = dual.lower[k], dual.upper[k]
         for row in range(len(lower)):
-            rise[step, row], fall[step, row] = _slopes(lower[row], upper[row], alpha[step, row])
+            rise[k, row], fall[k, row] = _slopes(lower[row], upper[row], alpha[k, row])
     return rise, fall
 
 
@@ -109,36 +109,40 @@ def worst_pair(
     Returns the violation, the (threshold, row) to raise and to lower, how far the coupling lets
     these move, and the middle of each threshold's interval.
     """
-    n_steps = len(sums)
+    n_thresholds = len(sums)
     limits = _transfer_limits(coupling, sums, noise)
     penalty = 1.0 if coupling == PENALISED else 0.0
-    risers, fallers = np.empty(n_steps, np.int64), np.empty(n_steps, np.int64)
-    least, greatest, thresholds = np.empty(n_steps), np.empty(n_steps), np.empty(n_steps)
-    for step in range(n_steps):
-        up, down = _steepest(latent, rise[step], -1.0), _steepest(latent, fall[step], 1.0)
-        risers[step], fallers[step] = up, down
-        least[step] = latent[up] + rise[step, up] + penalty * sums[step]
-        greatest[step] = latent[down] + fall[step, down] + penalty * sums[step]
+    risers, fallers = np.empty(n_thresholds, np.int64), np.empty(n_thresholds, np.int64)
+    least, greatest, thresholds = (
+        np.empty(n_thresholds),
+        np.empty(n_thresholds),
+        np.empty(n_thresholds),
+    )
+    for k in range(n_thresholds):
+        up, down = _steepest(latent, rise[k], -1.0), _steepest(latent, fall[k], 1.0)
+        risers[k], fallers[k] = up, down
+        least[k] = latent[up] + rise[k, up] + penalty * sums[k]
+        greatest[k] = latent[down] + fall[k, down] + penalty * sums[k]
 
     violation, rising, falling = -np.inf, 0, 0
-    for step in range(n_steps):
+    for k in range(n_thresholds):
         floor, ceiling = -np.inf, np.inf
-        for other in range(n_steps):
-            if limits[other, step] > 0:
+        for other in range(n_thresholds):
+            if limits[other, k] > 0:
                 ceiling = min(ceiling, least[other])
-            if limits[step, other] > 0:
+            if limits[k, other] > 0:
                 floor = max(floor, greatest[other])
-                if greatest[other] - least[step] > violation:
-                    violation, rising, falling = greatest[other] - least[step], step, other
+                if greatest[other] - least[k] > violation:
+                    violation, rising, falling = greatest[other] - least[k], k, other
         floor = ceiling if floor == -np.inf else floor
         ceiling = floor if ceiling == np.inf else ceiling
-        thresholds[step] = (floor + ceiling) / 2 - penalty * sums[step]
+        thresholds[k] = (floor + ceiling) / 2 - penalty * sums[k]
     riser, faller = (rising, risers[rising]), (falling, fallers[falling])
     return violation, riser, faller, limits[rising, falling], thresholds
 
 
 @compiled(fastmath={"contract"})
-def run_steps(
+def run_thresholds(
     dual: Dual,
     gram: Floats,
     alpha: Floats,
@@ -182,14 +186,14 @@ def run_steps(
             break
         move(riser, faller, violation, limit)  # the only step that may join two thresholds
         n_taken += len(sums)
-        for step in range(len(sums)):
+        for k in range(len(sums)):
             for _ in range(STEPS_PER_TURN):
-                up = _steepest(latent, rise[step], -1.0)
-                least = latent[up] + rise[step, up]
-                down = _best_partner(gram, diagonal, latent, fall[step], up, least)
-                slope = latent[down] + fall[step, down] - least
+                up = _steepest(latent, rise[k], -1.0)
+                least = latent[up] + rise[k, up]
+                down = _best_partner(gram, diagonal, latent, fall[k], up, least)
+                slope = latent[down] + fall[k, down] - least
                 n_taken += 1
                 if not slope > TURN_GOAL * violation:
                     break
-                move((step, up), (step, down), slope, np.inf)
+                move((k, up), (k, down), slope, np.inf)
     return n_taken

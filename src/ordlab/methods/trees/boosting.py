@@ -21,40 +21,41 @@ from ordlab.methods.trees.newton import LEAF_PENALTY, start_boosting
 class OrdinalBoosting(EncodesFrames, ThresholdClassifier):
     """Boosted trees under P(y > k) = sigmoid(score - threshold_k), predicting the median grade.
 
-    The loss is the logistic loss summed over all steps of the scale, so it grows with the
+    The loss is the logistic loss summed over all thresholds, so it grows with the
     distance from the true grade. Boosting is overconfident on its training rows, so
-    `predict_proba` is calibrated on held-out folds. A data frame may have text, Categoricals
-    and gaps.
+    `predict_proba` is calibrated on held-out folds. A data frame may have text, Categoricals and
+    missing values.
 
     Parameters
     ----------
     n_estimators : int, default=200
         Number of trees.
     learning_rate : float, default=0.1
-        The share of each Newton step that is taken.
+        Shrinkage: the fraction of each Newton step that is taken.
     max_depth : int, default=6
         Depth of the trees.
     subsample : float, default=0.5
-        The chance of each row to be shown to a tree.
+        The probability that a row is in a tree's training sample.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
-        Seeds the rows drawn and the trees' cuts.
+        Seeds the subsampling and the trees' random splits.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
     calibration : {"lazy", "fit"}, default="lazy"
-        Fit the probabilities when they are first asked for, or within `fit`, which then keeps no
-        copy of the training rows. They are the same either way.
+        When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
+        copy of the training rows. The probabilities are the same either way.
 
     Attributes
     ----------
     trees_ : Trees
         The fitted trees, as arrays.
     thresholds_ : ndarray of shape (n_classes - 1,)
-        Rising. Infinite where training saw no grade on one side of the step.
+        In increasing order. A threshold is infinite if no training row lies on one side of it.
 
     Examples
     --------
@@ -88,8 +89,8 @@ class OrdinalBoosting(EncodesFrames, ThresholdClassifier):
         targets = exceeds(ranks_among_seen, len(seen))
         thresholds = -logit(np.average(targets, axis=0, weights=weights))
         for _ in range(self.n_estimators):
-            chances = expit(latent.score[:, None] - thresholds)
-            residuals, curvatures = targets - chances, chances * (1 - chances)
+            probabilities = expit(latent.score[:, None] - thresholds)
+            residuals, curvatures = targets - probabilities, probabilities * (1 - probabilities)
             latent.step(residuals.sum(axis=1), curvatures.sum(axis=1))
             residuals, curvatures = weigh(residuals, weights), weigh(curvatures, weights)
             shifts = residuals.sum(axis=0) / (curvatures.sum(axis=0) + LEAF_PENALTY)

@@ -21,29 +21,30 @@ class OrdinalForest(EncodesFrames):
     """Extremely randomised trees on the indicators of y > k, predicting the median grade.
 
     The squared error of these indicators is the ranked probability score, so a split gains
-    more by parting distant grades than neighbouring ones. A data frame may have text,
-    Categoricals and gaps.
+    more by separating distant grades than neighbouring ones. A data frame may have text,
+    Categoricals and missing values.
 
     Parameters
     ----------
     n_estimators : int, default=200
         Number of trees.
     max_features : float, default=0.6
-        The share of the columns that each split chooses from.
+        The fraction of the columns that each split chooses from.
     min_samples_leaf : int, optional
-        Fewest rows in a leaf. By default one per 2,500 training rows, rounded up, which
-        bounds the size of the model.
+        The minimum number of rows in a leaf. By default one per 2,500 training rows, rounded up,
+        which bounds the size of the model.
     n_jobs : int, optional
-        Threads to grow trees with. The result does not depend on it.
+        The number of threads that grow the trees. The result does not depend on it.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
         Seeds the trees.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------

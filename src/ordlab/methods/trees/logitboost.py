@@ -20,27 +20,28 @@ class WeightedLogitBoost(EncodesFrames):
     Each grade k has a boosted score F_k, and a row of grade y has the loss
     `log(1 + sum_k |y - k| exp(F_k - F_y))`. With all costs at one this is LogitBoost.
     It is the method that the name in Xia et al. (2007) describes, not their exact algorithm.
-    A data frame may have text, Categoricals and gaps.
+    A data frame may have text, Categoricals and missing values.
 
     Parameters
     ----------
     n_estimators : int, default=60
         Number of rounds. Each grows one tree per grade.
     learning_rate : float, default=0.2
-        The share of each Newton step that is taken.
+        Shrinkage: the fraction of each Newton step that is taken.
     max_depth : int, default=5
         Depth of the trees.
     subsample : float, default=0.5
-        The chance of each row to be shown to a tree.
+        The probability that a row is in a tree's training sample.
     classes : array-like, optional
-        Like `order`, but the columns run from the lowest grade to the highest.
+        Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
-        Seeds the rows drawn and the trees' cuts.
+        Seeds the subsampling and the trees' random splits.
     order : array-like, optional
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        Multiplies the weights of each grade's rows. A dict goes by label, a list by rank.
+        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
+        the lowest grade to the highest.
 
     Attributes
     ----------
@@ -75,9 +76,11 @@ class WeightedLogitBoost(EncodesFrames):
         distances = np.abs(self.seen_ranks_[:, None] - ranks)
         log_costs = np.log(np.maximum(distances, 1))
         for _ in range(self.n_estimators):
-            chances = softmax(log_costs + [grade.score for grade in grades], axis=0)
-            for grade, is_true, chance in zip(grades, distances == 0, chances, strict=True):
-                grade.step(is_true - chance, chance * (1 - chance))
+            probabilities = softmax(log_costs + [grade.score for grade in grades], axis=0)
+            for grade, is_true, probability in zip(
+                grades, distances == 0, probabilities, strict=True
+            ):
+                grade.step(is_true - probability, probability * (1 - probability))
         self.trees_ = [grade.export() for grade in grades]
         return self
 

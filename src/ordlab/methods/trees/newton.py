@@ -46,7 +46,7 @@ class NewtonTrees:
         self.grown.append((tree, steps[:, None]))
 
     def _draw(self) -> Array:
-        """How much of each row a tree is shown. The repeats that a weight stands for draw apart."""
+        """Each row's weight in a tree's subsample. A weight's repeats are drawn independently."""
         chance = self.settings.subsample
         drawn: Array = self.random.random_sample(len(self.X)) < chance
         if self.weights is None:

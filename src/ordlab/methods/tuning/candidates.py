@@ -12,21 +12,21 @@ from ordlab.core.scales import Graded, Stated, follows, naming_scale
 from ordlab.methods.foreign import ForeignClassifier
 
 # One combination of hyperparameter values from the grid.
-Point = dict[str, Any]
+Candidate = dict[str, Any]
 
 # The errors that rule out one candidate without ending the search.
-POINT_FAULTS = (ValueError, TypeError, ArithmeticError, RuntimeError)
+CANDIDATE_ERRORS = (ValueError, TypeError, ArithmeticError, RuntimeError)
 
 
-def at_point(estimator: Any, point: Point) -> Any:
-    """A copy with the point's parameters. Estimators among them are copied too."""
-    return clone(estimator).set_params(**clone(point, safe=False))
+def with_params(estimator: Any, candidate: Candidate) -> Any:
+    """A copy with the candidate's parameters. Estimators among them are copied too."""
+    return clone(estimator).set_params(**clone(candidate, safe=False))
 
 
 def shared_scale(own: Stated | None, inner: list[Stated], y: Any) -> Stated | None:
     """The search's own scale, or else one that is stated inside it. They must agree.
 
-    An inner scale 0..K-1 may just speak of the ranks, which is what a search fits to.
+    An inner scale 0..K-1 may just mean the ranks, which is what a search fits to.
     """
     named = [scale for scale in (own, *inner) if scale and not _is_ranks(scale)]
     widest = own or max(named or inner, key=lambda scale: len(scale.grades), default=None)

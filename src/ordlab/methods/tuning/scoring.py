@@ -1,4 +1,4 @@
-"""What `scoring=` of a search may be, and how each kind scores a point of the grid."""
+"""What `scoring=` of a search may be, and how each kind scores a candidate of the grid."""
 
 from dataclasses import dataclass
 from typing import Any

@@ -1,4 +1,4 @@
-"""Fitting the points of a grid: in every fold, and at last to all rows."""
+"""Fitting a grid's candidates in every fold, and refitting the best to all rows."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -14,7 +14,7 @@ from ordlab.core.folds import Split
 from ordlab.core.progress import steps
 from ordlab.core.scales import Stated
 from ordlab.core.weights import weight_argument
-from ordlab.methods.tuning.candidates import POINT_FAULTS, Point, at_point, for_ranks
+from ordlab.methods.tuning.candidates import CANDIDATE_ERRORS, Candidate, for_ranks, with_params
 from ordlab.methods.tuning.scoring import Scoring
 
 # Parameters that name grades, which a shortcut along the grid would not turn into ranks.
@@ -33,16 +33,19 @@ class Trial:
     fit_params: dict[str, Any]
 
     def cross_validate(
-        self, points: list[Point], scoring: Scoring, splits: list[Split], n_jobs: int | None
+        self, candidates: list[Candidate], scoring: Scoring, splits: list[Split], n_jobs: int | None
     ) -> list[tuple[list[Ints], float] | Exception]:
-        """Each point's predicted ranks and its score, or the error that stopped it."""
-        # An estimator that can share work between points offers `cross_predict_grid`.
+        """Each candidate's predicted ranks and its score, or the error that stopped it."""
+        # An estimator that can share work between candidates offers `cross_predict_grid`.
         shortcut = getattr(self._model({}, "lazy"), "cross_predict_grid", None)
-        labelled = any(LABELLED_PARAMETERS & point.keys() for point in points)
+        labelled = any(LABELLED_PARAMETERS & candidate.keys() for candidate in candidates)
         if shortcut is None or labelled or self.fit_params or not scoring.needs_only_ranks:
-            jobs = (delayed(self._try_point)(point, scoring, splits) for point in points)
+            jobs = (
+                delayed(self._cross_validate_one)(candidate, scoring, splits)
+                for candidate in candidates
+            )
             outcomes = []
-            with steps(len(points)) as advance:
+            with steps(len(candidates)) as advance:
                 for outcome in Parallel(n_jobs, prefer="threads", return_as="generator")(jobs):
                     outcomes.append(outcome)
                     advance()
@@ -52,12 +55,14 @@ class Trial:
             outcome
             if isinstance(outcome, Exception)
             else (outcome, scoring.of_ranks(outcome, self.ranks, len(self.grades), splits))
-            for outcome in shortcut(self.X, self.ranks, points, folds, n_jobs, weights)
+            for outcome in shortcut(self.X, self.ranks, candidates, folds, n_jobs, weights)
         ]
 
-    def fit_all(self, point: Point, groups: Any, weights: Floats | None, calibration: str) -> Any:
-        """The point's model of all rows. It calibrates at once if it or the search says so."""
-        model = self._model(point, "fit" if calibration == "fit" else None)
+    def fit_all(
+        self, candidate: Candidate, groups: Any, weights: Floats | None, calibration: str
+    ) -> Any:
+        """The candidate's model of all rows. It calibrates at once if it or the search says so."""
+        model = self._model(candidate, "fit" if calibration == "fit" else None)
         options = self.fit_params | weight_argument(weights)
         if has_fit_parameter(model, "groups"):
             return model.fit(self.X, self.ranks, groups=groups, **options)
@@ -69,11 +74,13 @@ class Trial:
         model.calibration = wanted
         return model.calibrate() if wanted == "fit" else model
 
-    def _model(self, point: Point, calibration: str | None) -> Any:
-        return for_ranks(at_point(self.estimator, point), self.stated, self.grades, calibration)
+    def _model(self, candidate: Candidate, calibration: str | None) -> Any:
+        return for_ranks(
+            with_params(self.estimator, candidate), self.stated, self.grades, calibration
+        )
 
-    def _try_point(
-        self, point: Point, scoring: Scoring, splits: list[Split]
+    def _cross_validate_one(
+        self, candidate: Candidate, scoring: Scoring, splits: list[Split]
     ) -> tuple[list[Ints], float] | Exception:
         def evaluate(model: Any, X_held: Any, split: Split) -> tuple[Ints, float]:
             predicted, truth = model.predict_ranks(X_held), self.ranks[split.held]
@@ -81,12 +88,12 @@ class Trial:
                 return predicted, np.nan
             return predicted, scoring.of_model(model, self.grades, X_held, truth, split)
 
-        models = [self._model(point, "lazy")] * len(splits)
+        models = [self._model(candidate, "lazy")] * len(splits)
         try:
             results = fit_folds(
                 models, self.X, self.ranks, splits, evaluate, fit_params=self.fit_params
             )
-        except POINT_FAULTS as error:
+        except CANDIDATE_ERRORS as error:
             return error
         predicted, scores = map(list, zip(*results, strict=True))
         if scoring.needs_only_ranks:

@@ -1,4 +1,4 @@
-"""Evening out skewed columns, in which a few large values would decide all distances."""
+"""The rank-normal transform, for skewed columns whose outliers would dominate all distances."""
 
 from dataclasses import dataclass
 from typing import Self
@@ -13,7 +13,7 @@ MOST_KNOTS = 256
 
 
 @dataclass
-class Warp:
+class RankNormal:
     """Blends standard scores with normal scores, the normal quantiles of the values' ranks."""
 
     centre: Floats
@@ -38,20 +38,20 @@ class Warp:
 
     def __call__(self, X: Floats, strength: float) -> Floats:
         """Standard scores at a `strength` of 0, normal scores at 1."""
-        warped = (X - self.centre) * ((1 - strength) / self.scale)
+        transformed = (X - self.centre) * ((1 - strength) / self.scale)
         if strength == 0:
-            return warped
+            return transformed
         for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
-            warped[:, column] += strength * np.interp(X[:, column], knots, scores)
-        return warped
+            transformed[:, column] += strength * np.interp(X[:, column], knots, scores)
+        return transformed
 
-    def undo(self, warped: Floats, strength: float) -> Floats:
-        """The rows that give these warped ones. `strength` must be below 1."""
-        X = np.empty_like(warped)
+    def undo(self, transformed: Floats, strength: float) -> Floats:
+        """The inverse transform. `strength` must be below 1."""
+        X = np.empty_like(transformed)
         for column, (knots, scores) in enumerate(zip(self.knots, self.normal_scores, strict=True)):
             slope = (1 - strength) / self.scale[column]
             images = (knots - self.centre[column]) * slope + strength * scores
-            values = warped[:, column]
+            values = transformed[:, column]
             beyond = values - np.clip(values, images[0], images[-1])
             X[:, column] = np.interp(values, images, knots) + beyond / slope
         return X
@@ -73,3 +73,6 @@ def _knots(rising: Floats, weights: Floats) -> tuple[Floats, Floats]:
         place = round(knot * ((count - 1) / max(n_knots - 1, 1)))
         knots[knot], shares[knot] = values[place], middles[place] / total
     return knots, shares
+
+
+Warp = RankNormal  # the name that pickles and model files may have for it
