@@ -13,14 +13,7 @@ from sklearn.base import clone
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.cross_validation import out_of_fold
-from ordlab.core.folds import (
-    MANY_CASES,
-    Split,
-    check_groups,
-    equal_rows,
-    make_folds,
-    make_splits,
-)
+from ordlab.core.folds import MANY_CASES, Split, check_groups, equal_rows, make_folds, make_splits
 from ordlab.core.weights import Weights, take
 
 CALIBRATION_FOLDS = 3

@@ -64,8 +64,7 @@ class OrdinalSearchCV(PassesInputOn):
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
-        the lowest grade to the highest.
+        Multiplies the weights of each grade's rows. A dict is keyed by label, a list by rank.
     calibration : {"lazy", "fit"}, default="lazy"
         When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
         copy of the training rows. The probabilities are the same either way.
@@ -174,12 +173,10 @@ class OrdinalSearchCV(PassesInputOn):
         splits = make_splits(self.cv, X, ranks, groups, weights._replace(total=total), self._folds)
         return [Split(*split.fold) for split in splits] if weights.total is None else splits
 
-    def _outcomes(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> list[Any]:
-        return trial.cross_validate(self.cv_results_["params"], scoring, splits, self.n_jobs)
-
     def _score_candidates(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> None:
         results, (held, held_weights) = self.cv_results_, held_out(splits)
-        for index, outcome in enumerate(self._outcomes(trial, scoring, splits)):
+        outcomes = trial.cross_validate(results["params"], scoring, splits, self.n_jobs)
+        for index, outcome in enumerate(outcomes):
             if isinstance(outcome, Exception):
                 results["error"][index] = str(outcome)
                 continue

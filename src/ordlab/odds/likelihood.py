@@ -36,58 +36,50 @@ class Margins:
 
     matrix: Floats
     rows: Ints  # the row of the table that each margin belongs to
-    width_matrix: Floats  # times the parameters, the width of each grade with two thresholds
-    width_of_row: Ints  # an index into `width_matrix` for a row with two margins, else -1
+    widths: Floats  # `widths @ parameters` gives the width of each grade with two thresholds
+    width_of_row: Ints  # an index into `widths` for a row with two margins, else -1
     weights: Floats  # of the table's rows
 
     @classmethod
     def of(cls, X: Floats, ranks: Ints, weights: Floats) -> Self:
-        n_thresholds = ranks.max()
-        identity = np.eye(n_thresholds)
-        lower, upper = np.flatnonzero(ranks > 0), np.flatnonzero(ranks < n_thresholds)
-        matrix = np.block(
-            [[X[lower], -identity[ranks[lower] - 1]], [-X[upper], identity[ranks[upper]]]]
-        )
-        width_matrix = np.hstack(
-            [np.zeros((n_thresholds - 1, X.shape[1])), np.diff(identity, axis=0)]
-        )
-        width_of_row = np.where(ranks < n_thresholds, ranks - 1, -1)
-        return cls(matrix, np.r_[lower, upper], width_matrix, width_of_row, weights)
+        top = ranks.max()
+        eye = np.eye(top)
+        lower, upper = np.flatnonzero(ranks > 0), np.flatnonzero(ranks < top)
+        matrix = np.block([[X[lower], -eye[ranks[lower] - 1]], [-X[upper], eye[ranks[upper]]]])
+        widths = np.hstack([np.zeros((top - 1, X.shape[1])), np.diff(eye, axis=0)])
+        width_of_row = np.where(ranks < top, ranks - 1, -1)
+        return cls(matrix, np.r_[lower, upper], widths, width_of_row, weights)
 
     def select(self, margins: Array, parameters: Array) -> Self:
         rows = self.rows[margins]
         has_both = np.bincount(rows, minlength=len(self.weights)) == 2
-        matrix, width_matrix = (
-            self.matrix[np.ix_(margins, parameters)],
-            self.width_matrix[:, parameters],
-        )
+        matrix, widths = (self.matrix[np.ix_(margins, parameters)], self.widths[:, parameters])
         used, width_of_row = np.unique(self.width_of_row[has_both], return_inverse=True)
         positions = np.full(len(self.weights), -1)
         positions[has_both] = width_of_row
-        return type(self)(matrix, rows, width_matrix[used], positions, self.weights)
+        return type(self)(matrix, rows, widths[used], positions, self.weights)
 
     @cached_property
     def width_weights(self) -> Floats:
-        return np.bincount(self.width_of_row + 1, self.weights, len(self.width_matrix) + 1)[
-            1:
-        ].astype(float)
+        totals = np.bincount(self.width_of_row + 1, self.weights, len(self.widths) + 1)
+        return totals[1:].astype(float)
 
     def log_likelihood(self, parameters: Floats) -> float:
-        widths = self.width_matrix @ parameters
-        if (widths <= 0).any():
+        values = self.widths @ parameters
+        if (values <= 0).any():
             return -np.inf
         by_margins = self.weights[self.rows] @ margin_log_likelihood(self.matrix @ parameters)
-        return float(by_margins + self.width_weights @ width_log_likelihood(widths))
+        return float(by_margins + self.width_weights @ width_log_likelihood(values))
 
     def gradient(self, parameters: Floats) -> Floats:
         margin_slopes, width_slopes = self._slopes(parameters)
         by_margins = (self.weights[self.rows] * margin_slopes) @ self.matrix
-        return np.asarray(by_margins + (self.width_weights * width_slopes) @ self.width_matrix)
+        return np.asarray(by_margins + (self.width_weights * width_slopes) @ self.widths)
 
     def scores(self, parameters: Floats) -> Floats:
         """Each row's contribution to the gradient."""
         margin_slopes, width_slopes = self._slopes(parameters)
-        by_width = np.vstack([width_slopes[:, None] * self.width_matrix, np.zeros(len(parameters))])
+        by_width = np.vstack([width_slopes[:, None] * self.widths, np.zeros(len(parameters))])
         scores = by_width[self.width_of_row]
         np.add.at(scores, self.rows, margin_slopes[:, None] * self.matrix)
         return np.asarray(scores * self.weights[:, None])
@@ -95,25 +87,20 @@ class Margins:
     def information(self, parameters: Floats) -> Floats:
         """The observed information: the negative Hessian of the log-likelihood."""
         by_margin, by_width = self._curvatures(parameters)
-        information = (self.matrix.T * (self.weights[self.rows] * by_margin)) @ self.matrix
-        return np.asarray(
-            information
-            + (self.width_matrix.T * (self.width_weights * by_width)) @ self.width_matrix
-        )
+        of_margins = (self.matrix.T * (self.weights[self.rows] * by_margin)) @ self.matrix
+        of_widths = (self.widths.T * (self.width_weights * by_width)) @ self.widths
+        return np.asarray(of_margins + of_widths)
 
     def information_by_row(self, parameters: Floats, direction: Floats) -> Floats:
         """Each row's part of direction' information direction."""
         by_margin, by_width = self._curvatures(parameters)
         parts = by_margin * (self.matrix @ direction) ** 2
-        of_widths = np.r_[by_width * (self.width_matrix @ direction) ** 2, 0][self.width_of_row]
-        return np.asarray(
-            self.weights * (np.bincount(self.rows, parts, len(of_widths)) + of_widths)
-        )
+        of_widths = np.r_[by_width * (self.widths @ direction) ** 2, 0][self.width_of_row]
+        of_margins = np.bincount(self.rows, parts, len(of_widths))
+        return np.asarray(self.weights * (of_margins + of_widths))
 
     def _slopes(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return margin_gradient(self.matrix @ parameters), width_gradient(
-            self.width_matrix @ parameters
-        )
+        return margin_gradient(self.matrix @ parameters), width_gradient(self.widths @ parameters)
 
     def _curvatures(self, parameters: Floats) -> tuple[Floats, Floats]:
         margin_slopes, width_slopes = self._slopes(parameters)
@@ -188,9 +175,8 @@ def fit(X: Floats, ranks: Ints, weights: Floats) -> Fit:
 def _maximise(margins: Margins, parameters: Floats) -> Floats:
     """Newton's method, with Levenberg's damping where a full step lowers the likelihood.
 
-    A row far on the wrong side of a threshold margin_slopes hard and has no curvature, so there
-    Newton's direction is useless at any length. Damping adds the curvature that rows have on a
-    threshold.
+    A row far on the wrong side of a threshold has a large gradient and no curvature, so Newton's
+    direction is useless at any length. Damping adds the curvature that rows have on a threshold.
     """
     steepest = (margins.matrix.T * margins.weights[margins.rows]) @ margins.matrix / 4
     value, least_gain = margins.log_likelihood(parameters), LEAST_GAIN * margins.weights.mean()

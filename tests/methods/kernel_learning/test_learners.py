@@ -57,7 +57,7 @@ def test_calibration_relearns_the_kernel_but_does_not_search_again(learner, monk
         return fit(kernel, rows, ranks)
 
     monkeypatch.setattr(DecomposedKernel, "fit", recording_fit)
-    monkeypatch.delattr(OrdinalSearchCV, "_outcomes")
+    monkeypatch.delattr(OrdinalSearchCV, "_score_candidates")
     model.calibrate()
     assert learnt_on == [60, 60, 60]
 

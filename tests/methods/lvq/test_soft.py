@@ -18,7 +18,7 @@ def test_sklearn_checks(estimator, check):
 def problem():
     X, ranks = graded_data(90, n_classes=3)
     weights = np.random.default_rng(0).uniform(0.5, 2, 90)
-    return Problem.initialise(X, 2 * ranks, weights, 5, per_grade=2, n_directions=2, seed=0)
+    return Problem.of(X, 2 * ranks, weights, 5, per_grade=2, n_directions=2, seed=0)
 
 
 @pytest.fixture

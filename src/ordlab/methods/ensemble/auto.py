@@ -64,8 +64,7 @@ class AutoOrdinal(EncodesFrames):
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
-        the lowest grade to the highest.
+        Multiplies the weights of each grade's rows. A dict is keyed by label, a list by rank.
 
     Attributes
     ----------

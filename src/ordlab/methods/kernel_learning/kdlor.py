@@ -64,8 +64,7 @@ class KDLOR(PathSearch, ThresholdClassifier):
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
-        the lowest grade to the highest.
+        Multiplies the weights of each grade's rows. A dict is keyed by label, a list by rank.
     calibration : {"lazy", "fit"}, default="lazy"
         When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
         copy of the training rows. The probabilities are the same either way.

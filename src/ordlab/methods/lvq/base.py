@@ -1,6 +1,7 @@
 """What the four LVQ learners share: fitting, the nearest-prototype rule and the projection."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -24,19 +25,26 @@ MOST_VISITS = 100_000  # large weights are scaled down to an epoch of this many 
 DIVERGED = 1e6  # a prototype this many standard deviations out has diverged, though still finite
 
 
+@dataclass(eq=False, repr=False)
 class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassifier):
-    """Base class. A subclass lists its parameters and defines `_rule`."""
+    """Base class, with the parameters that all share. A subclass defines `_rule`."""
 
-    prototypes_per_class: Any
-    n_components: int | None
-    prototype_rate: float
-    metric_rate: float
-    epochs: int | None
-    annealing: float | None
-    init: str
-    record_error: bool
-    random_state: Any
-    solver: str = "online"  # only the learners that have a cost take another
+    prototypes_per_class: Any = 2
+    _: KW_ONLY
+    n_components: int | None = None
+    prototype_rate: float = 0.03
+    metric_rate: float = 0.003
+    epochs: int | None = None
+    annealing: float | None = None
+    init: str = "kmeans"
+    record_error: bool = False
+    classes: Any = None
+    random_state: Any = None
+    order: Any = None
+    class_weight: Any = None
+    calibration: str = "lazy"
+
+    solver = "online"  # a parameter only of the learners that have a cost function
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Learn the prototypes and the metric. An epoch visits a row as often as its weight.

@@ -1,7 +1,7 @@
 """Learning vector quantization with a learnt metric: two nominal and two ordinal learners."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 
@@ -41,24 +41,14 @@ class MLVQ(MatrixLVQ):
 
     prototypes_per_class: Any = 1
     _: KW_ONLY
-    n_components: int | None = None
     prototype_rate: float = 0.01
     metric_rate: float = 3e-05
-    epochs: int | None = None
-    annealing: float | None = None
-    init: str = "kmeans"
-    record_error: bool = False
-    classes: Any = None
-    random_state: Any = None
-    order: Any = None
-    class_weight: Any = None
-    calibration: str = "lazy"
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=False)
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class GMLVQ(MatrixLVQ):
     """Generalized matrix LVQ, which ignores the order of the grades (Fouad and Tino, section 2.2).
 
@@ -76,34 +66,22 @@ class GMLVQ(MatrixLVQ):
     array([1, 2, 5])
     """
 
-    prototypes_per_class: Any = 2
-    _: KW_ONLY
-    n_components: int | None = None
-    prototype_rate: float = 0.03
-    metric_rate: float = 0.003
-    epochs: int | None = None
-    annealing: float | None = None
-    init: str = "kmeans"
-    record_error: bool = False
-    classes: Any = None
-    random_state: Any = None
-    order: Any = None
-    class_weight: Any = None
-    calibration: str = "lazy"
     solver: str = "online"
 
     def _rule(self, ranks: Ints) -> Rule:
         return Rule(generalized=True)
 
 
+@dataclass(eq=False, repr=False, kw_only=True)
 class OrdinalLVQ(MatrixLVQ):
-    """Base class of the ordinal learners."""
+    """Base class of the ordinal learners, with the defaults of `OGMLVQ`."""
 
-    l_min: int | None
-    radius: float | str
-    sigma: float
-    sigma_prime: float | str
-    _generalized: bool
+    l_min: int | None = None
+    radius: float | str = 1.5
+    sigma: float = 2.0
+    sigma_prime: float | str = "radius"
+
+    _generalized: ClassVar[bool]
 
     def _rule(self, ranks: Ints) -> Rule:
         if self.l_min is not None:
@@ -140,27 +118,15 @@ class OMLVQ(OrdinalLVQ):
 
     prototypes_per_class: Any = 3
     _: KW_ONLY
-    l_min: int | None = None
-    radius: float | str = 1.5
     sigma: float = 0.7
     sigma_prime: float | str = 0.7
-    n_components: int | None = None
     prototype_rate: float = 0.1
     metric_rate: float = 0.001
-    epochs: int | None = None
-    annealing: float | None = None
-    init: str = "kmeans"
-    record_error: bool = False
-    classes: Any = None
-    random_state: Any = None
-    order: Any = None
-    class_weight: Any = None
-    calibration: str = "lazy"
 
     _generalized = False
 
 
-@dataclass(eq=False, repr=False)
+@dataclass(eq=False, repr=False, kw_only=True)
 class OGMLVQ(OrdinalLVQ):
     """Ordinal generalized matrix LVQ (Fouad and Tino, section 3.4).
 
@@ -207,8 +173,7 @@ class OGMLVQ(OrdinalLVQ):
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
-        the lowest grade to the highest.
+        Multiplies the weights of each grade's rows. A dict is keyed by label, a list by rank.
     calibration : {"lazy", "fit"}, default="lazy"
         When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
         copy of the training rows. The probabilities are the same either way.
@@ -244,24 +209,6 @@ class OGMLVQ(OrdinalLVQ):
     array([1, 2, 5])
     """
 
-    prototypes_per_class: Any = 2
-    _: KW_ONLY
-    l_min: int | None = None
-    radius: float | str = 1.5
-    sigma: float = 2.0
-    sigma_prime: float | str = "radius"
-    n_components: int | None = None
-    prototype_rate: float = 0.03
-    metric_rate: float = 0.003
-    epochs: int | None = None
-    annealing: float | None = None
-    init: str = "kmeans"
-    record_error: bool = False
-    classes: Any = None
-    random_state: Any = None
-    order: Any = None
-    class_weight: Any = None
-    calibration: str = "lazy"
     solver: str = "online"
 
     _generalized = True

@@ -79,7 +79,7 @@ class Problem:
     prototype_ranks: Ints
 
     @classmethod
-    def initialise(
+    def of(
         cls,
         X: Floats,
         ranks: Ints,

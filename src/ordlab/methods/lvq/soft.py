@@ -29,7 +29,7 @@ ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1, 0.025)
 COUNTS = (1, 3, 8, 20)
 FALLBACK = (1, 25.0)  # for a table too small for folds
 SEARCH_ROWS = 10_000
-TRANSFORM_STRENGTH = 0.5
+STRENGTH = 0.5  # of the rank-normal transform
 CHUNK_ROWS = 20_000
 
 
@@ -71,8 +71,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         The whole scale, lowest grade first. `classes_` and the columns of `predict_proba` are
         then sorted, as scikit-learn's tools assume, and `grades_` holds the scale.
     class_weight : "balanced", dict or list, optional
-        A factor for the weight of each grade's rows. A dict is keyed by label, and a list runs from
-        the lowest grade to the highest.
+        Multiplies the weights of each grade's rows. A dict is keyed by label, a list by rank.
 
     Attributes
     ----------
@@ -106,17 +105,14 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
     class_weight: Any = None
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        """Tune the unset hyperparameters, then fit.
-
-        Rows with equal `groups` stay in one fold.
-        """
+        """Tune what is unset, then fit. Rows with equal `groups` stay in one fold."""
         self._check_parameters()
         warn_if_groups_are_weights(groups)
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, counts = check_random_state(self.random_state), as_counts(given.total)
         seed = int(random.randint(2**31 - 1))
         self._warp = RankNormal.learn(X, counts)
-        rows = self._warp(X, TRANSFORM_STRENGTH)
+        rows = self._warp(X, STRENGTH)
         given = given._replace(total=counts)
 
         splits = []
@@ -128,7 +124,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         best = self._choose(rows, ranks, splits, seed)
         self.prototypes_per_class_, self.alpha_ = best.per_grade, best.alpha
         rows, ranks, weights = given.present(rows, ranks)
-        problem = self._initialise(rows, ranks, weights, best.per_grade, seed)
+        problem = self._problem(rows, ranks, weights, best.per_grade, seed)
         alphas, mixture = _alphas_down_to(best.alpha), problem.start
         if best.fold is not None and len(rows) > SEARCH_ROWS:
             # Going on from a fold is quicker, and keeps the optimum that the search has judged.
@@ -138,7 +134,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
                 alphas, mixture = [best.alpha] * 2, found
         *_, mixture = problem.path(alphas, self.max_iter, mixture)
         self._parts, self.n_iter_ = tuple(mixture), len(alphas) * self.max_iter
-        self.prototypes_ = self._warp.undo(mixture.prototypes, TRANSFORM_STRENGTH)
+        self.prototypes_ = self._warp.undo(mixture.prototypes, STRENGTH)
         self.prototype_ranks_ = problem.prototype_ranks
         self.prototype_labels_ = self.grades_[self.prototype_ranks_]
         return self
@@ -148,7 +144,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
 
         The first columns are the `n_directions`, and the rest are X's own, each with its scale.
         """
-        rows, mixture = self._warp(self._check_rows(X), TRANSFORM_STRENGTH), self._mixture
+        rows, mixture = self._warp(self._check_rows(X), STRENGTH), self._mixture
         return np.hstack([rows @ mixture.directions.T, rows * np.exp(mixture.log_scales)])
 
     def apply(self, X: Any) -> Ints:
@@ -181,11 +177,9 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         check_integer("max_iter", self.max_iter)
         check_folding(self.cv)
 
-    def _initialise(self, X: Floats, ranks: Ints, weights: Any, count: int, seed: int) -> Problem:
+    def _problem(self, X: Floats, ranks: Ints, weights: Any, count: int, seed: int) -> Problem:
         weights = check_weights(weights, len(X))
-        return Problem.initialise(
-            X, ranks, weights, len(self.grades_), count, self.n_directions, seed
-        )
+        return Problem.of(X, ranks, weights, len(self.grades_), count, self.n_directions, seed)
 
     def _choose(self, X: Floats, ranks: Ints, splits: list[Split], seed: int) -> Trial:
         """Add prototypes, and for each number weaken the penalty, while the held-out RPS falls."""
@@ -211,7 +205,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         """One for each alpha, fitted only when it is asked for."""
         n_grades, alphas = len(self.grades_), _alphas_down_to(self.alpha or ALPHAS[-1])
         problems = [
-            self._initialise(X[split.train], ranks[split.train], split.train_weights, count, seed)
+            self._problem(X[split.train], ranks[split.train], split.train_weights, count, seed)
             for split in splits
         ]
         paths = zip(*(each.path(alphas, self.max_iter) for each in problems), strict=True)
@@ -229,9 +223,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
 
     def _shares(self, X: Floats) -> Iterator[Floats]:
         for start in range(0, len(X), CHUNK_ROWS):
-            yield self._mixture.shares(
-                self._warp(X[start : start + CHUNK_ROWS], TRANSFORM_STRENGTH)
-            )
+            yield self._mixture.shares(self._warp(X[start : start + CHUNK_ROWS], STRENGTH))
 
     def _exceedance(self, X: Floats) -> Floats:
         ranks, n_grades = self.prototype_ranks_, len(self.grades_)

@@ -23,8 +23,7 @@ class SVORIM(SupportVectorOrdinal):
     gamma : float or "scale", default="scale"
         Used by "rbf". "scale" is one over the summed variance of the columns.
     class_weight : "balanced", dict or list, optional
-        Multiplies C for the rows of each grade. A dict is keyed by label, and a list runs from the
-        lowest grade to the highest.
+        Multiplies C for the rows of each grade. A dict is keyed by label, a list by rank.
     n_landmarks : int, "auto" or None, default="auto"
         Use a Nystroem approximation from this many rows, with no n x n matrix. None is exact.
         "auto" is exact up to 6,000 distinct rows, and above that takes 1,000 landmarks (fewer

@@ -113,11 +113,8 @@ def worst_pair(
     limits = _transfer_limits(coupling, sums, noise)
     penalty = 1.0 if coupling == PENALISED else 0.0
     risers, fallers = np.empty(n_thresholds, np.int64), np.empty(n_thresholds, np.int64)
-    least, greatest, thresholds = (
-        np.empty(n_thresholds),
-        np.empty(n_thresholds),
-        np.empty(n_thresholds),
-    )
+    least, greatest = np.empty(n_thresholds), np.empty(n_thresholds)
+    thresholds = np.empty(n_thresholds)
     for k in range(n_thresholds):
         up, down = _steepest(latent, rise[k], -1.0), _steepest(latent, fall[k], 1.0)
         risers[k], fallers[k] = up, down
@@ -142,7 +139,7 @@ def worst_pair(
 
 
 @compiled(fastmath={"contract"})
-def run_thresholds(
+def run_steps(
     dual: Dual,
     gram: Floats,
     alpha: Floats,

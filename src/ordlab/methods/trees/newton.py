@@ -1,5 +1,6 @@
 """The Newton step of boosting, taken with one regression tree."""
 
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,20 +16,20 @@ LEAF_PENALTY = 1.0
 LEAST_CURVATURE = 1e-6
 
 
+@dataclass
 class NewtonTrees:
     """Grows the trees of one boosted score, and keeps that score on the training rows.
 
     `settings` is the estimator, whose `learning_rate`, `max_depth` and `subsample` apply.
     """
 
-    def __init__(
-        self, X: Array, weights: Floats | None, settings: Any, random: np.random.RandomState
-    ) -> None:
-        self.X = X
-        self.weights = weights
-        self.settings = settings
-        self.random = random
-        self.score = np.zeros(len(X))
+    X: Array
+    weights: Floats | None
+    settings: Any
+    random: np.random.RandomState
+
+    def __post_init__(self) -> None:
+        self.score = np.zeros(len(self.X))
         self.grown: list[tuple[Any, Floats]] = []
 
     def step(self, descent: Floats, curvature: Floats) -> None:

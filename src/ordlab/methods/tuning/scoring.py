@@ -86,12 +86,8 @@ class _Labelled(OrdinalClassifier):
     @classmethod
     def of(cls, model: Any, grades: Array) -> "_Labelled":
         view = cls()
-        view._model, view._grades, view.classes_, view.order = (
-            model,
-            grades,
-            np.sort(grades),
-            grades,
-        )
+        view._model, view._grades = model, grades
+        view.classes_, view.order = np.sort(grades), grades
         return view
 
     def fit(self, X: Any, y: Any) -> None:
