@@ -11,7 +11,7 @@ Unlike a difference of two sigmoids, this product loses no digits to cancellatio
 import numpy as np
 from scipy.special import expit, log_expit
 
-from ordlab.core.arrays import Floats, Ints
+from ordlab.core.arrays import Array, Floats, Ints
 
 
 def margin_log_likelihood(margins: Floats) -> Floats:
@@ -26,8 +26,8 @@ def width_log_likelihood(widths: Floats) -> Floats:
     return np.log(-np.expm1(-widths))
 
 
-def width_gradient(widths: Floats, weights: Floats | float = 1.0) -> Floats:
-    return weights * np.exp(-widths) / -np.expm1(-widths)
+def width_gradient(widths: Floats, weights: Array | float = 1.0) -> Floats:
+    return np.asarray(weights * np.exp(-widths) / -np.expm1(-widths))
 
 
 def ordered_thresholds(free: Floats) -> Floats:
