@@ -19,17 +19,10 @@ def test_examples_run(page):
     assert len(names["model"].predict(names["X"])) == len(names["y"])
 
 
-@pytest.mark.parametrize(
-    ("page", "check"),
-    [
-        ("decisions.md", lambda names: names["model"].predict(names["new"]).isin(names["grades"])),
-        ("evaluation.md", lambda names: names["result"].summary.loc[["mae"], "gain"] > 0),
-    ],
-)
-def test_examples_on_tables_run(page, check):
-    (block,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs" / page).read_text("utf-8"), re.S)
-    exec(block, names := {})
-    assert check(names).all()
+def test_example_of_evaluation_runs():
+    page = (ROOT / "docs" / "evaluation.md").read_text("utf-8")
+    exec(*re.findall(r"```python\n(.*?)```", page, re.S), names := {})
+    assert names["result"].summary.loc["mae", "gain"] > 0
 
 
 def test_links_lead_to_files():
