@@ -39,6 +39,7 @@ def test_a_mistake_names_its_key(changes, message):
         Plan(load_config(changes)).studies["quick"].is_current()
 
 
+@pytest.mark.slow
 def test_studies_share_the_fits_that_they_have_in_common():
     studies = Plan(load_config({})).studies
     fits = {

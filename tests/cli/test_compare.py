@@ -37,6 +37,7 @@ def folder(tmp_path, monkeypatch):
     table.assign(fold=["one", "two"] * 24).to_csv(TABLE, index=False)
 
 
+@pytest.mark.slow
 def test_own_methods_own_splits_and_awkward_text(capsys):
     Path("my_estimators.py").write_text(MODULE)
     Path("mine.yaml").write_text(METHODS)

@@ -2,10 +2,12 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
+import pytest
 
 from ordlab.cli import main
 
 
+@pytest.mark.slow
 def test_later_rows_are_tested_on_earlier_ones_alone_and_warnings_come_first(
     tmp_path, monkeypatch, capsys
 ):

@@ -49,6 +49,7 @@ def predict(flags="", model="model", table="new.csv"):
     return pd.read_csv("out.csv", keep_default_na=False)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["proportionalodds", "ordinalforest"])
 def test_a_table_of_counts_gives_what_its_expanded_rows_give(method):
     cells = pd.DataFrame(product(["none", "low", "high"], GRADES), columns=["dose", "grade"])
@@ -72,6 +73,7 @@ def test_a_bad_weight_stops_with_its_line(capsys, cell, fault):
     assert fault in message
 
 
+@pytest.mark.slow
 def test_each_loss_is_best_served_by_its_own_model():
     scores = {}
     for flag in ("--metric mae", "--metric mmae", "--metric qwk", "--costs costs.csv"):
@@ -98,6 +100,7 @@ def test_costs_are_stored_and_give_the_cheapest_grade(capsys):
     assert model.predict(patients(1500, 1)).tolist() == graded["prediction"].tolist()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("flags", ["proportionalodds --costs costs.csv", "gmlvq"])
 def test_ranges_hold_the_prediction_and_mostly_the_truth(flags):
     run(f"{FIT} --method {flags}")
@@ -110,6 +113,7 @@ def test_ranges_hold_the_prediction_and_mostly_the_truth(flags):
     assert in_python.astype(str).equals(graded[["lowest", "highest"]].astype(str))
 
 
+@pytest.mark.slow
 def test_ranges_for_new_groups_are_not_flattered_by_repeated_visits():
     def visits(seed):
         people = patients(100, seed).assign(grade=patients(100, seed + 1)["grade"])
@@ -156,6 +160,7 @@ def test_a_model_of_the_first_release_has_reasons_but_no_ranges(capsys):
     assert predict("--reasons 1", f"'{model}'", f"'{rows}'")["reason_1"].str.contains("dose").any()
 
 
+@pytest.mark.slow
 def test_reasons_name_the_columns_that_matter_however_the_rows_are_chunked(monkeypatch):
     run(QUICK)
     new = pd.DataFrame({"noise": [2, -2, 2], "age": [2, -2, 0.1], "=fit": [1, -1, 2]})
@@ -170,6 +175,7 @@ def test_reasons_name_the_columns_that_matter_however_the_rows_are_chunked(monke
     assert predict("--reasons 2").filter(like="reason").equals(reasons)
 
 
+@pytest.mark.slow
 def test_fit_takes_a_method_from_a_config():
     Path("own.yaml").write_text(
         "seed: 7\nmethods: {few: {estimator: ordlab.OrdinalForest, params: {n_estimators: 9}}}"
@@ -202,6 +208,7 @@ def test_mistakes_get_a_message(capsys, flags, message):
     assert message in capsys.readouterr().err
 
 
+@pytest.mark.slow
 def test_sampling_weights_count_whatever_their_unit():
     """Half of the mild cases were left out of the sample, and the others weigh double."""
     everyone = patients(4000, 2)
@@ -242,6 +249,7 @@ def test_a_method_with_a_search_of_its_own_is_tuned_for_costs_and_stored():
     np.testing.assert_array_equal(load("model").loss.costs, COSTS)
 
 
+@pytest.mark.slow
 def test_compare_trains_scores_and_ranks_by_weights_and_costs(capsys):
     table = patients(200, 0).assign(w=np.linspace(0.5, 9, 200), part=["train", "test"] * 100)
     table.to_csv("train.csv", index=False)

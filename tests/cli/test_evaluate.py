@@ -69,6 +69,7 @@ def test_the_baseline_is_that_of_training_however_the_grades_have_moved(model):
     assert result.summary.loc["mae", "baseline"] == pytest.approx((new["y"] != "<b>").mean())
 
 
+@pytest.mark.slow
 def test_the_page_and_the_summary_are_written_and_text_stays_text(run):
     said = run(rows(1), "--out=report")
     assert "Warning" not in said
@@ -93,6 +94,7 @@ def test_a_world_that_has_changed_is_told(run):
     assert "Drifted since training: other." in run(rows(1).eval("other = other + 1"))
 
 
+@pytest.mark.slow
 def test_training_rows_are_warned_of_on_the_terminal_and_first_on_the_page(run):
     said = run(rows(0, 600), "--out=report")
     assert "Warning: These are the rows that the model was trained on." in said
@@ -134,6 +136,7 @@ def test_a_handful_of_rows_of_one_grade_is_scored_with_a_warning(run, n_rows):
     assert "nan" not in said
 
 
+@pytest.mark.slow
 def test_a_model_of_the_first_release_is_scored_and_says_what_it_cannot_show(run):
     path = RELEASED / "format-1" / "proportionalodds.ordlab"
     old, new = load(path), pd.read_csv(RELEASED / "rows.csv", dtype=str)

@@ -49,6 +49,7 @@ def predict(capsys):
     return predict
 
 
+@pytest.mark.slow
 def test_effort_reaches_the_ensemble_and_no_other_method(table, capsys):
     assert main([*FIT, "--effort=Quick", "--out=model"]) == 0
     assert load("model").estimator.effort == "quick"
@@ -56,6 +57,7 @@ def test_effort_reaches_the_ensemble_and_no_other_method(table, capsys):
     assert "Only the method auto has an effort" in capsys.readouterr().err
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", ["proportionalodds", "gmlvq", "softolvq", "gpor"])
 def test_the_command_agrees_with_python(table, predict, capsys, method):
     assert main([*FIT, f"--method={method}", "--out=model"]) == 0

@@ -36,6 +36,7 @@ def page(folder):
     return html.unescape(re.sub(r"<[^>]+>", "", (folder / "report/index.html").read_text("utf-8")))
 
 
+@pytest.mark.slow
 def test_files_terminal_and_page_have_the_figures(odds, tmp_path):
     frame = trial(800, n_clinics=50)
     frame["polarised"] = (
@@ -66,6 +67,7 @@ def test_files_terminal_and_page_have_the_figures(odds, tmp_path):
     assert not list(tmp_path.glob("report/*step*"))
 
 
+@pytest.mark.slow
 def test_a_users_text_stays_text(odds, tmp_path):
     frame = trial(cuts=[0]).rename(columns={"age": "<b>$x_1^$", "arm": "a=b"})
     frame["a=b"] = frame["a=b"].map({"a": "=1+1", "b": "<=5", "c": "<b>"})

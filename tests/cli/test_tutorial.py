@@ -6,6 +6,7 @@ import shlex
 from pathlib import Path
 
 import pandas as pd
+import pytest
 
 from ordlab.cli import main
 
@@ -28,6 +29,7 @@ def pattern(shown):
     )
 
 
+@pytest.mark.slow
 def test_tutorial(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     monkeypatch.syspath_prepend("")

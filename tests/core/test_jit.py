@@ -13,6 +13,7 @@ def double(value):
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("home_is_writable", [True, False])
 def test_a_read_only_install_compiles_and_caches_where_it_can(tmp_path, home_is_writable):
     # A file where a folder should be stops every user, root too, from writing there.

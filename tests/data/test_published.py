@@ -75,6 +75,7 @@ def test_these_tables_cover_the_catalogue():
     assert CATALOGUE.keys() == {*LVQ_TABLE, *KERNEL_TABLE, *OTHER_COUNTS, *DEVELOPMENT_TABLES}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LVQ_TABLE, indirect=True)
 def test_sizes_of_the_lvq_protocol(name):
     X_train, y_train, X_test, y_test = benchmark_split("lvq", name)
@@ -84,6 +85,7 @@ def test_sizes_of_the_lvq_protocol(name):
         assert (len(counts), np.ptp(counts) <= 1) == (10, True)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", KERNEL_TABLE | OTHER_COUNTS, indirect=True)
 def test_dimensions_and_class_counts(name):
     data = published_dataset(name)

@@ -95,6 +95,7 @@ def assert_same_as_numbers(tool, model, scale):
     np.testing.assert_allclose(found, tool(clone(model), RANKS, range(3)), atol=1e-5)
 
 
+@pytest.mark.slow
 @each_classifier()
 @pytest.mark.parametrize("tool", TOOLS)
 def test_words_give_what_numbers_give(tool, model):

@@ -71,6 +71,7 @@ def test_weights_reach_every_part(model):
     assert_weights_repeat_rows(model)
 
 
+@pytest.mark.slow
 @each_classifier(["OrdinalBoosting", "WeightedLogitBoost", "AutoOrdinal"])
 def test_a_weight_equals_repeated_rows_in_expectation(model):
     seeds = range(4 if isinstance(model, AutoOrdinal) else 25)

@@ -75,6 +75,7 @@ def test_plain_data_comes_back_with_its_types(path, value):
         assert repr(read_model(path)) == repr(value)
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(place=st.floats(0, 1, exclude_max=True), flip=st.integers(1, 255), cut=st.booleans())
 def test_damage_is_noticed_or_harmless(path, sound_file, place, flip, cut):
@@ -90,6 +91,7 @@ def test_damage_is_noticed_or_harmless(path, sound_file, place, flip, cut):
     assert path.read_bytes() == sound_file
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("method", default_config()["methods"])
 def test_every_method_round_trips(path, method):
     model = fit(FRAME, "grade", method=method)

@@ -20,6 +20,7 @@ input()
 """
 
 
+@pytest.mark.slow
 def test_a_fork_reports_to_its_command_and_dies_with_it(tmp_path):
     def start(raw):
         command = [sys.executable, "-m", "ordlab.pipeline.steps", "mirror", "--raw", raw]

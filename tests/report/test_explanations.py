@@ -36,6 +36,7 @@ def section(columns, n_unshuffled=0):
     return explanations(Comparison(Results(make_study(task)), task), "Why")
 
 
+@pytest.mark.slow
 def test_columns_that_were_not_shuffled_raise_the_bar_and_are_mentioned():
     columns = {"lucky": (0.035, 0.02, 0), "other": (0, 0.02, 0)}
     assert "lucky" in section(columns).findings[0].statement

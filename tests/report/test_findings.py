@@ -166,6 +166,7 @@ def test_a_failure_of_auto_is_no_win():
     assert found.statement.endswith("1 better, 0 level, 0 worse and 1 failed.")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("second", "status", "words"),
     [

@@ -1,9 +1,12 @@
 import re
 
+import pytest
+
 from ordlab.report.engine.items import Figure, Finding, Number, Section, Table
 from ordlab.report.engine.page import write_report
 
 
+@pytest.mark.slow
 def test_a_report_without_a_study_replaces_the_last_and_spares_other_files(tmp_path):
     def write(path):
         table = Table(path, "Ratios", "", [{"Column": "=<b>", "Ratio": Number(2.0)}])

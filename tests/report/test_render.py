@@ -20,7 +20,10 @@ from ordlab.report.papers.judged import protocol_note
 from ordlab.report.render import write_figures, write_page, write_tables
 from ordlab.report.studies.results import Results
 
-pytestmark = pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.filterwarnings("error::RuntimeWarning", "error::UserWarning"),
+]
 
 LVQ = {"mlvq": 1.2, "gmlvq": 1.1, "omlvq": 1.0, "ogmlvq": 0.73}
 KERNEL = {"svorim": 0.9, "uokl": 1.0, "msokl": 0.8}

@@ -70,6 +70,7 @@ def test_the_training_rows_get_their_grades(run, name, target, flags, most_wrong
     assert run(name, target, *flags).n_wrong(target) <= most_wrong
 
 
+@pytest.mark.slow
 def test_gaps_that_tell_the_grade_are_used(run):
     predicted = run("telling-gaps.csv", "y").predicted
     assert (predicted["prediction"][predicted["lab"].isna()] == 3).mean() > 0.95

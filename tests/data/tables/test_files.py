@@ -62,6 +62,7 @@ def assert_is_clean(data):
     )
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(
     rows=rows_of_values,

@@ -144,6 +144,7 @@ def use(path, new_content, options, out):
             write(chunk, {"prediction": np.ones(len(chunk))})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("batch", range(ROUNDS))
 def test_generated_grids(batch, tmp_path):
     n_read = 0

@@ -7,6 +7,7 @@ from ordlab.core.progress import listening
 from ordlab.methods.ensemble import members, process
 
 
+@pytest.mark.slow
 @sklearn_checks([(AutoOrdinal("quick", cv=2), NOT_THE_MODE)])
 def test_sklearn_checks(estimator, check, monkeypatch):
     monkeypatch.setitem(members.EFFORTS, "quick", 0.1)  # the checks fit a hundred times
@@ -22,6 +23,7 @@ def rings(n_rows, seed):
     return X, np.digitize(np.hypot(X[:, 0], X[:, 1]), [0.8, 1.2, 1.7])
 
 
+@pytest.mark.slow
 def test_weights_follow_the_shape_of_the_problem():
     linear = AutoOrdinal("quick", cv=4).fit(*graded_data(250))
     curved = AutoOrdinal("quick", cv=4).fit(*rings(250, 0))
@@ -36,6 +38,7 @@ def test_weights_follow_the_shape_of_the_problem():
         assert error(curved, *rings(1000, 1)) < error(rival.fit(*rings(250, 0)), *rings(1000, 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("effort", ["quick", "normal", "thorough"])
 def test_every_effort_learns_a_curved_scale(effort):
     model = AutoOrdinal(effort).fit(*rings(120, 0))
@@ -52,6 +55,7 @@ def test_thorough_keeps_members_that_normal_cannot_afford():
     assert thorough.keys() - normal.keys() == {"msokl"}
 
 
+@pytest.mark.slow
 def test_a_hard_margin_joins_only_where_the_grades_follow_a_rule():
     X = np.random.default_rng(0).integers(1, 6, size=(900, 4))
     y = np.sign(X[:, 0] * X[:, 1] - X[:, 2] * X[:, 3])  # which way a balance tips
@@ -103,6 +107,7 @@ def test_each_fold_learns_its_kernels_without_its_held_out_groups(monkeypatch):
     assert seen == 2 * [(40, 8), (40, 8), (40, 8), (60, 12)]
 
 
+@pytest.mark.slow
 def test_threads_units_and_chunks_change_nothing(monkeypatch):
     X, y = graded_data(60)
     expected = AutoOrdinal("quick", cv=3).fit(X, y).predict_proba(X)

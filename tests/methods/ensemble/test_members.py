@@ -43,6 +43,7 @@ def test_learns_a_scale_that_training_covers_in_part(method):
     assert np.abs(model.predict(rows) - grades[truth]).mean() < 0.5
 
 
+@pytest.mark.slow
 @each_method
 @pytest.mark.parametrize("y", [[0, 1], [0, 1, 2], [0, 0, 0, 0, 1], [0, 1, 1, 1, 1, 1, 2]])
 @pytest.mark.parametrize("spacing", [0.0, 1.0])

@@ -13,6 +13,7 @@ X, y = graded_data(90)
 each_learner = pytest.mark.parametrize("learner", [UOKL, MSOKL, KernelOGMLVQ])
 
 
+@pytest.mark.slow
 @sklearn_checks(
     [
         MSOKL(C=10, max_iter=2),
@@ -81,6 +82,7 @@ def test_multiscale_widths_see_through_noise_columns():
     assert MSOKL().fit(*train).score(*test) > UOKL().fit(*train).score(*test)
 
 
+@pytest.mark.slow
 def test_the_feature_map_lets_prototypes_follow_rings():
     rows, _ = graded_data(700, n_columns=2)
     rings = np.digitize(np.linalg.norm(rows, axis=1), [0.9, 1.5])

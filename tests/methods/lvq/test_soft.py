@@ -53,6 +53,7 @@ def error(model, X, y):
     return np.abs(model.predict(X) - y).mean()
 
 
+@pytest.mark.slow
 def test_the_search_adds_prototypes_where_one_cannot_do():
     X = np.random.default_rng(0).uniform(-1, 1, size=(1600, 3))
     y = np.digitize(np.abs(X[:, 0]) + np.abs(X[:, 1]), [0.7, 1.2])
