@@ -8,7 +8,7 @@ from ordlab.analysis.evaluation import Scorer
 from ordlab.data.dataset import Dataset
 
 
-def honest(seed, n_rows):
+def calibrated(seed, n_rows):
     """Sharp probabilities, and grades that are drawn from them."""
     random = np.random.default_rng(seed)
     probabilities = random.dirichlet([0.3, 0.02, 0.02], n_rows)
@@ -19,7 +19,7 @@ def honest(seed, n_rows):
 
 
 def test_calibration_sets_what_happened_against_what_was_promised():
-    scorer, ranks, probabilities = honest(0, 50)
+    scorer, ranks, probabilities = calibrated(0, 50)
     promised = sum(
         probabilities[row, grade] * metrics.rps([grade], probabilities[[row]], labels=range(3))
         for row in range(50)
@@ -33,12 +33,12 @@ def test_calibration_sets_what_happened_against_what_was_promised():
     )
 
 
-def test_honest_probabilities_are_rarely_faulted_though_surprises_are_rare():
-    intervals = pd.concat(honest(seed, 60)[0].calibration() for seed in range(100))
+def test_calibrated_probabilities_are_rarely_faulted_though_surprises_are_rare():
+    intervals = pd.concat(calibrated(seed, 60)[0].calibration() for seed in range(100))
     assert (intervals["low"] * intervals["high"] > 0).mean() <= 0.05
 
 
-def test_honest_probabilities_lie_on_the_diagonal():
-    bands = honest(0, 5000)[0].reliability()
+def test_calibrated_probabilities_lie_on_the_diagonal():
+    bands = calibrated(0, 5000)[0].reliability()
     assert bands.groupby("above")["rows"].sum().tolist() == [5000, 5000]
     assert bands["forecast"].between(bands["low"], bands["high"]).mean() >= 0.8

@@ -26,7 +26,7 @@ KIND = "ordlab model"
 FORMAT = 2
 DOCUMENT = "model.json"
 
-# Files name a class without its module, so that it may move.
+# Files name a class without its module, so a class may move, but must keep its name.
 CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Calibration": "ordlab.base",
     "Column": "ordlab.data.encode",

@@ -131,9 +131,9 @@ class Model:
 
     def reasons_for(self, inputs: pd.DataFrame, n_reasons: int) -> dict[str, Array]:
         """The columns of `reasons`. There are no more of them than inputs."""
-        usual = self.usual or [Usual.filling(column) for column in self.encoder.columns]
-        sizes = effects(self.estimator, self.encoder, usual, self.encode(inputs))
-        texts = describe(self.encoder.columns, inputs, sizes, min(n_reasons, len(usual)))
+        background = self.usual or [Usual.filling(column) for column in self.encoder.columns]
+        sizes = effects(self.estimator, self.encoder, background, self.encode(inputs))
+        texts = describe(self.encoder.columns, inputs, sizes, min(n_reasons, len(background)))
         return {f"reason_{place}": column for place, column in enumerate(texts.T, 1)}
 
     def _stored_ranges(self) -> Ranges:

@@ -3,11 +3,13 @@
 import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import starmap
 from pathlib import Path
 
 import yaml
 
 from ordlab.errors import InputError
+from ordlab.metrics import METRICS
 from ordlab.report.contents import contents, sections
 from ordlab.report.engine import formats
 from ordlab.report.engine.folder import write_files
@@ -70,9 +72,10 @@ def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:
 def _summary(results: Results) -> Iterator[tuple[str | float, ...]]:
     yield SUMMARY_COLUMNS
     note = formats.SHORT_NOTE if protocol_note(results.study) else ""
-    for result in results.all():
-        if result.variant:
-            continue
+    cells = (
+        (task, m, metric) for task in results.study.tasks for m in task.fits for metric in METRICS
+    )
+    for result in filter(None, starmap(results.get, cells)):
         task, ours, printed = result.task, result.estimate, printed_for(result)
         yield (
             *(task.experiment, task.dataset, result.method, result.metric),

@@ -20,8 +20,8 @@ def change(ratio: float) -> str:
     """A ratio of errors as "4.2% lower" or "12% higher"."""
     if not isfinite(ratio):
         return "not comparable"
-    gap = abs(ratio - 1)
-    return f"{gap:.{int(gap < 0.1)}%} {'lower' if ratio < 1 else 'higher'}"
+    size = abs(ratio - 1)
+    return f"{size:.{int(size < 0.1)}%} {'lower' if ratio < 1 else 'higher'}"
 
 
 def three_decimals(value: float) -> str:

@@ -59,7 +59,8 @@ def against_published(results: Results, tasks: list[Task]) -> list[Finding]:
     if len(mae.first):
         sentences.append(f"Its MAE is {mae.average}.")
     sentences.append(mae.omissions.strip())
-    if (with_all := _versus_best(results, tasks, every_column=True)) != pairs:
+    with_all = _versus_best(results, tasks, every_column=True)
+    if [each.best for each in with_all] != [each.best for each in pairs]:
         sentences.append(
             f"This leaves out the LVQ and KDLOR columns; with them the count is {_score(with_all)}."
         )

@@ -68,6 +68,7 @@ class Paired:
     task: Task
     first: dict[int, float]
     second: dict[int, float]
+    names: tuple[str, ...] = ("", "")  # each follows its mean in a sentence
 
     @property
     def values(self) -> Floats:
@@ -75,8 +76,8 @@ class Paired:
         return np.array([(self.first[split], self.second[split]) for split in splits])
 
 
-def _within_data_sets(pairs: list[Paired]) -> tuple[str, list[str]]:
-    """The claim's status, and for each data set the splits and the p behind it.
+def _within_data_sets(pairs: list[Paired], style: str) -> tuple[str, list[str]]:
+    """The claim's status, and for each data set a phrase with both means and their p.
 
     The paper makes these claims on too few data sets for Wilcoxon's test, so each is tested over
     its own splits, with Holm's correction.
@@ -90,33 +91,26 @@ def _within_data_sets(pairs: list[Paired]) -> tuple[str, list[str]]:
         status = HOLDS if len(lower) == len(tests) else IN_PART
     else:
         status = MIXED
-    places = []
+    phrases = []
     for pair, p in zip(pairs, p_values, strict=True):
         used, drawn = len(pair.values), len(pair.task.splits)
         some = f"{used} of {count(drawn, 'split')}, " * (used < drawn)
-        places.append(f"on {pair.task.label} ({some}{p_value(p)})")
-    return status, places
+        means = zip(pair.values.mean(axis=0), pair.names, strict=True)
+        both = " against ".join(f"{mean:{style}}{name}" for mean, name in means)
+        phrases.append(f"{both} on {pair.task.label} ({some}{p_value(p)})")
+    return status, phrases
 
 
 def _steadier(results: Results, tasks: list[Task]) -> list[Finding]:
-    found = [
-        (pair, ordinal, nominal)
+    pairs = [
+        Paired(task, _fluctuations(task, ordinal), _fluctuations(task, nominal), names)
         for task in tasks
         for ordinal, nominal in NOMINAL_OF.items()
-        if len(
-            (
-                pair := Paired(task, _fluctuations(task, ordinal), _fluctuations(task, nominal))
-            ).values
-        )
+        for names in [(f" for {results.label(ordinal)}", f" for {results.label(nominal)}")]
     ]
-    if not found:
+    if not (pairs := [pair for pair in pairs if len(pair.values)]):
         return []
-    status, places = _within_data_sets([pair for pair, *_ in found])
-    phrases = [
-        f"{pair.values[:, 0].mean():.4f} for {results.label(ordinal)} against "
-        f"{pair.values[:, 1].mean():.4f} for {results.label(nominal)} {place}"
-        for (pair, ordinal, nominal), place in zip(found, places, strict=True)
-    ]
+    status, phrases = _within_data_sets(pairs, ".4f")
     evidence = (
         "In the second half of training, the MAE moves from one epoch to the next by "
         f"{', and by '.join(phrases)}. Each learner runs at its own cross-validated rates."
@@ -141,11 +135,7 @@ def _less_sensitive(results: Results, tasks: list[Task]) -> list[Finding]:
     ]
     if not (pairs := [pair for pair in pairs if len(pair.values)]):
         return []
-    status, places = _within_data_sets(pairs)
-    phrases = [
-        f"{pair.values[:, 0].mean():.3f} against {pair.values[:, 1].mean():.3f} {place}"
-        for pair, place in zip(pairs, places, strict=True)
-    ]
+    status, phrases = _within_data_sets(pairs, ".3f")
     evidence = f"Moving L_min by one changes their MAE, up or down, by {listing(phrases)}."
     printed = [
         (_printed_shift(pair.task, "ogmlvq"), _printed_shift(pair.task, "omlvq")) for pair in pairs

@@ -101,14 +101,14 @@ class Ranking:
 
     def _diagram(self, folder: str) -> Figure:
         ranks = self.mean_ranks
-        gap = statistics.critical_difference(len(self.methods), len(self.tasks))
+        width = statistics.critical_difference(len(self.methods), len(self.tasks))
         labels = {method: self.results.label(method) for method in self.methods}
         return Figure(
             f"{folder}/critical-difference",
             "Critical-difference diagram",
             "A bar joins methods whose mean ranks Nemenyi's test cannot tell apart at the 5% "
             f"level. {self.friedman}{self.failures}",
-            partial(draw_critical_difference, labels=labels, mean_ranks=ranks, difference=gap),
+            partial(draw_critical_difference, labels=labels, mean_ranks=ranks, difference=width),
             (min(6 + 0.3 * len(labels), 10.5), 1.5 + 0.16 * len(labels)),
         )
 

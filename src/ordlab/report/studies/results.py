@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.metrics import METRICS
 from ordlab.report.engine.items import Number
 from ordlab.report.statistics import Estimate
 from ordlab.report.studies.study import Study, Task
@@ -65,17 +64,6 @@ class Results:
     def of(self, task: Task, method: str, metric: str = "mae") -> Result:
         """As `get`, for a method that is known to have run."""
         return self._results[task.experiment, task.dataset, method, metric, ""]
-
-    def all(self) -> list[Result]:
-        """Every result on test rows, in the order of the tasks, the methods and the metrics."""
-        return [
-            result
-            for task in self.study.tasks
-            for method in task.fits
-            for variant in sorted(VARIANT_NAMES)
-            for metric in METRICS
-            if (result := self.get(task, method, metric, variant))
-        ]
 
     def means(self, tasks: list[Task], methods: Iterable[str], metric: str = "mae") -> Floats:
         """Mean errors, one row for each task and one column for each method. NaN is a failure."""

@@ -98,19 +98,16 @@ def _calibration(evaluation: Evaluation) -> Finding:
             f"The true grades are {abs(shift['mean']):.2f} "
             f"{'higher' if shift['mean'] > 0 else 'lower'} on average than it expects."
         )
+    implied = f"imply an error (RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
     if _is_clear(excess, LEAST_OVERCONFIDENCE * rps):
-        faults.append(
-            "The probabilities are "
-            f"{'overconfident' if excess['mean'] > 0 else 'underconfident'}: they imply an error "
-            f"(RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
-        )
+        kind = "overconfident" if excess["mean"] > 0 else "underconfident"
+        faults.append(f"The probabilities are {kind}: they {implied}")
     question = "Are its probabilities well calibrated?"
     if faults:
         return Finding(question, "no", " ".join(faults))
     evidence = (
-        f"The true grade minus the expected one is {shift['mean']:+.2f} on average (95% "
-        f"confidence interval {between(shift['low'], shift['high'], '+.2f')}). The probabilities "
-        f"imply an error (RPS) of {rps - excess['mean']:.3f}, and reach {rps:.3f}."
+        f"The true grade minus the expected one is {shift['mean']:+.2f} on average (95% confidence "
+        f"interval {between(shift['low'], shift['high'], '+.2f')}). The probabilities {implied}"
     )
     return Finding(question, "no fault found", evidence)
 

@@ -194,11 +194,9 @@ def _threshold_items(comparison: Comparison) -> list[Item]:
     for method in comparison.learners:
         splits = _recorded(comparison, method, "steps")
         if splits and any(np.ptp(shares) > 1e-9 for shares in splits[0]["shares"].values()):
-            return _kernel_items(comparison, method, splits)
-    return []
-
-
-def _kernel_items(comparison: Comparison, method: str, splits: list[dict[str, Any]]) -> list[Item]:
+            break
+    else:
+        return []
     grades = comparison.task.data.grades
     thresholds = [*(f"above {grade}" for grade in grades[:-1]), "all grades"]
     weights = np.mean([split["weights"] for split in splits], axis=0)
