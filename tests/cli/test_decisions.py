@@ -225,7 +225,7 @@ def test_sampling_weights_count_whatever_their_unit():
 
 
 def test_whole_weights_on_single_cases_warn_in_python():
-    with pytest.warns(UserWarning, match="--weight-kind sampling"):
+    with pytest.warns(UserWarning, match='weight_kind="sampling"'):
         fit(
             patients(40, 0).assign(w=[1, 3] * 20),
             "grade",
