@@ -13,8 +13,8 @@ MOST_KNOTS = 256
 
 
 @dataclass
-class RankNormal:
-    """Blends standard scores with normal scores, the normal quantiles of the values' ranks."""
+class Warp:
+    """A blend of standardisation and the rank-normal transform. Model files store this name."""
 
     centre: Floats
     scale: Floats
@@ -73,6 +73,3 @@ def _knots(rising: Floats, weights: Floats) -> tuple[Floats, Floats]:
         place = round(knot * ((count - 1) / max(n_knots - 1, 1)))
         knots[knot], shares[knot] = values[place], middles[place] / total
     return knots, shares
-
-
-Warp = RankNormal  # the name that pickles and model files may have for it

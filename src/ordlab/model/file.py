@@ -42,7 +42,6 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "NamedKernel": "ordlab.methods.kernels.interface",
     "OrdinalProcess": "ordlab.methods.ensemble.process",
     "Ranges": "ordlab.analysis.ranges",
-    "RankNormal": "ordlab.methods.rank_normal",
     "Rule": "ordlab.analysis.decisions",
     "Schema": "ordlab.data.tables.record",
     "Trees": "ordlab.methods.trees.arrays",

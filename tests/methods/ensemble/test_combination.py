@@ -4,7 +4,7 @@ import pytest
 from scipy.stats import norm, rankdata, zscore
 
 from ordlab.methods.ensemble.weights import SHRINKAGE, choose_weights
-from ordlab.methods.rank_normal import RankNormal
+from ordlab.methods.rank_normal import Warp
 
 
 def member_errors(n_rows):
@@ -35,6 +35,6 @@ def test_without_evidence_the_weights_are_equal(n_rows):
 
 def test_the_rank_normal_transform_runs_from_standard_scores_to_normal_scores():
     X = np.random.default_rng(0).lognormal(size=(100, 3)).round(1)
-    transform = RankNormal.learn(X)
+    transform = Warp.learn(X)
     np.testing.assert_allclose(transform(X, 0.0), zscore(X))
     np.testing.assert_allclose(transform(X, 1.0), norm.ppf((rankdata(X, axis=0) - 0.5) / 100))

@@ -30,7 +30,7 @@ from ordlab.methods.ensemble.members import (
 )
 from ordlab.methods.ensemble.weights import choose_weights, is_noisy
 from ordlab.methods.frames import EncodesFrames
-from ordlab.methods.rank_normal import RankNormal
+from ordlab.methods.rank_normal import Warp
 
 FOLDS = 5
 CHUNK_ROWS = 20_000
@@ -107,7 +107,7 @@ class AutoOrdinal(EncodesFrames):
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))
 
-        self.warp_ = RankNormal.learn(X, weights)
+        self.warp_ = Warp.learn(X, weights)
         transformed = cache(partial(self.warp_, X))
         usual, _, usual_weights = given.present(transformed(DEFAULT_STRENGTH), ranks)
         candidates = affordable_candidates(self.effort, usual, usual_weights)

@@ -11,7 +11,7 @@ from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice, check_integer
 from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.process import fit_process
-from ordlab.methods.rank_normal import RankNormal
+from ordlab.methods.rank_normal import Warp
 
 # For each kernel, the strength of the columns' rank-normal transform.
 TRANSFORM_STRENGTHS = {"smooth": 0.5, "rough": 1.0}
@@ -91,7 +91,7 @@ class GPOR(OrdinalClassifier):
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         X, ranks, weights = given.present(X, ranks)
         weights = as_counts(weights)
-        self._warp, self._strength = RankNormal.learn(X, weights), TRANSFORM_STRENGTHS[self.kernel]
+        self._warp, self._strength = Warp.learn(X, weights), TRANSFORM_STRENGTHS[self.kernel]
         rows = self._warp(X, self._strength)
         process = fit_process(self, self.kernel == "rough", self.max_iter, rows, ranks, weights)
         self._covariance, self._landmarks = process.learnt.kernel, process.landmarks

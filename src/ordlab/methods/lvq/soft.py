@@ -23,7 +23,7 @@ from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.weights import as_counts
 from ordlab.methods.lvq.likelihood import Mixture, Problem
-from ordlab.methods.rank_normal import RankNormal
+from ordlab.methods.rank_normal import Warp
 
 ALPHAS = (100.0, 25.0, 6.0, 1.5, 0.4, 0.1, 0.025)
 COUNTS = (1, 3, 8, 20)
@@ -111,7 +111,7 @@ class SoftOLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, OrdinalClassif
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, counts = check_random_state(self.random_state), as_counts(given.total)
         seed = int(random.randint(2**31 - 1))
-        self._warp = RankNormal.learn(X, counts)
+        self._warp = Warp.learn(X, counts)
         rows = self._warp(X, STRENGTH)
         given = given._replace(total=counts)
 
