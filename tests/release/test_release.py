@@ -4,10 +4,12 @@ import io
 import json
 import lzma
 import pickle
+import re
 import runpy
 import shutil
 import subprocess
 import sys
+from collections import defaultdict
 from contextlib import chdir
 from functools import cached_property
 from importlib import import_module
@@ -23,6 +25,7 @@ from sklearn.base import clone
 from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
 from ordlab.model import Model, evaluate, load, save
+from ordlab.pipeline.cache.datasets import read_dataset
 from ordlab.pipeline.cache.layout import block_path
 from ordlab.pipeline.plan.index import Plan
 from ordlab.pipeline.steps.job import Job
@@ -154,6 +157,16 @@ def test_pickled_results_hold_all_that_they_held(release, name):
     assert repr(result).startswith(type(result).__name__)
 
 
+def test_a_cached_data_set_reads_with_its_warnings():
+    data = read_dataset(SECOND.folder / "dataset.npz")
+    np.testing.assert_array_equal(data.inputs["dose"], SECOND.table["dose"])
+    assert [data.grades[rank] for rank in data.ranks] == SECOND.table["grade"].tolist()
+    assert list(map(str, data.notes)) == SECOND.outputs["notes"]
+    warns = [text.startswith("Warning: ") for text in SECOND.outputs["notes"]]
+    assert any(warns)
+    assert [message.warns for message in data.notes] == warns
+
+
 # Programs
 
 
@@ -187,8 +200,10 @@ def test_results_have_the_same_attributes_columns_and_numbers():
                 assert set(map(type, value)) <= set(map(type, now[attribute])), where
             elif attribute == "grade_drift":
                 assert_same_table(pd.DataFrame([now[attribute]]), pd.DataFrame([value]), where)
-            else:
+            elif isinstance(value, float | dict):
                 assert now[attribute] == pytest.approx(value, rel=1e-4), where
+            else:
+                assert now[attribute] == value, where
 
 
 # The columns of text that programs read. Any other text is prose, whose wording may change.
@@ -230,7 +245,7 @@ def profiles(monkeypatch):
 
 
 def build(plan, artefact, output):
-    inputs = {}
+    inputs = defaultdict(list)
     for role in artefact.inputs.keys() - {"compiled"}:
         for source in artefact.inputs[role]:
             path = source.path
@@ -260,9 +275,10 @@ def assert_same_files(folder, released):
     for name, text in released.items():
         if text is not None:
             now, before = pd.read_csv(folder / name), pd.read_csv(io.StringIO(text))
-            if "provenance" in Path(name).parts:  # times and versions
+            if "provenance" in Path(name).parts:  # these describe the run, not its results
                 now, before = now[:0], before[:0]
-            assert_same_table(now, before, name)
+            timings = {column: np.nan for column in before if column.startswith("Seconds")}
+            assert_same_table(now, before.assign(**timings), name)
 
 
 FILE_FLAGS = "--encoding utf-8 --separator comma --decimal point --header-line 1 --pad-rows"
@@ -294,6 +310,22 @@ def test_compare_takes_its_flags(release, folder, profiles):
     assert profiles == [(folder / "local").resolve()]
 
 
+@each(lambda release: release.program.get("COMMANDS", ()))
+def test_commands_write_the_same_files_columns_and_numbers(release, name, folder, profiles):
+    (folder / "out").mkdir()
+    for command in release.program["COMMANDS"][name]:
+        run(command)
+    assert_same_files(folder / "out", release.outputs[name])
+
+
+@pytest.mark.parametrize("command", ["odds", "compare", "fit", "predict", "evaluate"])
+def test_commands_keep_their_flags(command, capsys):
+    with pytest.raises(SystemExit):
+        main([command, "--help"])
+    flags = re.findall(r"--[a-z-]+", capsys.readouterr().out.partition("\n\n")[0])
+    assert set(SECOND.outputs["flags"][command]) <= set(flags)
+
+
 # The workflow
 
 
@@ -308,7 +340,7 @@ def snakemake(*arguments):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("release", [FIRST])
+@each_release
 def test_a_config_gives_the_same_results(release, folder, monkeypatch):
     monkeypatch.setenv("ORDLAB_DATA_MIRROR", str(folder))
     snakemake("refresh_mine")
@@ -318,7 +350,7 @@ def test_a_config_gives_the_same_results(release, folder, monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("release", [FIRST])
+@each_release
 def test_the_targets_are_there(release, folder):
     studies = ["quick", "paper", "audit", "extended", "published"]
     checks = [f"verify_{study}" for study in studies]

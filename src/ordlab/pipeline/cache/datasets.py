@@ -34,8 +34,11 @@ def dataset_of(stored: store.Record) -> Dataset:
 
 
 def _message(stored: store.Record | str) -> Message:
-    """An artefact may hold a note as its text alone."""
-    return Message(stored, warns=False) if isinstance(stored, str) else Message(**stored)
+    """An artefact may hold a message as the line that was printed for it."""
+    if not isinstance(stored, str):
+        return Message(**stored)
+    text = stored.removeprefix("Warning: ")
+    return Message(text, warns=text != stored)
 
 
 def _stored(values: pd.Series) -> store.Record:
