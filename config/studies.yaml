@@ -54,18 +54,18 @@ studies:
         ruled_out:
           - datasets: &small-benchmarks [pyrimidines, machine, boston, abalone]
             text: >-
-              Ten bins of plainly equal width, tried with the grids of release 0.1.0, matched 1 of
+              Ten bins of plainly equal width, under other search grids, matched 1 of
               the 16 errors of Tables 2 and 3 and fell below the other 15 (machine's MAE was 0.21
               to 0.23 against 0.63 to 0.66).
           - datasets: *small-benchmarks
             text: >-
-              Five equally full grades, tried with the grids of release 0.1.0, matched 4 of those
+              Five equally full grades, under other search grids, matched 4 of those
               16 errors, fell below 11 and missed 1; the paper says throughout that it used ten.
           - datasets: [redwine]
             text: >-
               On four splits, neither learner got below an MZE of 0.38 or an MAE of 0.42 with up to
               a prototype for every row, 300 epochs, a metric of rank 3, inputs scaled to [0, 1],
-              or even the grid's point chosen on the test rows. A random forest gets 0.31 and 0.35,
+              or even the hyperparameters chosen on the test rows. A random forest gets 0.31 and 0.35,
               so the data do allow the printed errors.
       kernel:
         ruled_out:

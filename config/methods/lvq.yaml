@@ -4,9 +4,9 @@ methods:
   mlvq:
     label: MLVQ
     chosen: &on-development-tables >-
-      the eight points of each grid were chosen on the development tables, which neither paper uses,
+      the eight candidates of each grid were chosen on the development tables, which neither paper uses,
       with as many trials for each learner. The number of epochs and the forms of the radius and of
-      the widths were settled earlier, in sight of the paper's data sets.
+      the widths were chosen with knowledge of results on the paper's data sets.
     estimator: ordlab.MLVQ
     by_size: &large_tables
       - {above: 20000, search_rows: 20000, folds: 3}
