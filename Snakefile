@@ -38,4 +38,4 @@ onstart:
 
 
 onsuccess:
-    say_what_was_rendered()
+    announce_reports()

@@ -5,7 +5,7 @@ rerun-triggers: [mtime, params]  # code and settings are in the artefacts' names
 keep-going: true
 show-failed-logs: true
 
-# After a crash, the same command is all it takes: writes are atomic, and the workflow has a lock
-# of its own that ends with its process.
+# After a crash, run the same command again. Writes are atomic, and the workflow's own lock is
+# released when its process ends.
 rerun-incomplete: true
 nolock: true

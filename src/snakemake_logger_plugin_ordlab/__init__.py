@@ -1,4 +1,4 @@
-"""How `ordlab compare` hears from Snakemake, which finds a logger by this package's name.
+"""Sends Snakemake's progress to `ordlab compare`. Snakemake finds the plugin by its name.
 
 Each event is one line of JSON on the standard output. Snakemake's usual log is left as it is.
 """
@@ -11,7 +11,7 @@ from typing import Any
 from snakemake_interface_logger_plugins.base import LogHandlerBase
 from snakemake_interface_logger_plugins.common import LogEvent
 
-# A cluster's submit command may print there too.
+# This prefix tells events from other output, such as that of a cluster's submit command.
 MARK = "ordlab-event "
 
 

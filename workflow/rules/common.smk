@@ -1,6 +1,6 @@
 # The plan, and the functions through which the rules read it.
 #
-# An artefact's name ends in a hash of all that decides its content (see ordlab.pipeline.plan). The
+# An artefact's name ends in a hash of everything that affects it (see ordlab.pipeline.plan). The
 # rules say which kinds of artefact a job reads, and the plan knows their names.
 
 import gc
@@ -14,7 +14,7 @@ from pathlib import Path
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
 from ordlab.pipeline import launch_server
-from ordlab.pipeline.cache.evidence import ENVIRONMENT_VARIABLE
+from ordlab.pipeline.cache.status import ENVIRONMENT_VARIABLE
 from ordlab.pipeline.plan import folder, resources as needs, start
 from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
 from ordlab.report.engine.folder import is_foreign
@@ -31,7 +31,7 @@ USES_CONDA = any(
 )
 
 
-def tell(message):
+def warn(message):
     if workflow.is_main_process:
         logger.warning(message, extra={"for_the_user": True})
 
@@ -46,11 +46,11 @@ def plain_errors():
 
 
 with plain_errors():
-    start.use_workflow_in(ROOT, tell)
+    start.use_workflow_in(ROOT, warn)
     config = load_config(config)
     if workflow.is_main_process:
-        turn = None if IS_DRY else folder.wait_for_turn(tell)
-        folder.note_the_time()
+        lock = None if IS_DRY else folder.acquire_lock(warn)
+        folder.write_timestamp()
     plan = start.make_plan(config, workflow.is_main_process, IS_DRY)
 
 # The studies that this run was asked for, and whose reports were out of date when it began.
@@ -66,13 +66,13 @@ wildcard_constraints:
 
 
 def cached(role):
-    """The artefacts that a job reads in one role. Their names say all, so their age is ignored."""
+    """The artefacts that a job reads in one role. Each name is a cache key, so age is ignored."""
 
     def files(wildcards):
         block = wildcards.get("block")
         paths = plan.inputs(wildcards.name, role, block)
         if plan.is_finished(wildcards.name, block):
-            # Or Snakemake would redo it, should a missing input be built for another job's sake.
+            # Otherwise Snakemake would rerun it if a missing input were built for another job.
             paths = [path for path in paths if Path(path).exists()]
         return [ancient(path) for path in paths]
 
@@ -80,14 +80,16 @@ def cached(role):
 
 
 def latest(role):
-    """As `cached`, for a job that is redone when a failed fit has been tried again."""
+    """Like `cached`, but age counts, so the job reruns when a failed fit has been retried."""
     return lambda wildcards: plan.inputs(wildcards.name, role)
 
 
 def if_it_failed(wildcards):
     """A block that holds a failure is tried again by every run."""
     output = plan.output(wildcards.name, wildcards.block)
-    return folder.renewal(output.exists() and not plan.is_finished(wildcards.name, wildcards.block))
+    return folder.rerun_trigger(
+        output.exists() and not plan.is_finished(wildcards.name, wildcards.block)
+    )
 
 
 def every_download(wildcards):
@@ -113,12 +115,12 @@ def part_of_page(study_name, role):
 
 
 def if_report_is_outdated(study_name):
-    def renewal(wildcards):
+    def trigger(wildcards):
         if not planned(study_name).is_current():
             outdated.add(study_name)
-        return folder.renewal(study_name in outdated)
+        return folder.rerun_trigger(study_name in outdated)
 
-    return renewal
+    return trigger
 
 
 def page_spec(study_name):
@@ -158,7 +160,7 @@ def scores_shown(wildcards):
 @plain_errors()
 def if_file_is_outdated(wildcards):
     study, file = study_and_file(wildcards)
-    return folder.renewal(not study.has_current(file))
+    return folder.rerun_trigger(not study.has_current(file))
 
 
 def file_spec(wildcards, input):
@@ -171,7 +173,7 @@ def file_stamp(wildcards, input):
     return str(study.stamp_of(file))
 
 
-# Params. Snakemake reruns nothing for one whose function takes `input`: these may change freely.
+# Params. Snakemake does not track a param whose function takes `input`, so these rerun nothing.
 
 
 def spec(wildcards, input):
@@ -179,7 +181,7 @@ def spec(wildcards, input):
 
 
 def source(wildcards, input):
-    """A user's table is no input of its rule, since Snakemake reads `{a}` in a path as syntax."""
+    """A table is not an input of its rule, since Snakemake reads `{a}` in a path as a wildcard."""
     return plan[wildcards.name].source
 
 
@@ -216,7 +218,7 @@ def load_libraries_once():
         launch_server.start()
 
 
-def say_what_was_rendered():
+def announce_reports():
     for name in sorted(outdated):
         if plan.studies[name].is_current():
             print(f"\nReport: {plan.studies[name].directory / 'index.html'}", file=sys.stderr)

@@ -83,4 +83,4 @@ rule illustrate:
         step=step,
         spec=spec,
     shell:
-        "{params.step} illustrate" " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
+        "{params.step} illustrate --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"

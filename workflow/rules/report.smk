@@ -48,7 +48,7 @@ for study_name, study in plan.studies.items():
             scores=part_of_page(study_name, "scores"),
             tables=part_of_page(study_name, "tables"),
             figures=part_of_page(study_name, "figures"),
-            renewal=if_report_is_outdated(study_name),
+            rerun=if_report_is_outdated(study_name),
         output:
             report(
                 study.directory / "index.html",
@@ -80,7 +80,7 @@ rule one_figure:
     """Draw one figure, such as reports/paper/lvq/figure-6.png, from the fits that it shows."""
     input:
         scores=scores_shown,
-        renewal=if_file_is_outdated,
+        rerun=if_file_is_outdated,
     output:
         "{file}",
     log:
@@ -103,7 +103,7 @@ rule one_table:
     """Write one table, such as reports/paper/kernel/table-3.tex, from the fits that it shows."""
     input:
         scores=scores_shown,
-        renewal=if_file_is_outdated,
+        rerun=if_file_is_outdated,
     output:
         "{file}",
     log:

@@ -2,7 +2,7 @@
 
 
 rule compile:
-    """Compile a family's loops once, ahead of the jobs that use them."""
+    """Compile a family of methods with numba once, ahead of the jobs that use them."""
     output:
         "results/compiled/{name}.npz",
     log:
@@ -14,11 +14,11 @@ rule compile:
         step=step,
         spec=spec,
     shell:
-        "{params.step} compile" " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
+        "{params.step} compile --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
 rule train:
-    """Choose parameters inside the training rows, fit, and predict the test rows."""
+    """Tune hyperparameters on the training rows, fit, and predict the test rows."""
     input:
         data=cached("data"),
         splits=cached("splits"),
@@ -45,7 +45,7 @@ rule train:
 
 
 rule refit:
-    """Refit the chosen points (the LVQ paper's Tables 5 and 6, Figures 6 and 7)."""
+    """Refit the best candidates (the LVQ paper's Tables 5 and 6, Figures 6 and 7)."""
     input:
         data=cached("data"),
         splits=cached("splits"),

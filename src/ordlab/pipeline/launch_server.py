@@ -19,14 +19,14 @@ from pathlib import Path
 
 from ordlab.pipeline.launcher import ONE_THREAD, SOCKET_VARIABLE
 
-# Libraries alone: each job imports ordlab afresh, as it would in a process of its own.
+# Only libraries are preloaded. Each job imports ordlab afresh, as a new process would.
 LIBRARIES = (
     *("pandas", "scipy.optimize", "scipy.stats", "sklearn.model_selection", "sklearn.cluster"),
     *("sklearn.ensemble", "sklearn.linear_model", "cvxpy", "jinja2", "pooch", "yaml"),
     *("matplotlib.figure", "matplotlib.backends.backend_agg", "matplotlib.backends.backend_pdf"),
 )
 
-MOST_JOBS = 4096  # Snakemake sets the real limit
+MAX_JOBS = 4096  # Snakemake sets the real limit
 
 
 def start() -> None:
@@ -41,7 +41,7 @@ def start() -> None:
         except OSError:  # the path is too long, or its file system has no sockets
             Path(folder).rmdir()
             return
-        listener.listen(MOST_JOBS)  # so jobs can queue while the libraries load
+        listener.listen(MAX_JOBS)  # so jobs can queue while the libraries load
         server = subprocess.Popen(
             [sys.executable, "-m", __name__, str(listener.fileno())],
             stdin=subprocess.PIPE,
@@ -60,7 +60,7 @@ class _Job(socketserver.StreamRequestHandler):
         request = json.loads(self.rfile.readline())
         os.chdir(request["folder"])
         os.environ.update(request["environment"])
-        threading.Thread(target=self._end_with_the_command, daemon=True).start()
+        threading.Thread(target=self._exit_when_client_dies, daemon=True).start()
         try:
             status = import_module("ordlab.pipeline.steps.command").main(request["arguments"])
         except (Exception, SystemExit):
@@ -70,16 +70,16 @@ class _Job(socketserver.StreamRequestHandler):
         sys.stderr.flush()
         self.request.sendall(bytes([status]))
 
-    def _end_with_the_command(self) -> None:
+    def _exit_when_client_dies(self) -> None:
         self.request.recv(1)
         os._exit(1)
 
 
 def _serve(descriptor: int) -> None:
     class Server(socketserver.ForkingMixIn, socketserver.UnixStreamServer):
-        max_children = MOST_JOBS
+        max_children = MAX_JOBS
 
-    # Ctrl-C reaches Snakemake and the commands too, and it is they that decide.
+    # Ctrl-C also reaches Snakemake and the jobs' commands, which handle it.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     listener = socket.socket(fileno=descriptor)
     folder = Path(listener.getsockname()).parent
@@ -88,7 +88,7 @@ def _serve(descriptor: int) -> None:
         with Server("", _Job, bind_and_activate=False) as server:
             server.socket.close()
             server.socket = listener
-            # The input ends when Snakemake does, however that dies.
+            # Standard input closes when Snakemake ends, even if it is killed.
             while sys.stdin not in select.select([sys.stdin, listener], [], [])[0]:
                 server.handle_request()
                 server.collect_children()
@@ -101,7 +101,7 @@ def _load_libraries() -> None:
     for name in LIBRARIES:
         import_module(name)
     import_module("numba").njit(lambda: 0)()  # its first call loads the compiler
-    gc.freeze()  # or each fork would copy their memory by looking through it for garbage
+    gc.freeze()  # or garbage collection in each fork would copy the libraries' memory
     gc.enable()
 
 

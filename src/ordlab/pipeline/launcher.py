@@ -2,8 +2,8 @@
 
 Most jobs take less time than importing scikit-learn does. So a local run on Linux starts one
 process that imports the libraries, and each job's command asks it to fork and do the work. The
-command stays in charge: it lends the fork its log, ends with the fork's status, and takes the fork
-with it if it is killed. Without such a process, as on a cluster, the command does the work itself.
+fork writes to the command's log, passes its exit status to the command, and dies if the command is
+killed. Without such a server, as on a cluster, the command does the work itself.
 """
 
 import json
@@ -19,10 +19,10 @@ ONE_THREAD = dict.fromkeys(
 SOCKET_VARIABLE = "ORDLAB_LAUNCHER"
 
 
-def hand_over(arguments: list[str]) -> int | None:
-    """Have the job run by a fork, and return its exit status. None if there is nobody to ask."""
+def run_in_server(arguments: list[str]) -> int | None:
+    """Run the job in a fork of the server. Return its exit status, or None if it did not run."""
     address = os.environ.get(SOCKET_VARIABLE)
-    if not address or _runs_foreign_code(arguments):
+    if not address or _uses_external_estimator(arguments):
         return None
     with socket.socket(socket.AF_UNIX) as connection:
         try:
@@ -38,7 +38,7 @@ def hand_over(arguments: list[str]) -> int | None:
     return 1
 
 
-def _runs_foreign_code(arguments: list[str]) -> bool:
-    """Other people's libraries may not survive a fork, or may want to be imported first."""
+def _uses_external_estimator(arguments: list[str]) -> bool:
+    """Third-party libraries may not survive a fork, or may need to be imported first."""
     spec = json.loads(arguments[arguments.index("--spec") + 1]) if "--spec" in arguments else {}
     return not spec.get("recipe", {}).get("estimator", "ordlab.").startswith("ordlab.")

@@ -1,4 +1,4 @@
-"""A data set as an artefact."""
+"""Storing a data set as an artefact, and reading it back."""
 
 from pathlib import Path
 from typing import Any
@@ -9,7 +9,7 @@ from ordlab.data.dataset import Dataset
 from ordlab.messages import Message
 from ordlab.pipeline.cache import store
 
-# Stored as pairs, since a user's column may have a name that means something to the store.
+# These dicts are stored as pairs, since a column named `$array` would confuse the store.
 BY_COLUMN = ("labels", "dropped", "identifiers")
 MESSAGES = ("notes", "diagnostics")
 

@@ -1,4 +1,4 @@
-"""A digest of the code that a step runs, blind to comments, docstrings and layout."""
+"""A digest of the code that a step runs, which ignores comments, docstrings and formatting."""
 
 import ast
 import hashlib
@@ -26,8 +26,8 @@ def is_ours(name: str) -> bool:
 
 
 @cache
-def home_of(import_path: str) -> str:
-    """The module that defines a class, looking through ordlab's lazy names."""
+def defining_module(import_path: str) -> str:
+    """The module that defines a class, with ordlab's lazy imports resolved."""
     module, _, name = import_path.rpartition(".")
     return _lazy_names().get(name, module) if module == "ordlab" else present_path(module)
 
@@ -44,7 +44,7 @@ def code_digest(modules: Iterable[str]) -> str:
 
 
 def with_imports(modules: Iterable[str], without: Iterable[str] = ()) -> list[str]:
-    """`modules` and all that they import, in turn, from ordlab or the user's own code."""
+    """`modules` and all that they import, recursively, from ordlab or the user's own code."""
     found: set[str] = set()
     waiting = list(modules)
     while waiting:
@@ -57,9 +57,9 @@ def with_imports(modules: Iterable[str], without: Iterable[str] = ()) -> list[st
 
 @cache
 def file_digest(path: Path) -> str:
-    """Of a module's file. Only source that people edit is worth parsing."""
+    """The digest of a module's file. An installed file is hashed as it is, without parsing."""
     if path.suffix == ".py" and not _is_installed(path):
-        return digest(_outline(_parse(path)))
+        return digest(_tree_as_lists(_parse(path)))
     return sha256(path)
 
 
@@ -100,9 +100,9 @@ def _analyse(module: str) -> tuple[str, list[str]]:
     tree = _parse(path)
     package = module if path.name == "__init__.py" else module.rpartition(".")[0]
     parents = {module.rsplit(".", levels)[0] for levels in range(1, module.count(".") + 1)}
-    # ordlab's own __init__ holds only its version and its lazy names.
+    # ordlab's own __init__ holds only its version and its lazy imports.
     names = {*_imported(tree, package), *parents} - {"ordlab"}
-    return digest(_outline(tree)), sorted(filter(_source, names))
+    return digest(_tree_as_lists(tree)), sorted(filter(_source, names))
 
 
 def _parse(path: Path) -> ast.Module:
@@ -120,20 +120,20 @@ def _imported(tree: ast.AST, package: str) -> Iterator[str]:
             base = util.resolve_name("." * node.level + (node.module or ""), package)
             for alias in node.names:
                 yield f"{base}.{alias.name}"  # it may be a module
-                yield home_of(f"{base}.{alias.name}")
+                yield defining_module(f"{base}.{alias.name}")
         elif not isinstance(node, ast.expr):
             yield from _imported(node, package)
 
 
-def _outline(node: Any) -> Any:
-    """The syntax tree as lists. Unlike `ast.dump` it is the same in every Python version."""
+def _tree_as_lists(node: Any) -> Any:
+    """Unlike `ast.dump`, this form of a syntax tree is the same in every Python version."""
     if isinstance(node, ast.Constant):
         return repr(node.value)
     if isinstance(node, list):
-        return [_outline(item) for item in node if not _is_docstring(item)]
+        return [_tree_as_lists(item) for item in node if not _is_docstring(item)]
     if not isinstance(node, ast.AST):
         return node
-    fields = [[name, _outline(value)] for name, value in ast.iter_fields(node) if value]
+    fields = [[name, _tree_as_lists(value)] for name, value in ast.iter_fields(node) if value]
     return [type(node).__name__, fields]
 
 

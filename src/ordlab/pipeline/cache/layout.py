@@ -4,7 +4,7 @@ from pathlib import Path
 
 RESULTS = Path("results")
 
-# Part of every key, so that artefacts of another format are rebuilt rather than read.
+# This is part of every cache key, so that artefacts of another format are rebuilt.
 FORMAT = 1
 
 
@@ -18,7 +18,7 @@ def block_range(name: str) -> range:
 
 
 def cover(folder: Path, splits: range, block_size: int) -> list[range]:
-    """Blocks that hold `splits`: finished ones of whatever size first, new ones for the gaps."""
+    """The blocks that hold `splits`. Finished blocks of any size are reused, and the rest added."""
     finished = [block_range(path.name) for path in folder.glob("[0-9]*-[0-9]*.npz")]
     blocks = []
     start = splits.start

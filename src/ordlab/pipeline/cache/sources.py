@@ -5,7 +5,7 @@ from pathlib import Path
 
 PACKAGE = Path(__file__).resolve().parents[2]
 
-# Holds the checksum as it was when the run was planned.
+# This variable holds the checksum as it was when the run was planned.
 SOURCES_VARIABLE = "ORDLAB_SOURCES"
 
 

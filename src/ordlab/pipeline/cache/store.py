@@ -23,7 +23,7 @@ def write(path: Path, content: Record) -> None:
     """Store nested dicts, lists, arrays and JSON values."""
     arrays: dict[str, Any] = {}
 
-    def set_aside(value: Any) -> Any:
+    def to_json(value: Any) -> Any:
         if isinstance(value, np.generic):
             return value.item()
         if not isinstance(value, np.ndarray):
@@ -32,7 +32,7 @@ def write(path: Path, content: Record) -> None:
         arrays[name] = value
         return {"$array": name}
 
-    text = json.dumps({"format": FORMAT, "content": content}, default=set_aside)
+    text = json.dumps({"format": FORMAT, "content": content}, default=to_json)
     with atomic(path) as partial:
         np.savez_compressed(partial, json=np.frombuffer(text.encode(), dtype=np.uint8), **arrays)
 

@@ -1,4 +1,4 @@
-"""An artefact that is yet to be built, named after all that decides its content."""
+"""A planned artefact, whose name is its cache key."""
 
 import json
 from collections.abc import Iterable
@@ -15,9 +15,9 @@ from ordlab.pipeline.cache.layout import FORMAT, RESULTS
 class Artefact:
     """Its name ends in a hash of its settings and of the names of its inputs.
 
-    `inputs` gives each role, which is the name of an input of its rule, the artefacts that fill
-    it. Of one that is kept in blocks, a job needs the splits of its own block, or else as many as
-    `n_splits` says.
+    `inputs` maps each named input of its rule (a role) to the artefacts that it reads there. From
+    an input that is stored in blocks of splits, a job reads the splits of its own block. A job
+    without a block reads the input's first `n_splits` splits.
     """
 
     stage: str  # its folder under results/
@@ -25,14 +25,14 @@ class Artefact:
     spec: dict[str, Any]
     inputs: dict[str, list["Artefact"]] = field(default_factory=dict)
     in_blocks: bool = False
-    # The rest is no part of the name.
-    n_splits: int = 0  # that the study asks for
-    rows: int = 0  # that its job trains on, which sizes the job
+    # The fields below do not affect the name.
+    n_splits: int = 0  # how many splits the study asks for
+    rows: int = 0  # the number of training rows, which sets the job's resources
     source: str = ""  # where its data is found; the spec has the checksum
 
     @cached_property
     def name(self) -> str:
-        # Compiled loops only save time, so they decide nothing.
+        # Compiling in advance only saves time, so it is not part of the key.
         roles = self.inputs.keys() - {"compiled"}
         inputs = {role: [artefact.name for artefact in self.inputs[role]] for role in roles}
         return f"{self.label}-{digest([FORMAT, self.spec, *([inputs] if inputs else [])])}"
@@ -50,7 +50,7 @@ class Artefact:
 def step_spec(
     step: str, also: Iterable[str] = (), without: Iterable[str] = (), **settings: Any
 ) -> dict[str, Any]:
-    """A step's settings, with the digest of the step and of the modules that it `also` loads."""
+    """A step's settings, with a digest of its code plus the modules in `also`, less `without`."""
     code = _code((f"ordlab.pipeline.steps.{step}", *also), tuple(without))
     return {"step": step, "code": code, **settings}
 

@@ -16,13 +16,13 @@ BENCHMARKS = (
     *("bank", "computer", "california", "census"),
 )
 
-# The keys of an experiment that ask for work besides its fits.
+# These keys of an experiment ask for work besides its fits.
 EXTRAS = ("l_min_sweep", "learning_curves", "complexity", "illustrations")
 
 
 @dataclass(frozen=True)
 class Needs:
-    """By default, all the fits of an experiment and none of its extras."""
+    """What an item shows. The default is every fit of its experiment and none of its extras."""
 
     datasets: tuple[str, ...] | None = None
     not_datasets: tuple[str, ...] = ()
@@ -60,7 +60,7 @@ NEEDS = {
 
 
 def excerpt(experiments: Config, file: str) -> Config:
-    """The experiments, cut down to what `file` shows. One that sums up a study needs them all."""
+    """The experiments, cut down to what `file` shows. A summary of the study needs them all."""
     path = PurePosixPath(file)
     item, paper = str(path.with_suffix("")), str(path.parent)
     if numbered := re.fullmatch(r"(?:lvq|kernel)/(figure|table)-\d+", item):

@@ -1,4 +1,4 @@
-"""Looking after the results folder while a run uses it."""
+"""The files that a run keeps in the results folder: its lock, its timestamp and its source."""
 
 import errno
 import os
@@ -14,42 +14,42 @@ from ordlab.pipeline.cache.layout import RESULTS
 
 LOCK = RESULTS / ".lock"
 
-# Written as each run begins, so an output that has it as an input looks too old to Snakemake.
+# Each run rewrites this file, so Snakemake reruns any job that has it as an input.
 NOW = RESULTS / ".now"
 
 
-def wait_for_turn(say: Callable[[str], None]) -> BaseFileLock:
-    """Wait until no other run uses this folder. The turn lasts as long as the lock is kept.
+def acquire_lock(warn: Callable[[str], None]) -> BaseFileLock:
+    """Wait until no other run uses this folder. The caller must keep the returned lock.
 
-    Unlike Snakemake's own lock, this one ends with its process, however that dies.
+    Unlike Snakemake's own lock, this one is released when its process is killed.
     """
     RESULTS.mkdir(exist_ok=True)
     lock = FileLock(LOCK, thread_local=False)
     try:
         lock.acquire(blocking=False)
     except Timeout:
-        say(f"Waiting for another run in {Path.cwd()} to end.")
+        warn(f"Waiting for another run in {Path.cwd()} to end.")
         lock.acquire()
     except (NotImplementedError, OSError) as error:
         if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
             raise
-        say("This file system has no locks: start one run at a time here.")
+        warn("This file system has no locks: start one run at a time here.")
     return lock
 
 
-def note_the_time() -> None:
+def write_timestamp() -> None:
     with suppress(OSError):  # a dry run works in a read-only folder too
         RESULTS.mkdir(exist_ok=True)
         NOW.write_text(str(time.time_ns()))  # Snakemake ignores a newer file with the same bytes
 
 
-def renewal(needed: bool) -> list[str]:
+def rerun_trigger(needed: bool) -> list[str]:
     """The input that makes Snakemake redo a job whose output exists."""
     return [str(NOW)] if needed and NOW.exists() else []
 
 
 def import_path() -> str:
-    """A PYTHONPATH on which another environment finds this ordlab, and none of its neighbours."""
+    """A PYTHONPATH on which another environment finds this ordlab, but no other package."""
     package = Path(__file__).resolve().parents[2]
     folder = (RESULTS / ".source" / digest(str(package))).absolute()
     folder.mkdir(parents=True, exist_ok=True)

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from ordlab.catalogue.entries import Config
 from ordlab.errors import InputError
-from ordlab.pipeline.cache import evidence
+from ordlab.pipeline.cache import status
 from ordlab.pipeline.cache.layout import block_path, block_range, cover
 from ordlab.pipeline.plan.artefact import Artefact
 from ordlab.pipeline.plan.studies import StudyPlan
@@ -68,7 +68,7 @@ class Plan:
 
     def is_finished(self, name: str, block: str | None = None) -> bool:
         output = self.output(name, block)
-        return output.exists() and not evidence.has_failures(output)
+        return output.exists() and not status.has_failures(output)
 
     def results_of(self, method: str) -> set[Path]:
         """The folders of a method's kernels and fits, in all studies and under any settings."""

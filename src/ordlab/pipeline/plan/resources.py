@@ -7,7 +7,7 @@ _EXACT_KERNEL_ROWS = 6_000
 
 
 def threads(rows: int) -> int:
-    """Threads pay only where one fit outlasts the Python around it."""
+    """Threads help only when a fit spends most of its time in compiled code."""
     return 1 if rows <= 10_000 else 4
 
 

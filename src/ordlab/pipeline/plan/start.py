@@ -1,17 +1,17 @@
-"""What the Snakefile does before its rules: find its config, wait for its turn, and plan."""
+"""What the Snakefile does before its rules: find its config and make the plan."""
 
 import os
 from collections.abc import Callable
 from pathlib import Path
 
 from ordlab.catalogue.entries import WORKFLOW_VARIABLE, Config
-from ordlab.pipeline.cache import evidence
+from ordlab.pipeline.cache import status
 from ordlab.pipeline.cache.sources import PACKAGE, SOURCES_VARIABLE, sources_checksum
 from ordlab.pipeline.plan.index import Plan
 
 
 def use_workflow_in(root: Path, warn: Callable[[str], None]) -> None:
-    """Make the config beside the Snakefile the one that counts, here and in every job."""
+    """Use the config beside the Snakefile, both in this process and in every job."""
     if (root / "config").is_dir():
         os.environ[WORKFLOW_VARIABLE] = str(root.resolve())
     installed = os.environ[SOURCES_VARIABLE] = sources_checksum(PACKAGE)
@@ -19,20 +19,20 @@ def use_workflow_in(root: Path, warn: Callable[[str], None]) -> None:
     if own.is_dir() and sources_checksum(own) != installed:
         warn(
             f"Warning: the code in {own} differs from the installed ordlab in {PACKAGE}, which is "
-            "the one that runs. Install with `pip install -e .` for your edits to count."
+            "the one that runs. Install with `pip install -e .` to run your edits."
         )
 
 
-def make_plan(config: Config, leads: bool, dry: bool) -> Plan:
+def make_plan(config: Config, is_main: bool, dry_run: bool) -> Plan:
     """The plan, without the results of the method that `rerun` names.
 
-    A cluster's jobs read the Snakefile again. Only the process that `leads` them discards anything.
+    A cluster's jobs read the Snakefile again. Only the main process discards results.
     """
     plan = Plan(config)
-    if "rerun" not in config or not leads:
+    if "rerun" not in config or not is_main:
         return plan
     discarded = plan.results_of(config["rerun"])
-    if not dry:
+    if not dry_run:
         for folder in discarded:
-            evidence.discard(folder)
+            status.discard(folder)
     return Plan(config, discarded)

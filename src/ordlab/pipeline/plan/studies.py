@@ -124,7 +124,7 @@ def _scores(
         "title": study.get("title", name),
         "note": study.get("note", ""),
         "seed": config["seed"],
-        # Pairs keep their order where a spec sorts its keys.
+        # A spec's keys are sorted, so these are pairs, which keep their order.
         "experiments": list(study["experiments"].items()),
         "methods": [pair for pair in config["methods"].items() if pair[0] in used],
         "tasks": tasks,
@@ -135,7 +135,7 @@ def _scores(
 
 @cache
 def _assets_digest(root: Path) -> str:
-    """What a report is made of besides code: templates, styles and the published figures."""
+    """The digest of a report's other sources: templates, styles and the published figures."""
     folders = [Path(__file__).parents[2] / "report", root / "config" / "published"]
     files = [path for folder in folders for path in sorted(folder.rglob("*")) if path.is_file()]
     ignored = {".py", ".pyc", ".md"}

@@ -12,26 +12,26 @@ import ordlab
 from ordlab.catalogue.entries import Config, dataset_entry, recipe_for, source_of, split_rule
 from ordlab.core.files import sha256
 from ordlab.errors import InputError
-from ordlab.pipeline.cache import evidence
-from ordlab.pipeline.cache.fingerprint import home_of, is_ours, with_imports
+from ordlab.pipeline.cache import status
+from ordlab.pipeline.cache.fingerprint import defining_module, is_ours, with_imports
 from ordlab.pipeline.plan.artefact import Artefact, step_spec
 
-# Keys of a data set's entry that say where it lives or how it is shown, not what it holds.
-_OUTWARD_KEYS = {"label", "credit", "path", "url", "file", "wheel", "member"}
+# These keys of a data set's entry say where it is or how it is shown, not what it holds.
+_DESCRIPTIVE_KEYS = {"label", "credit", "path", "url", "file", "wheel", "member"}
 
-# Few tables spend less on a row, so this errs towards asking a cluster for too much.
+# Few tables have shorter rows, so a guess from the file's size errs towards too many rows.
 _BYTES_PER_ROW = 30
 
 # A row that is longer than this costs a job as much as several.
 _BYTES_PER_WIDE_ROW = 1000
 
-# Modules that only use a learnt kernel. Editing one learns no kernel again.
+# These modules only use a learnt kernel, so editing one does not repeat kernel learning.
 _KERNEL_USERS = ("ordlab.methods.svm.", "ordlab.methods.lvq.")
 
 
 def raw_artefact(config: Config, dataset: str, reading: str | None = None) -> Artefact:
     source = _published_source(config, dataset, reading)
-    # The checksum alone decides the content: a new address or new code fetches nothing.
+    # The checksum alone decides the content: a new URL or new code causes no download.
     spec = {"step": "download", "sha256": source["sha256"]}
     return Artefact("raw", dataset, spec, source=json.dumps({"dataset": dataset, **source}))
 
@@ -96,7 +96,7 @@ class TaskPlan:
         return {"file": Path(self.entry["path"]).name, "sha256": self._checksum("path")}
 
     def _checksum(self, key: str) -> str:
-        """Of the user's file that the entry names under `key`."""
+        """The checksum of the user's file that the entry names under `key`."""
         path = Path(self.entry[key])
         if not path.is_file():
             raise InputError(f"Config, at datasets.{self.dataset}.{key}: no file {str(path)!r}.")
@@ -104,7 +104,7 @@ class TaskPlan:
 
     @cached_property
     def train_rows(self) -> int:
-        """Exact for a published data set, a guess for a user's table."""
+        """This is exact for a published data set, and a guess for a user's table."""
         if self.partitions:
             return len(self.partitions[0].read_bytes().splitlines())
         rule = split_rule(self.protocol, self.dataset)
@@ -119,7 +119,7 @@ class TaskPlan:
 
     @cached_property
     def data(self) -> Artefact:
-        entry = {key: value for key, value in self.entry.items() if key not in _OUTWARD_KEYS}
+        entry = {key: value for key, value in self.entry.items() if key not in _DESCRIPTIVE_KEYS}
         binning = self.experiment.get("binning")
         if binning and ("bins" not in entry or self.is_own_table):
             raise InputError(
@@ -153,7 +153,7 @@ class TaskPlan:
 
     def recipe(self, method: str) -> Config:
         entry = self.config["methods"][method]
-        # The tier of a user's data is settled in the job, which knows its rows.
+        # For a user's table the job applies `by_size`, since only it knows the number of rows.
         recipe = recipe_for(entry, self.train_rows) if self.is_published else entry
         return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "kernel_from"}}
 
@@ -165,14 +165,14 @@ class TaskPlan:
             "fits",
             method,
             "train",
-            {"kernels": kernels, "compiled": _compiled(home_of(recipe["estimator"]))},
+            {"kernels": kernels, "compiled": _compiled(defining_module(recipe["estimator"]))},
             recipe,
             without=[] if explain else ["ordlab.analysis.explain"],
             explain=explain,
         )
 
     def refits(self, method: str) -> list[Artefact]:
-        """Refits of the chosen points, for the LVQ paper's Tables 5 and 6 and Figures 6 and 7."""
+        """Refits with the chosen hyperparameters, for the LVQ paper's Tables 5-6, Figures 6-7."""
         sweep = self.experiment.get("l_min_sweep", {"datasets": [], "methods": []})
         wanted = {
             "l_min": self.dataset in sweep["datasets"] and method in sweep["methods"],
@@ -202,7 +202,7 @@ class TaskPlan:
         whole = self.recipe(owner)
         # The estimator only makes the kernel, so its solver and its grid are no part of the key.
         recipe = {key: whole[key] for key in whole.keys() - {"grid", "folds", "search_rows"}}
-        maker = home_of(recipe["estimator"])
+        maker = defining_module(recipe["estimator"])
         users = [name for name in with_imports([maker]) if name.startswith(_KERNEL_USERS)]
         without = users if is_ours(maker) else []
         widths = self._per_split("widths", owner, "learn_kernels", {}, recipe, without=without)
@@ -219,27 +219,27 @@ class TaskPlan:
         recipe: Config,
         **settings: Any,
     ) -> Artefact:
-        """Its first edition that nothing on disk shows to be out of date."""
-        also = [home_of(recipe["estimator"])]
-        # A search loads the other metrics only if asked to. A user's job notes what it loads.
+        """The artefact's first revision that is neither discarded nor out of date."""
+        also = [defining_module(recipe["estimator"])]
+        # A search imports `ordlab.metrics` only when its recipe names a scorer.
         if "scoring" not in str(recipe):
             settings["without"] = [*settings.get("without", []), "ordlab.metrics"]
         spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
         inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"
         first = Artefact(stage, name, spec, inputs, True, self.n_splits, self.train_rows)
-        editions = (replace(first, spec=spec | {"edition": edition}) for edition in count(1))
+        revisions = (replace(first, spec=spec | {"revision": revision}) for revision in count(1))
         return next(
             artefact
-            for artefact in editions
-            if artefact.path not in self.discarded and not evidence.is_outdated(artefact.path)
+            for artefact in revisions
+            if artefact.path not in self.discarded and not status.is_outdated(artefact.path)
         )
 
 
 @cache
 def _compiled(module: str) -> list[Artefact]:
     """The job that compiles the loops of the estimators in `module`, if they have any."""
-    family = [name for name in ordlab.__all__ if home_of(f"ordlab.{name}") == module]
+    family = [name for name in ordlab.__all__ if defining_module(f"ordlab.{name}") == module]
     if not family or "ordlab.core.jit" not in with_imports([module]):
         return []
     spec = step_spec("compile", also=[module], estimators=family)

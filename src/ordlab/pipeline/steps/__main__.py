@@ -4,7 +4,7 @@ import sys
 
 from ordlab.pipeline import launcher
 
-status = launcher.hand_over(sys.argv[1:])
+status = launcher.run_in_server(sys.argv[1:])
 if status is None:
     from ordlab.pipeline.steps.command import main
 

@@ -11,5 +11,5 @@ def run(job: Job) -> None:
 
 def _combine(split: Split) -> Record:
     kernel = split.search.estimator.make_kernel()
-    kernel.fit(split.X, split.ranks, widths=split.earlier["widths"], sample_weight=split.weights)
-    return split.earlier | {"weights": kernel.kernel_weights_}
+    kernel.fit(split.X, split.ranks, widths=split.upstream["widths"], sample_weight=split.weights)
+    return split.upstream | {"weights": kernel.kernel_weights_}

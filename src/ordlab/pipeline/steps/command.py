@@ -67,7 +67,7 @@ def _fail(message: str) -> int:
 
 
 def _load_step(name: str) -> ModuleType:
-    """Imports make many objects and no garbage, so collecting among them only slows a short job."""
+    """Imports create many objects and no garbage, so garbage collection would only slow them."""
     gc.disable()
     step = import_module(f"ordlab.pipeline.steps.{name}")
     gc.freeze()
@@ -76,7 +76,7 @@ def _load_step(name: str) -> ModuleType:
 
 
 def _check_code(job: Job) -> None:
-    """Refuse to store the results of edited code under the name that the old code was given."""
+    """Refuse to store the results of edited code under the cache key of the old code."""
     code = job.spec.get("code")
     if not code:
         return
@@ -88,7 +88,7 @@ def _check_code(job: Job) -> None:
 
 
 def _remove_damaged() -> list[Path]:
-    """Check the whole cache, since what damages one file seldom stops at one."""
+    """Check the whole cache, since a fault seldom damages only one file."""
     removed = []
     for path in sorted(RESULTS.rglob("[!.]*.npz")):
         try:

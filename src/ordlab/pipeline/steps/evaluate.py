@@ -34,7 +34,7 @@ def run(job: Job) -> None:
 
 
 def _read_inputs(job: Job) -> dict[str, Any]:
-    """By an artefact's name, its record, or for one in blocks the record of each split."""
+    """Each artefact's record by name. One stored in blocks has a list, with a record per split."""
     whole = [path for role in ("data", "complexity", "illustrations") for path in job.inputs[role]]
     blocks: dict[str, list[Path]] = defaultdict(list)
     for role in ("splits", "fits", "refits"):

@@ -1,4 +1,4 @@
-"""A study as a report sees it, from the artefact of its scores."""
+"""Loading the `Study` that a report needs from the stored scores."""
 
 import json
 from typing import Any

@@ -16,7 +16,7 @@ class Job:
     spec: dict[str, Any] = field(default_factory=dict)
     inputs: dict[str, list[Path]] = field(default_factory=dict)  # by their names in the rule
     threads: int = 1
-    source: str = ""  # where outside data is found, which is no part of the spec
+    source: str = ""  # where outside data is found, which is not part of the spec
 
     @property
     def splits(self) -> range:

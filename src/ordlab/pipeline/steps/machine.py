@@ -1,4 +1,4 @@
-"""What a result was computed with. Each fit keeps this, since a cache outlives an upgrade."""
+"""The processor and library versions. Each fit stores them, since a cache outlives an upgrade."""
 
 import platform
 from importlib import metadata

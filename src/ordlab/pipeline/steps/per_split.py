@@ -15,7 +15,7 @@ from ordlab.core.weights import take
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 from ordlab.methods.search import OrdinalSearchCV
-from ordlab.pipeline.cache import evidence, store
+from ordlab.pipeline.cache import status, store
 from ordlab.pipeline.cache.datasets import read_dataset
 from ordlab.pipeline.cache.fingerprint import is_ours
 from ordlab.pipeline.cache.store import Record
@@ -27,7 +27,7 @@ from ordlab.pipeline.steps.machine import this_machine
 class Split:
     """The encoder has seen the training rows alone, and the search is not yet fitted."""
 
-    data: Dataset  # all rows, to describe and never to learn from
+    data: Dataset  # all rows, used only to describe the table and never for training
     X: Floats
     ranks: Ints
     groups: Ints | None
@@ -39,27 +39,27 @@ class Split:
     recipe: Config
     search: OrdinalSearchCV
     seed: int
-    earlier: Record  # what the step before made of this split
+    upstream: Record  # the previous step's record for this split
 
 
-def for_each_split(job: Job, work: Callable[[Split], Record], earlier: str | None = None) -> None:
-    """Write `work`'s record for each split, given that of the input named `earlier`.
+def for_each_split(job: Job, work: Callable[[Split], Record], upstream: str | None = None) -> None:
+    """Store what `work` returns for each split. `upstream` names the input that it builds on.
 
     A failure is recorded, and the other splits go on. The next run tries the block again.
     """
     estimator = job.spec["recipe"]["estimator"]
-    with nullcontext() if is_ours(estimator) else evidence.noting_modules(job.output):
-        records = list(_records(job, work, earlier))
-    evidence.note_failures(job.output, any("error" in record for record in records))
+    with nullcontext() if is_ours(estimator) else status.recording_imports(job.output):
+        records = list(_records(job, work, upstream))
+    status.record_failures(job.output, any("error" in record for record in records))
     store.write_block(job.output, records)
 
 
-def _records(job: Job, work: Callable[[Split], Record], earlier: str | None) -> Iterator[Record]:
+def _records(job: Job, work: Callable[[Split], Record], upstream: str | None) -> Iterator[Record]:
     data = read_dataset(job.file("data"))
     draws = job.read_blocks("splits")
-    befores = job.read_blocks(earlier) if earlier else [{}] * len(draws)
+    upstream_records = job.read_blocks(upstream) if upstream else [{}] * len(draws)
     machine = this_machine(job.spec["recipe"]["estimator"])
-    for draw, before in zip(draws, befores, strict=True):
+    for draw, previous in zip(draws, upstream_records, strict=True):
         is_train, is_test = draw["is_train"], draw["is_test"]
         inputs, weights = data.inputs[is_train], take(data.weights, is_train)
         encoder = Encoder.learn(inputs, weights, mark_gaps=job.spec["mark_gaps"])
@@ -77,10 +77,10 @@ def _records(job: Job, work: Callable[[Split], Record], earlier: str | None) -> 
             recipe=recipe,
             search=build_search(recipe, len(data.grades), draw["seed"], job.threads),
             seed=draw["seed"],
-            earlier=before,
+            upstream=previous,
         )
-        record = before if "error" in before else _attempt(work, split)
-        yield record | {"machines": [*before.get("machines", []), machine]}
+        record = previous if "error" in previous else _attempt(work, split)
+        yield record | {"machines": [*previous.get("machines", []), machine]}
 
 
 def _attempt(work: Callable[[Split], Record], split: Split) -> Record:

@@ -1,4 +1,4 @@
-"""Refit the point that an LVQ search chose: with L_min moved by one, or recording its error."""
+"""Refit an LVQ search's best candidate, with L_min moved by one or to record a learning curve."""
 
 from typing import Any
 
@@ -19,13 +19,13 @@ def _curve(split: Split) -> Record:
 
 
 def _neighbours(split: Split) -> Record:
-    chosen = split.earlier["details"]["l_min"]
+    chosen = split.upstream["details"]["l_min"]
     shifts = [-1, 1] if chosen > 0 else [1]
     return {"variants": {f"l_min{by:+}": _refit(split, l_min=chosen + by) for by in shifts}}
 
 
 def _refit(split: Split, **changes: Any) -> Record:
-    params = split.earlier["params"] | changes
+    params = split.upstream["params"] | changes
     model = clone(split.search.estimator).set_params(**params)
     try:
         model.fit(split.X, split.ranks, sample_weight=split.weights)

@@ -9,7 +9,7 @@ from ordlab.report.engine.folder import listed
 
 
 def run(job: Job) -> None:
-    """The old reference stays until the new one is whole."""
+    """The old reference stays until the new one is complete."""
     stamp, reference = job.file("report"), job.output
     reference.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=reference.parent) as scratch:

@@ -11,12 +11,12 @@ from ordlab.pipeline.steps.per_split import Split, for_each_split
 
 
 def run(job: Job) -> None:
-    earlier = "kernels" if job.spec["recipe"].get("learns_kernel") else None
-    for_each_split(job, partial(_train, explained=job.spec["explain"]), earlier)
+    upstream = "kernels" if job.spec["recipe"].get("learns_kernel") else None
+    for_each_split(job, partial(_train, explained=job.spec["explain"]), upstream)
 
 
 def _train(split: Split, explained: bool) -> Record:
-    search, learnt = split.search, split.earlier
+    search, learnt = split.search, split.upstream
     options = {}
     if learnt:
         kernel = search.estimator.make_kernel()
@@ -53,7 +53,7 @@ def _details(search: Any) -> Record:
     model, results = search.best_estimator_, search.cv_results_
     outcomes = zip(results["params"], results["error"], strict=True)
     details = {
-        "skipped": [{"params": point, "error": error} for point, error in outcomes if error],
+        "skipped": [{"params": params, "error": error} for params, error in outcomes if error],
         "l_min": getattr(model, "l_min_", None),
         "C": getattr(model, "C_", None),
         "member_weights": getattr(model, "member_weights_", None),

@@ -1,7 +1,7 @@
-"""What a finished job leaves beside its block, so that a later run can tell if it still holds.
+"""Marker files beside a block of results, which tell a later run whether the block is still valid.
 
-A name is made before its job runs, from the imports that the source shows. A user's estimator can
-load more than that, so its job notes what it really loaded, and what it looked for in vain.
+A cache key is computed before its job runs, from the import statements in the source. A user's
+estimator can also import modules at run time, so its job records those, and any it did not find.
 """
 
 import json
@@ -15,12 +15,12 @@ from pathlib import Path
 from ordlab.core.files import atomic
 from ordlab.pipeline.cache.fingerprint import file_digest, is_ours, locate
 
-# Under `--sdm conda`, the jobs' own environment, into which the planner cannot look.
+# Under `--sdm conda`, this names the jobs' environment, which the planner cannot inspect.
 ENVIRONMENT_VARIABLE = "ORDLAB_JOB_ENVIRONMENT"
 
 DISCARDED = "discarded"
 
-# By module: its file and that file's digest, or None if there was no such module.
+# Maps a module to its file and that file's digest, or to None if the module was not found.
 Loaded = dict[str, list[str] | None]
 
 
@@ -42,7 +42,7 @@ def has_failures(block: Path) -> bool:
     return block.with_suffix(".failed").exists()
 
 
-def note_failures(block: Path, any_failed: bool) -> None:
+def record_failures(block: Path, any_failed: bool) -> None:
     block.parent.mkdir(parents=True, exist_ok=True)
     if any_failed:
         block.with_suffix(".failed").touch()
@@ -51,8 +51,8 @@ def note_failures(block: Path, any_failed: bool) -> None:
 
 
 @contextmanager
-def noting_modules(block: Path) -> Iterator[None]:
-    """Note the modules loaded within, but for Python's and those of libraries already in use."""
+def recording_imports(block: Path) -> Iterator[None]:
+    """Record the modules imported here, except Python's own and libraries already loaded."""
     started, before, missing = time.time(), set(sys.modules), _MissingModules()
     sys.meta_path.append(missing)
     try:
@@ -60,16 +60,16 @@ def noting_modules(block: Path) -> Iterator[None]:
     finally:
         sys.meta_path.remove(missing)
 
-    def counts(name: str) -> bool:
+    def is_tracked(name: str) -> bool:
         top = name.partition(".")[0]
         return is_ours(name) or not (top in before or top in sys.stdlib_module_names)
 
-    loaded: Loaded = {name: None for name in missing.names if counts(name) and not locate(name)}
+    loaded: Loaded = {name: None for name in missing.names if is_tracked(name) and not locate(name)}
     environment = os.environ.get(ENVIRONMENT_VARIABLE)
-    for name in filter(counts, sys.modules.keys() - before):
+    for name in filter(is_tracked, sys.modules.keys() - before):
         path = Path(vars(sys.modules[name]).get("__file__") or "") if _is_module(name) else Path()
         if path.is_file() and not (environment and path.is_relative_to(environment)):
-            # Of a file saved while the job ran, nobody knows which version was loaded.
+            # If the file was saved while the job ran, either version may have been loaded.
             edited = started < path.stat().st_mtime <= time.time()
             loaded[name] = [_portable(path), "edited" if edited else file_digest(path)]
     with atomic(block.with_suffix(".loaded")) as partial:
@@ -84,19 +84,19 @@ def _portable(path: Path) -> str:
     return str(path.relative_to(Path.cwd()) if path.is_relative_to(Path.cwd()) else path)
 
 
-def _changed(name: str, noted: list[str] | None) -> bool:
-    if noted is None:
+def _changed(name: str, recorded: list[str] | None) -> bool:
+    if recorded is None:
         return locate(name) is not None
-    # By name first, since another file may now answer to it. Some are loaded by their path.
-    path = Path(noted[0])
+    # The name may now resolve to another file. A module loaded by path has only its path.
+    path = Path(recorded[0])
     found = locate(name)
     if found and found.name == path.name:
         path = found
-    return not path.is_file() or file_digest(path) != noted[1]
+    return not path.is_file() or file_digest(path) != recorded[1]
 
 
 class _MissingModules:
-    """Last in line among Python's finders, so it is asked only for what no other could find."""
+    """The last finder on `sys.meta_path`, so it is asked only for modules that do not exist."""
 
     def __init__(self) -> None:
         self.names: set[str] = set()
