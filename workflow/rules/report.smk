@@ -16,7 +16,7 @@ rule tables:
         step=step,
         spec=spec,
     shell:
-        "{params.step} tables --scores {input.scores:q}"
+        "{params.step} render --scores {input.scores:q}"
         " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 
@@ -35,7 +35,7 @@ rule figures:
         step=step,
         spec=spec,
     shell:
-        "{params.step} figures --scores {input.scores:q}"
+        "{params.step} render --scores {input.scores:q}"
         " --spec {params.spec:q} --output {output:q} > {log:q} 2>&1"
 
 

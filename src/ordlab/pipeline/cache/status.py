@@ -67,17 +67,14 @@ def recording_imports(block: Path) -> Iterator[None]:
     loaded: Loaded = {name: None for name in missing.names if is_tracked(name) and not locate(name)}
     environment = os.environ.get(ENVIRONMENT_VARIABLE)
     for name in filter(is_tracked, sys.modules.keys() - before):
-        path = Path(vars(sys.modules[name]).get("__file__") or "") if _is_module(name) else Path()
+        module = sys.modules[name]
+        path = Path(vars(module).get("__file__") or "") if isinstance(module, type(sys)) else Path()
         if path.is_file() and not (environment and path.is_relative_to(environment)):
             # If the file was saved while the job ran, either version may have been loaded.
             edited = started < path.stat().st_mtime <= time.time()
             loaded[name] = [_portable(path), "edited" if edited else file_digest(path)]
     with atomic(block.with_suffix(".loaded")) as partial:
         partial.write_text(json.dumps(loaded, sort_keys=True), encoding="utf-8")
-
-
-def _is_module(name: str) -> bool:
-    return isinstance(sys.modules[name], type(sys))
 
 
 def _portable(path: Path) -> str:

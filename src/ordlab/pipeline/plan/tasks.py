@@ -79,9 +79,8 @@ class TaskPlan:
 
     @property
     def n_splits(self) -> int:
-        return int(
-            self.experiment.get("splits_for", {}).get(self.dataset, self.experiment["splits"])
-        )
+        exceptions = self.experiment.get("splits_for", {})
+        return int(exceptions.get(self.dataset, self.experiment["splits"]))
 
     @cached_property
     def source(self) -> Config:
@@ -171,22 +170,16 @@ class TaskPlan:
             explain=explain,
         )
 
-    def refits(self, method: str) -> list[Artefact]:
+    def refits(self, method: str, fits: Artefact) -> list[Artefact]:
         """Refits with the chosen hyperparameters, for the LVQ paper's Tables 5-6, Figures 6-7."""
         sweep = self.experiment.get("l_min_sweep", {"datasets": [], "methods": []})
         wanted = {
             "l_min": self.dataset in sweep["datasets"] and method in sweep["methods"],
             "curve": method in self.experiment.get("learning_curves", {}).get(self.dataset, []),
         }
+        inputs, recipe = {"fits": [fits]}, self.recipe(method)
         return [
-            self._per_split(
-                "refits",
-                f"{method}-{probe}",
-                "refit",
-                {"fits": [self.fits(method)]},
-                self.recipe(method),
-                probe=probe,
-            )
+            self._per_split("refits", f"{method}-{probe}", "refit", inputs, recipe, probe=probe)
             for probe in wanted
             if wanted[probe]
         ]

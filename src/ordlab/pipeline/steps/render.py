@@ -1,7 +1,6 @@
-"""Keeping a study's tables, or its figures, as one artefact that holds their files."""
+"""Write a study's tables, or draw its figures, into one artefact that holds their files."""
 
 import tempfile
-from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -9,10 +8,11 @@ import numpy as np
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
-from ordlab.report.studies.study import Study
+from ordlab.report.render import write_figures, write_tables
 
 
-def render(job: Job, write: Callable[[Study, Path], None]) -> None:
+def run(job: Job) -> None:
+    write = write_tables if job.spec["part"] == "tables" else write_figures
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         write(load_study(job.read("scores")), folder)
