@@ -11,6 +11,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import yaml
+from forked_snakemake import ForkedSnakemake
 from support import graded_data
 
 from ordlab.catalogue.entries import merge
@@ -40,7 +41,7 @@ CONFIG = {
 
 
 def read_folder(folder, n_splits):
-    return store.read_blocks(folder.glob("*.npz"), range(n_splits))
+    return store.read_blocks(folder.glob("[!.]*.npz"), range(n_splits))
 
 
 def trial(**changes):
@@ -74,16 +75,20 @@ class Lab:
             shutil.copytree(REPOSITORY / part, self.root / part, ignore=caches)
         shutil.copy(REPOSITORY / "Snakefile", self.root)
 
-    def start(self, *arguments, **options):
-        command = [sys.executable, "-m", "snakemake", "--snakefile", self.root / "Snakefile"]
+    def start(self, *arguments, from_scratch=False, preexec_fn=None):
+        """Start Snakemake in a fork of this process, or `from_scratch` as a user's shell would."""
+        snakefile = f"--snakefile={self.root / 'Snakefile'}"
+        arguments = [snakefile, "--configfile=small.yaml", "--cores=2", *arguments]
+        if not from_scratch and sys.platform == "linux":
+            return ForkedSnakemake(arguments, self.folder, self.environment, preexec_fn)
         return subprocess.Popen(
-            [*command, "--configfile=small.yaml", "--cores=2", *arguments],
+            [sys.executable, "-m", "snakemake", *arguments],
             cwd=self.folder,
             env=os.environ | self.environment,
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
-            **options,
+            preexec_fn=preexec_fn,
         )
 
     def run(self, *arguments, fails=False, **options):

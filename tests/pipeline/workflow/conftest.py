@@ -26,11 +26,11 @@ def once(tmp_path_factory):
 
 @pytest.fixture(scope="session")
 def finished(once):
-    """The study after one undisturbed run on one core."""
+    """The study after one undisturbed run on one core, started as a user would start it."""
 
     def prepare(lab):
         lab.create()
-        lab.run("--cores=1")
+        lab.run("--cores=1", from_scratch=True)
 
     return once("finished", prepare)
 

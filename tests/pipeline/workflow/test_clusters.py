@@ -13,7 +13,9 @@ from ordlab.catalogue.validation import load_config
 from ordlab.pipeline.plan import resources
 from ordlab.pipeline.plan.tasks import TaskPlan
 
-# Stands in for a scheduler's qsub: notes its flags and runs the job script in the background.
+pytestmark = pytest.mark.slow
+
+# Stands in for a scheduler's qsub: records its flags and runs the job script in the background.
 QSUB = """#!/bin/bash
 echo "${@:1:$#-1}" >> "$(dirname "$0")/submissions"
 bash "${@: -1}" > /dev/null 2>&1 &
@@ -29,7 +31,8 @@ def test_the_generic_profile(finished, empty_lab, tmp_path):
     (tmp_path / "qsub").write_text(QSUB)
     (tmp_path / "qsub").chmod(0o755)
     empty_lab.environment["PATH"] = f"{tmp_path}{os.pathsep}{os.environ['PATH']}"
-    empty_lab.run(f"--profile={REPOSITORY}/profiles/generic", "--seconds-between-status-checks=1")
+    flags = [f"--profile={REPOSITORY}/profiles/generic", "--seconds-between-status-checks=1"]
+    empty_lab.run(*flags, from_scratch=True)
     empty_lab.assert_same_results(finished)
     submissions = (tmp_path / "submissions").read_text().splitlines()
     assert len(submissions) == 2  # kernel learning and the QP go with their fit
@@ -74,6 +77,7 @@ def test_the_slurm_profile(finished, empty_lab):
             "--slurm-status-command=squeue",  # this Slurm keeps no accounts
             "--slurm-init-seconds-before-status-checks=2",
             "--seconds-between-status-checks=2",
+            from_scratch=True,
         )
         assert finished_jobs() == ["COMPLETED", "COMPLETED"]
     empty_lab.assert_same_results(finished)
@@ -81,7 +85,7 @@ def test_the_slurm_profile(finished, empty_lab):
 
 @opt_in("ORDLAB_TEST_CONDA")
 def test_jobs_run_the_conda_environments_python(empty_lab):
-    empty_lab.run("--sdm=conda")
+    empty_lab.run("--sdm=conda", from_scratch=True)
     logs = list(empty_lab.folder.glob("results/logs/*/*.log"))
     (python,) = {Path(log.read_text().splitlines()[0].partition(", with ")[2]) for log in logs}
     assert python != Path(sys.executable)

@@ -10,7 +10,10 @@ import time
 
 import pandas as pd
 import psutil
+import pytest
 from lab import trial
+
+pytestmark = pytest.mark.slow
 
 FAILS_ONCE = """
 from sklearn.linear_model import Ridge
@@ -33,27 +36,28 @@ def jobs_of(run):
 
 
 def test_a_dozen_kills_of_a_job_or_of_the_whole_run(finished, empty_lab):
-    """Each run is struck a random moment after its next job has started."""
+    """Each run is killed at a random moment after one of its jobs has started."""
     moments = random.Random(0)
-    struck = 0
-    for _ in range(40):  # some runs end before their moment comes
-        empty_lab.summary.unlink(missing_ok=True)  # there is always a job left to strike
-        run = empty_lab.start(start_new_session=True)
+    kills = 0
+    for _ in range(100):  # some runs end before their moment comes
+        empty_lab.summary.unlink(missing_ok=True)  # there is always a job left to kill
+        # One run has a launch server of its own, which is killed with it.
+        run = empty_lab.start(preexec_fn=os.setsid, from_scratch=kills == 1)
         for line in run.stdout:
             if line.startswith("Execute") and moments.random() < 0.5:
-                time.sleep(moments.uniform(0, 2))
+                time.sleep(moments.uniform(0, 1))
                 break
         with contextlib.suppress(ProcessLookupError, psutil.NoSuchProcess):
-            if struck % 3:
+            if kills % 3:
                 os.killpg(run.pid, signal.SIGKILL)
             elif jobs := jobs_of(run):
                 jobs[0].kill()
                 run.terminate()  # starts no further job, which leaves some for the next kills
         run.communicate()
-        struck += run.returncode != 0
-        if struck == 12:
+        kills += run.returncode != 0
+        if kills == 12:
             break
-    assert struck == 12
+    assert kills == 12
     empty_lab.run()
     empty_lab.assert_same_results(finished)
 
@@ -74,7 +78,7 @@ def test_no_room_to_write(finished, lab):
 
     limit = (lab.report / "index.html").stat().st_size - 500
     lab.summary.unlink()
-    assert "no room to write" in lab.run(fails=True, preexec_fn=limit_file_size)
+    assert "no room to write" in lab.run(fails=True, from_scratch=True, preexec_fn=limit_file_size)
     assert not list(lab.folder.rglob(".partial*"))
     lab.run()
     assert (lab.report / "index.html").read_text() == (finished.report / "index.html").read_text()

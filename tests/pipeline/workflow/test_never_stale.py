@@ -12,6 +12,8 @@ from lab import Lab, trial
 from ordlab.pipeline.steps import refresh
 from ordlab.pipeline.steps.job import Job
 
+pytestmark = pytest.mark.slow
+
 RIDGE = "from sklearn.linear_model import Ridge\n"
 
 LOADS_BY_NAME = """

@@ -9,11 +9,25 @@ from lab import REPOSITORY, Lab, trial
 from ordlab.errors import InputError
 from ordlab.pipeline.plan.excerpts import NEEDS, excerpt
 
+pytestmark = pytest.mark.slow
+
 
 def test_one_figure_takes_a_small_part_of_the_paper_study(empty_lab):
     figure = empty_lab.pending("reports/paper/lvq/figure-6.png")
     assert (figure["train"], figure["refit"], figure["one_figure"]) == (2, 2, 1)
     assert figure.total() < empty_lab.pending("paper").total() / 4
+
+
+@pytest.mark.parametrize(
+    ("file", "jobs"),
+    [
+        ("lvq/figure-1.png", {"one_figure"}),
+        ("kernel/figure-2.pdf", {"illustrate", "one_figure"}),
+        ("kernel/table-1.tex", {"one_table"}),
+    ],
+)
+def test_a_schematic_needs_no_data_set(empty_lab, file, jobs):
+    assert empty_lab.pending(f"reports/paper/{file}").keys() == {"evaluate", *jobs}
 
 
 def test_each_item_alone_is_what_the_whole_report_has(published, tmp_path):

@@ -7,11 +7,14 @@ import sys
 
 import numpy as np
 import pandas as pd
+import pytest
 import yaml
 from lab import REPOSITORY
 from support import graded_data
 
 from ordlab.catalogue.entries import merge
+
+pytestmark = pytest.mark.slow
 
 PAGE = (REPOSITORY / "docs" / "own-method.md").read_text(encoding="utf-8")
 

@@ -6,6 +6,8 @@ from collections import Counter
 import pytest
 from lab import trial
 
+pytestmark = pytest.mark.slow
+
 REPORT = Counter(tables=1, figures=1, page_small=1)
 SCORES = REPORT + Counter(evaluate=1)
 TRAINING = SCORES + Counter(train=2, learn_kernels=1, combine_kernels=1)
@@ -73,6 +75,28 @@ def test_changed_code(lab, edit_source, file, jobs):
 def test_another_artefact_format_rebuilds_everything(lab, edit_source):
     edit_source("pipeline/cache/layout.py", "\nFORMAT += 1\n")
     assert lab.pending() == TRAINING + Counter(read_table=1, split=1, compile=2)
+
+
+def test_an_old_report_is_out_of_date_without_its_results_too(lab):
+    shutil.rmtree(lab.folder / "results")
+    assert lab.pending() == {}
+    lab.configure({"seed": 1})
+    assert lab.pending() == TRAINING + Counter(read_table=1, split=1, compile=2)
+
+
+def test_only_the_study_that_is_asked_for_is_planned(lab):
+    experiment = {"protocol": "table", "datasets": ["lost"], "methods": ["lvq"], "splits": 1}
+    lost = {"lost": {"path": "lost.csv", "target": "grade"}}
+    lab.configure({"datasets": lost, "studies": {"other": {"experiments": {"a": experiment}}}})
+    assert lab.pending() == {}
+    output = lab.run("--dry-run", "other", fails=True)
+    assert "error: Config, at datasets.lost.path: no file 'lost.csv'" in output
+    assert "Traceback" not in output
+
+    # A cluster's job names a block and no study. It finds its own, after the faulty one.
+    (block,) = lab.folder.glob("results/fits/toy-lvq-*/*.npz")
+    block.unlink()
+    assert lab.pending(str(block.relative_to(lab.folder))) == {"train": 1}
 
 
 def test_changed_data(lab):

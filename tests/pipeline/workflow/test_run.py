@@ -12,6 +12,8 @@ from sklearn.preprocessing import StandardScaler
 
 from ordlab import MSOKL
 
+pytestmark = pytest.mark.slow
+
 
 def records(lab, stage, label):
     (folder,) = (lab.folder / "results" / stage).glob(f"{label}-*")
