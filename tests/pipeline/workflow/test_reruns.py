@@ -57,7 +57,7 @@ def test_a_changed_config(lab, changes, jobs):
     [
         ("methods/lvq/estimators.py", SCORES + Counter(train=1)),
         ("methods/svm/estimators.py", SCORES + Counter(train=1)),
-        ("data/encode.py", TRAINING),
+        ("data/encode.py", TRAINING + Counter(read_table=1, split=1)),
         ("methods/kernel_learning/learner.py", TRAINING - Counter(train=1)),
         ("methods/lvq/__init__.py", SCORES + Counter(train=1)),
         ("metrics.py", SCORES),
