@@ -18,7 +18,8 @@ X, RANKS = graded_data(n_classes=3)
 
 def test_an_ordered_categorical_gives_the_scale():
     y = pd.Series(pd.Categorical(SCALE[RANKS], SCALE, ordered=True))
-    model = ForeignClassifier(Ridge()).fit(X, y)
+    with pytest.warns(UserWarning, match=r"VotingClassifier.*order=\['low', 'medium', 'high'\]"):
+        model = ForeignClassifier(Ridge()).fit(X, y)
     assert list(model.classes_) == list(SCALE)
     assert list(model.predict(X)) == list(
         SCALE[ForeignClassifier(Ridge()).fit(X, RANKS).predict(X)]

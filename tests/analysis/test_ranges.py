@@ -2,11 +2,13 @@ import math
 from itertools import product
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.isotonic import isotonic_regression
 
 from ordlab.analysis.decisions import Forecast, HeldOut
 from ordlab.analysis.ranges import Ranges, conformity_scores, rows_needed
+from ordlab.model import fit
 
 
 def draw(n_rows, seed, n_grades=5, sharpened=1):
@@ -30,10 +32,10 @@ def covered(ranges, ranks, forecast, coverage):
 
 def test_conformity_scores_are_the_isotonic_fit_to_either_side():
     _, forecast = draw(40, 0, n_grades=7)
-    for rank, row, fit in zip(*forecast, conformity_scores(forecast), strict=True):
+    for rank, row, scores in zip(*forecast, conformity_scores(forecast), strict=True):
         below = isotonic_regression(row[:rank]) if rank else []
         above = isotonic_regression(row[rank + 1 :], increasing=False) if rank < 6 else []
-        np.testing.assert_allclose(fit, [*below, 1, *above])
+        np.testing.assert_allclose(scores, [*below, 1, *above])
 
 
 @pytest.mark.parametrize("coverage", [0.6, 0.8, 0.9, 0.95])
@@ -83,3 +85,15 @@ def test_too_few_rows_give_the_whole_scale(n_rows):
     assert rows_needed(0.95) == 19
     assert not ranges.can_promise(0.95)
     assert [set(bound) for bound in ranges.bounds(draw(9, 9)[1], 0.95)] == [{0}, {4}]
+
+
+def test_groups_of_near_copies_count_once():
+    random = np.random.default_rng(0)
+    who, dose = np.repeat(np.arange(20), 20), random.normal(size=20)
+    grades = np.digitize(3 * dose + random.normal(size=20), [-2, 0, 2])
+    frame = pd.DataFrame({"who": who, "dose": random.normal(dose[who], 0.01), "y": grades[who]})
+    model = fit(frame, "y", group="who", method="proportionalodds")
+    with pytest.warns(UserWarning, match="takes 99 held-out rows, and training had 20,"):
+        bounds = model.predict_range(frame, 0.99)
+    assert (set(bounds["lowest"]), set(bounds["highest"])) == ({0}, {3})
+    assert model.predict_range(frame, 0.8)["lowest"].max() > 0

@@ -7,6 +7,7 @@ import pytest
 from ordlab.analysis import reasons
 from ordlab.analysis.reasons import Usual, describe, effects
 from ordlab.data.encode import Encoder
+from ordlab.model import fit
 
 INPUTS = pd.DataFrame(
     {
@@ -31,8 +32,8 @@ def effects_of(expected_grade):
 
 
 def test_usual_values_are_quantiles_or_the_few_that_there_are():
-    assert [usual.values for usual in USUAL] == [[5, 2, 8], [0, 1], ["a", "b", "c"]]
-    assert USUAL[1].shares == [0.75, 0.25]
+    assert [usual.values for usual in USUAL] == [[5, 2, 8], [0, None, 1], ["a", "b", "c"]]
+    assert USUAL[1].shares == pytest.approx([6 / 9, 1 / 9, 2 / 9])
     weighted = Usual.learn(ENCODER.columns[2], INPUTS["site"], np.array([1.0] * 8 + [12]))
     assert weighted == Usual(["c", "a", "b"], [0.65, 0.2, 0.15])
 
@@ -41,13 +42,27 @@ def test_usual_values_are_quantiles_or_the_few_that_there_are():
 def test_an_additive_model_gives_each_column_its_own_term(monkeypatch, n_tried):
     monkeypatch.setattr(reasons, "TRIED_IN_EVERY_ROW", n_tried)
     sizes = effects_of(lambda x: x["dose"] / 10 - x["site = b"] + 2 * x["lab is missing"])
-    terms = [(INPUTS["dose"] - 5) / 10, 2 * INPUTS["lab"].isna(), 1 / 3 - (INPUTS["site"] == "b")]
+    of_lab = 2 * (INPUTS["lab"].isna() - 1 / 9)
+    terms = [(INPUTS["dose"] - 5) / 10, of_lab, 1 / 3 - (INPUTS["site"] == "b")]
     np.testing.assert_allclose(sizes, np.column_stack(terms), atol=1e-12)
 
 
 def test_two_columns_that_each_suffice_share_the_credit():
     sizes = effects_of(lambda x: (x["dose"] > 50) | (x["lab is missing"] > 0.5))
-    assert sizes[-1] == pytest.approx([0.5, 0.5, 0])
+    # Against its background the lab adds 8/9 in a typical row, and nothing beside this dose.
+    assert sizes[-1] == pytest.approx([0.5, 4 / 9, 0])
+
+
+@pytest.mark.parametrize("values", [np.arange(40.0, 60), pd.Categorical(list("uv") * 10)])
+def test_a_column_that_is_measured_only_in_the_ill_raises_their_grade(values):
+    random = np.random.default_rng(0)
+    frame = pd.DataFrame({"a": random.normal(size=200)}).assign(troponin=pd.Series(values))
+    frame["y"] = np.where(frame["troponin"].notna(), 2, random.integers(2, size=200))
+    model = fit(frame, "y", method="proportionalodds")
+    expected = model.predict_proba(frame) @ np.arange(3)
+    said = model.reasons(frame[:1], 1).iloc[0, 0]
+    assert said.startswith(f"troponin = {frame['troponin'].astype(str)[0][:2]}: raises by")
+    assert float(said.split()[-1]) == pytest.approx(expected[0] - expected.mean(), abs=0.1)
 
 
 def test_reasons_name_the_value_and_leave_out_what_did_nothing():

@@ -199,16 +199,22 @@ def test_class_weights_name_the_grades_inside_a_tool_too():
     np.testing.assert_array_equal(found, model.fit(X, WORDS[RANKS]).predict(X))
 
 
+def test_a_categorical_needs_no_warning_if_it_is_sorted_or_its_order_is_stated():
+    ProportionalOdds().fit(X, pd.Categorical(RANKS, ordered=True))
+    y = pd.Series(pd.Categorical(WORDS[RANKS], WORDS, ordered=True))
+    model = ProportionalOdds(order=WORDS)
+    assert VotingClassifier([("ours", model)]).fit(X, y).score(X, y) == model.fit(X, y).score(X, y)
+
+
 def test_order_sorts_the_columns_and_classes_does_not():
     scale = [*WORDS.tolist(), "extreme"]
     ordered = ProportionalOdds(order=scale).fit(X, WORDS[RANKS])
     assert (ordered.classes_.tolist(), ordered.grades_.tolist()) == (sorted(scale), scale)
     categorical = pd.Categorical(WORDS[RANKS], scale, ordered=True)
-    for model, y in [
-        (ProportionalOdds(classes=scale), WORDS[RANKS]),
-        (ProportionalOdds(), categorical),
-    ]:
-        assert model.fit(X, y).classes_.tolist() == model.grades_.tolist() == scale
+    with pytest.warns(UserWarning, match="comes from the Categorical"):
+        declared = ProportionalOdds().fit(X, categorical)
+    for model in (ProportionalOdds(classes=scale).fit(X, WORDS[RANKS]), declared):
+        assert model.classes_.tolist() == model.grades_.tolist() == scale
         with pytest.warns(UserWarning, match="order="):
             released = model.predict_proba(X)
         np.testing.assert_array_equal(released, by_rank(ordered.predict_proba(X), scale))

@@ -25,13 +25,21 @@ class HeldOut(NamedTuple):
     ranks: Ints
     probabilities: Floats
     weights: Floats | None
+    groups: Ints | None = None
 
     @classmethod
-    def of(cls, exceedance: Floats, ranks: Ints, weights: Floats | None = None) -> Self:
+    def of(
+        cls,
+        exceedance: Floats,
+        ranks: Ints,
+        weights: Floats | None = None,
+        groups: Ints | None = None,
+    ) -> Self:
         """From P(y > k) for all training rows, which is NaN for those that were never held out."""
         held = np.flatnonzero(~np.isnan(exceedance).any(axis=1))
         mass = None if weights is None else weights[held]
-        return cls(ranks[held], grade_probabilities(exceedance[held]), mass)
+        units = None if groups is None else groups[held]
+        return cls(ranks[held], grade_probabilities(exceedance[held]), mass, units)
 
 
 @dataclass(frozen=True, eq=False)

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
+from ordlab.analysis.precision import effective_size
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
@@ -53,10 +54,7 @@ def profile_of(data: Dataset) -> Profile:
 
 
 def independent_rows(data: Dataset) -> float:
-    """The effective sample size (Kish's). A group counts as one, to be safe."""
-    weights = _weights(data)
-    mass = weights if data.groups is None else np.bincount(data.groups, weights)
-    return float(mass.sum() ** 2 / (mass @ mass))
+    return effective_size(len(data.ranks), data.weights, data.groups)
 
 
 def column_drift(profile: Profile, data: Dataset) -> list[Drift]:

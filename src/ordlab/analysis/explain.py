@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 from scipy.cluster.vq import vq
 
+from ordlab.analysis.precision import standard_error
 from ordlab.analysis.typical import typical_cases
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
@@ -33,6 +34,7 @@ def explain(
     seed: int,
     *,
     test_weights: Floats | None = None,
+    test_groups: Ints | None = None,
     table: Dataset | None = None,
 ) -> dict[str, Any]:
     """Explain a model that predicts ranks from encoded rows, as plain lists and dicts.
@@ -44,12 +46,13 @@ def explain(
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
     X, ranks = encoder.encode(test_inputs.iloc[rows]), test_ranks[rows]
     weights = np.ones(len(rows)) if test_weights is None else test_weights[rows]
+    groups = rows if test_groups is None else test_groups[rows]
     columns = list(encoder.slices)
     if len(columns) > MOST_SHUFFLED_COLUMNS:
         whole = (X, ranks) if table is None else (encoder.encode(table.inputs), table.ranks)
         columns = _worth_shuffling(encoder, *whole)
     explanation: dict[str, Any] = {
-        "importance": _importance(model, encoder, columns, X, ranks, weights, random)
+        "importance": _importance(model, encoder, columns, X, ranks, weights, groups, random)
     }
     fitted = getattr(model, "best_estimator_", model)
     kernel = getattr(fitted, "kernel_", None)
@@ -89,6 +92,7 @@ def _importance(
     X: Floats,
     ranks: Ints,
     weights: Floats,
+    groups: Ints,
     random: np.random.Generator,
 ) -> list[dict[str, Any]]:
     """Each column's permutation importance in MAE, and the direction of its effect."""
@@ -106,12 +110,12 @@ def _importance(
         column, block = columns[name], slices[name]
         rises = np.abs(after - ranks) - np.abs(before - ranks)
         by_row = np.bincount(rows, rises) / np.bincount(rows)
-        rise = shares @ by_row
+        error = standard_error(by_row, shares, groups[:size])
         results.append(
             {
                 "column": column.name,
-                "rise": float(rise),
-                "standard_error": float(np.linalg.norm(shares * (by_row - rise))),
+                "rise": float(shares @ by_row),
+                "standard_error": None if np.isnan(error) else error,
                 **_direction(
                     column, unscaled[rows, block], unscaled[donors, block], after - before
                 ),

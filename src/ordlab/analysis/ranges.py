@@ -12,6 +12,7 @@ from typing import Any, Self
 import numpy as np
 
 from ordlab.analysis.decisions import Forecast, HeldOut, Rule
+from ordlab.analysis.precision import effective_size
 from ordlab.analysis.training import Rows
 from ordlab.core.arrays import Floats, Ints
 
@@ -25,18 +26,18 @@ class Ranges:
 
     scores: Floats
     shares: Floats  # of the rows, or of their weight, up to and including each score
-    n_rows: float  # the effective sample size, if the rows are weighted
+    n_rows: float  # the effective sample size, in which a group counts as one row
 
     @classmethod
     def learn(cls, held_out: HeldOut, predicted: Ints) -> Self:
-        ranks, probabilities, weights = held_out
+        ranks, probabilities, weights, groups = held_out
         if not len(ranks):
             return cls(np.empty(0), np.empty(0), 0.0)
         weights = np.ones(len(ranks)) if weights is None else weights
         scores = conformity_scores(Forecast(predicted, probabilities))[np.arange(len(ranks)), ranks]
         distinct, positions = np.unique(scores, return_inverse=True)
         shares = np.bincount(positions, weights).cumsum() / weights.sum()
-        return cls(distinct, shares, float(weights.sum() ** 2 / (weights @ weights)))
+        return cls(distinct, shares, effective_size(len(ranks), weights, groups))
 
     def can_promise(self, coverage: float) -> bool:
         """If not, there were too few held-out rows, and every interval is the whole scale."""

@@ -21,7 +21,11 @@ LEAST_EFFECT = 0.005
 
 @dataclass(frozen=True)
 class Usual:
-    """A column's background values: a few that represent it in training, the commonest first."""
+    """A column's background values: a few that represent it in training, the typical one first.
+
+    None stands for a missing value. A model may learn more from whether a column was measured than
+    from what it measured, and only a comparison with missing values shows that.
+    """
 
     values: list[Any]
     shares: list[float]
@@ -37,8 +41,14 @@ class Usual:
         if column.is_quantity and len(totals) > TRIED_IN_EVERY_ROW:
             positions = np.searchsorted(totals.cumsum() / totals.sum(), QUANTILES)
             totals = pd.Series(totals.index[positions].tolist()).value_counts(sort=False)
-        totals = totals.sort_values(ascending=False, kind="stable").iloc[:MOST_VALUES]
-        return cls(totals.index.tolist(), (totals / totals.sum()).tolist())
+        totals = totals.sort_values(ascending=False, kind="stable").iloc[: MOST_VALUES - 1]
+        missing = float(np.average(values.isna(), weights=weights))
+        kept, shares = totals.index.tolist(), (totals / totals.sum() * (1 - missing)).tolist()
+        if missing:
+            place = 0 if missing > 0.5 else 1
+            kept.insert(place, None)
+            shares.insert(place, missing)
+        return cls(kept, shares)
 
     @classmethod
     def filling(cls, column: Column) -> Self:

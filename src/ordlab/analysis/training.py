@@ -52,7 +52,7 @@ def train_for(
     if hold_out or rule.needs_held_out:
         known = fitted.pop_held_out()
         exceedance = _cross_predict(search, rows) if known is None else known
-    held_out = HeldOut.of(exceedance, ranks, weights)
+    held_out = HeldOut.of(exceedance, ranks, weights, groups)
     return rule.tuned(held_out), held_out
 
 

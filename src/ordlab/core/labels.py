@@ -16,6 +16,19 @@ def declared_order(y: Any) -> Array | None:
     return np.asarray(dtype.categories) if getattr(dtype, "ordered", False) else None
 
 
+def warn_if_unsorted(declared: Array) -> None:
+    """An estimator inside an ensemble gets only codes, so this is the one place to say it."""
+    import pandas as pd  # loaded already, since y is a Categorical
+
+    if not pd.Index(declared).is_monotonic_increasing:
+        warnings.warn(
+            f"The order {' < '.join(map(str, declared))} comes from the Categorical y alone. "
+            "VotingClassifier, cross_val_predict and other tools recode y in sorted order, which "
+            f"loses it without a warning. State it with order={declared.tolist()}.",
+            stacklevel=6,
+        )
+
+
 def check_scale(scale: Any, argument: str) -> Array:
     labels = np.array(scale)  # a copy, or the caller could change a fitted model through it
     if labels.ndim != 1 or len(set(labels.tolist())) != len(labels):

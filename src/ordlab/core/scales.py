@@ -6,7 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ordlab.core.arrays import Array
-from ordlab.core.labels import check_scale, declared_order, is_sorted, sorted_scale
+from ordlab.core.labels import (
+    check_scale,
+    declared_order,
+    is_sorted,
+    sorted_scale,
+    warn_if_unsorted,
+)
 from ordlab.core.recoding import follow_classes, follow_order
 
 
@@ -56,6 +62,8 @@ def read_scale(y: Any, labels: Array, stated: Stated | None) -> tuple[Array, Arr
         return stated.grades, np.sort(stated.grades)
     scale = declared_order(y) if stated is None else stated.grades
     if scale is not None:
+        if stated is None:
+            warn_if_unsorted(scale)
         scale = follow_classes(labels, scale)
         return scale, scale
     # Imported here, since the metrics use this module and have no need of scikit-learn.

@@ -121,7 +121,8 @@ class Model:
             warnings.warn(
                 f"A coverage of {coverage:g} takes {rows_needed(coverage):,} held-out rows, and "
                 f"training had {ranges.n_rows:,.0f}, so every prediction interval is the whole "
-                f"scale. Lower {option('coverage')}, or fit to more rows.",
+                f"scale. The rows of a group count as one. Lower {option('coverage')}, or fit to "
+                "more rows or groups.",
                 stacklevel=3,
             )
 

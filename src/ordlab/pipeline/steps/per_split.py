@@ -35,6 +35,7 @@ class Split:
     test_inputs: pd.DataFrame
     test_ranks: Ints
     test_weights: Floats | None
+    test_groups: Ints | None
     encoder: Encoder
     recipe: Config
     search: OrdinalSearchCV
@@ -73,6 +74,7 @@ def _records(job: Job, work: Callable[[Split], Record], upstream: str | None) ->
             test_inputs=data.inputs[is_test],
             test_ranks=data.ranks[is_test],
             test_weights=take(data.weights, is_test),
+            test_groups=None if data.groups is None else data.groups[is_test],
             encoder=encoder,
             recipe=recipe,
             search=build_search(recipe, len(data.grades), draw["seed"], job.threads),

@@ -36,6 +36,7 @@ def _train(split: Split, explained: bool) -> Record:
             split.test_ranks,
             split.seed,
             test_weights=split.test_weights,
+            test_groups=split.test_groups,
             table=split.data,
         )
     forecast = rule.forecast(search, split.encoder.encode(split.test_inputs))
