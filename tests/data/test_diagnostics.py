@@ -167,3 +167,51 @@ def test_counts_are_neither_duplicates_nor_rare_but_should_be_weights():
     assert list(found(frame)) == ["counts"]
     assert "--weight n." in found(frame)["counts"]
     assert not found(frame, weight="n")
+
+
+def trial(n_patients, n_visits, spread=1.0):
+    """Patients differ in their grades and in their arm, and in nothing else."""
+    random = np.random.default_rng(n_patients)
+    who = np.repeat(np.arange(n_patients), n_visits)
+    latent = spread * random.normal(size=n_patients)[who] + random.normal(size=len(who))
+    return noise(len(who)).assign(arm=np.array(["a", "b"])[who % 2], y=graded(latent)), who
+
+
+@pytest.mark.parametrize(
+    ("name", "n_patients", "spread"),
+    [("patient_id", 15, 1), ("who", 15, 1), ("Tier", 10, 1), ("mouse", 6, 1), ("pt", 15, 0.4)],
+)
+def test_a_few_subjects_with_many_visits_are_named(name, n_patients, spread):
+    frame, who = trial(n_patients, 40, spread)
+    frame[name] = LABELS.get(name, LABELS["who"])(who)
+    assert f"give --group {name}." in found(frame, "odds")["subjects"]
+
+
+def test_towns_that_differ_only_by_their_region_are_no_subjects():
+    frame, town = trial(14, 40)
+    frame["y"] = graded(town % 2 + np.random.default_rng(0).normal(size=len(town)))
+    assert not found(frame.assign(town=[f"t{at}" for at in town]))
+
+
+@pytest.mark.parametrize("kind", ["rising", "text"])
+@pytest.mark.parametrize("missing", [0.3, 0.8])
+def test_missing_values_do_not_hide_a_leak(kind, missing):
+    random = np.random.default_rng(3)
+    score = random.normal(size=400)
+    y = graded(score).astype(int)
+    total = pd.Series(GIVEAWAYS[kind](score, y)).mask(random.random(400) < missing)
+    said = found(noise(400).assign(y=y, total=total))["giveaway"]
+    assert "'total' alone can predict the grade of 100% of the rows in which it has a value" in said
+
+
+@pytest.mark.parametrize("arms", ["ab", "abcd"])
+def test_counts_are_found_under_any_name(arms):
+    frame = pd.MultiIndex.from_product([list(arms), [1, 2, 3]], names=["arm", "y"]).to_frame(False)
+    frame["patients"] = np.arange(len(frame)) % 7 * 9 + 4
+    assert "--weight patients." in found(frame, "odds")["counts"]
+
+
+def test_items_that_each_judge_ranks_are_no_counts():
+    ranks = np.random.default_rng(0).permuted(np.tile([1, 2, 3], (8, 1)), axis=1).ravel()
+    frame = pd.DataFrame({"panel": np.repeat(list("abcdefgh"), 3), "item": [1, 2, 3] * 8})
+    assert "counts" not in found(frame.assign(y=ranks))

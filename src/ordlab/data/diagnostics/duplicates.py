@@ -78,16 +78,32 @@ def _near_misses(inputs: pd.DataFrame, hashes: Array, is_repeated: Array) -> flo
     return float(np.mean(shares))
 
 
+def can_find_near_copies(data: Dataset) -> bool:
+    inputs = _fine_columns(data)
+    return inputs.shape[1] >= FEWEST_FINE_COLUMNS and _largest_cluster(_distinct(inputs)) >= 3
+
+
+def _fine_columns(data: Dataset) -> pd.DataFrame:
+    inputs = data.inputs.iloc[:MOST_ROWS].select_dtypes("number")
+    return inputs.loc[:, inputs.nunique() >= FEWEST_FINE_VALUES].iloc[:, :MOST_COLUMNS]
+
+
+def _distinct(inputs: pd.DataFrame) -> Ints:
+    """One of each set of equal rows, in no order of the table's."""
+    return np.unique(row_hashes(inputs), return_index=True)[1]
+
+
+def _largest_cluster(rows: Ints) -> int:
+    """A cluster with a tenth of all rows is a kind of case, and no subject."""
+    return min(LARGEST_CLUSTER, len(rows) // 12)
+
+
 def share_of_near_copies(data: Dataset, sides: Ints) -> float:
     """The share of rows in tight clusters that predict the grade, or 0 if there are few."""
-    inputs = data.inputs.iloc[:MOST_ROWS].select_dtypes("number")
-    inputs = inputs.loc[:, inputs.nunique() >= FEWEST_FINE_VALUES].iloc[:, :MOST_COLUMNS]
-    if inputs.shape[1] < FEWEST_FINE_COLUMNS:
-        return 0.0
-    rows = np.unique(row_hashes(inputs), return_index=True)[1]  # in no order of the table's
-    # A cluster with a tenth of all rows is a kind of case, and no subject.
-    largest = min(LARGEST_CLUSTER, len(rows) // 12)
-    if largest < 3:
+    inputs = _fine_columns(data)
+    rows = _distinct(inputs)
+    largest = _largest_cluster(rows)
+    if inputs.shape[1] < FEWEST_FINE_COLUMNS or largest < 3:
         return 0.0
     points = inputs.iloc[rows].rank(pct=True).fillna(0.5).to_numpy()
     ranks, sides = data.ranks[rows], sides[rows]

@@ -1,6 +1,5 @@
 """All the warnings about a table, worded for what is about to be done with it."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -9,10 +8,15 @@ import pandas as pd
 
 from ordlab.core.arrays import Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.diagnostics.duplicates import count_copies, share_of_near_copies
-from ordlab.data.diagnostics.leakage import leaking_columns
+from ordlab.data.diagnostics.counts import count_columns
+from ordlab.data.diagnostics.duplicates import (
+    can_find_near_copies,
+    count_copies,
+    share_of_near_copies,
+)
+from ordlab.data.diagnostics.leakage import can_find_leaks, leaking_columns
 from ordlab.data.diagnostics.subjects import FEWEST_VALUES, find_subjects
-from ordlab.data.rows import graded_hashes, row_hashes
+from ordlab.data.rows import graded_hashes
 from ordlab.data.tables.cells import abridged, counted, listing, quote
 from ordlab.messages import Message, option, warning
 
@@ -27,12 +31,29 @@ HARM = {
     "evaluate": "The confidence intervals are then too narrow.",
 }
 
-_COUNT_NAME = re.compile(r"n|counts?|freq(uency)?|cases|total|number|anzahl", re.IGNORECASE)
-
 
 def is_optimistic(message: Message) -> bool:
     """Whether it warns that scores are likely to be better than those on new rows."""
-    return message.kind in ("subjects", "copies", "near copies", "giveaway", "seen")
+    return is_dependence(message) or message.kind in ("giveaway", "seen")
+
+
+def is_dependence(message: Message) -> bool:
+    """Whether it warns that rows are not independent, which every test takes them to be."""
+    return message.kind in ("subjects", "copies", "near copies")
+
+
+def checks_not_made(data: Dataset, purpose: str = "compare") -> list[str]:
+    """A sentence for each check of `diagnose` whose silence on this table means nothing."""
+    data, sentences = _as_in_the_file(data), []
+    if purpose != "evaluate" and not can_find_leaks(data):
+        reason = "one input column" if data.inputs.shape[1] < 2 else "so few rows of most grades"
+        sentences.append(f"Target leakage could not be checked with {reason}.")
+    if data.groups is None and not can_find_near_copies(data):
+        sentences.append(
+            "Near duplicates could not be checked, which takes more rows or more finely measured "
+            "columns."
+        )
+    return sentences
 
 
 def diagnose(data: Dataset, purpose: str = "compare") -> list[Message]:
@@ -117,7 +138,7 @@ def _example_of_copies(data: Dataset) -> str:
 def _leakage(data: Dataset) -> Iterator[Message]:
     if not (found := leaking_columns(data)):
         return
-    (name, accuracy), names = found[0], [column for column, _ in found]
+    (name, accuracy, where_filled), names = found[0], [leak.column for leak in found]
     others = f" So can {listing(names[1:], 5)}." if names[1:] else ""
     advice = (
         "If the grade was derived from it, or it is not known until the grade is, leave it "
@@ -128,27 +149,19 @@ def _leakage(data: Dataset) -> Iterator[Message]:
         advice += f" If it names subjects, give {option('group', name)}."
     yield warning(
         f"Possible target leakage: column {quote(name)} alone can predict the grade of "
-        f"{accuracy:.0%} of the rows.{others}",
+        f"{accuracy:.0%} of the rows{' in which it has a value' * where_filled}.{others}",
         advice,
         kind="giveaway",
     )
 
 
 def _counts_as_input(data: Dataset) -> Iterator[Message]:
-    """A table of counts has one row for each grade of each combination of the other columns."""
-    if data.weights is not None:
-        return
-    for name, values in data.inputs.select_dtypes("number").items():
-        if not _COUNT_NAME.fullmatch(str(name)) or (values % 1).any() or values.min() < 0:
-            continue
-        others = data.inputs.drop(columns=name)
-        is_one_each = len(np.unique(graded_hashes(others, data.ranks))) == len(others)
-        if is_one_each and len(np.unique(row_hashes(others))) <= len(others) / 1.5:
-            yield warning(
-                f"Column {quote(name)} looks like a count of cases, but is used as an input.",
-                f"Each row then counts once. If it is a count, give {option('weight', str(name))}.",
-                kind="counts",
-            )
+    for name in count_columns(data):
+        yield warning(
+            f"Column {quote(name)} looks like a count of cases, but is used as an input.",
+            f"Each row then counts once. If it is a count, give {option('weight', name)}.",
+            kind="counts",
+        )
 
 
 def _rare_grades(data: Dataset, is_training: bool) -> Iterator[Message]:

@@ -1,5 +1,7 @@
 """Finding target leakage: a column that nearly determines the grade by itself."""
 
+from typing import NamedTuple
+
 import numpy as np
 import pandas as pd
 from scipy.optimize import isotonic_regression
@@ -17,23 +19,55 @@ MOST_ROWS = 5_000
 MOST_BINS = 50
 
 
-def leaking_columns(data: Dataset) -> list[tuple[str, float]]:
-    """Each such column with the accuracy that it reaches alone, the highest first."""
-    if data.inputs.shape[1] < 2:  # then it is no surprise, and nothing is left without it
+class Leak(NamedTuple):
+    column: str
+    accuracy: float  # that the column reaches alone
+    where_filled: bool  # whether that is only among the rows that have a value in it
+
+
+def can_find_leaks(data: Dataset) -> bool:
+    """A table's only column is meant to predict the grade, and nothing is left without it."""
+    weights = np.ones(len(data.ranks)) if data.weights is None else data.weights
+    return data.inputs.shape[1] > 1 and _n_off_median(data.ranks, weights) >= FEWEST_ROWS
+
+
+def leaking_columns(data: Dataset) -> list[Leak]:
+    """The most accurate first."""
+    if not can_find_leaks(data):
         return []
     rows = np.random.default_rng(0).permutation(len(data.ranks))[:MOST_ROWS]
     ranks = data.ranks[rows]
     weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-    median = _medians(np.bincount(ranks, weights)[None])[0]
-    if (ranks != median).sum() < FEWEST_ROWS:
-        return []
     found = []
     for name, values in data.inputs.iloc[rows].items():
-        distances = [np.abs(guess - ranks) for guess in _guesses(values, ranks, weights, median)]
-        least = min(distances, key=lambda distance: float(weights @ distance))
-        if weights @ least <= LARGEST_ERROR * (weights @ np.abs(ranks - median)):
-            found.append((str(name), float(np.average(least == 0, weights=weights))))
-    return sorted(found, key=lambda column: -column[1])
+        filled = values.notna().to_numpy()
+        if accuracy := _accuracy_if_leaking(values, ranks, weights):
+            found.append(Leak(str(name), accuracy, where_filled=False))
+        # The errors on rows without a value would hide a column that gives away all the others.
+        elif 0 < filled.sum() < len(filled) and (
+            accuracy := _accuracy_if_leaking(values[filled], ranks[filled], weights[filled])
+        ):
+            found.append(Leak(str(name), accuracy, where_filled=True))
+    return sorted(found, key=lambda leak: -leak.accuracy)
+
+
+def _accuracy_if_leaking(values: pd.Series, ranks: Ints, weights: Floats) -> float | None:
+    if _n_off_median(ranks, weights) < FEWEST_ROWS:
+        return None
+    median = _median(ranks, weights)
+    distances = [np.abs(guess - ranks) for guess in _guesses(values, ranks, weights, median)]
+    least = min(distances, key=lambda distance: float(weights @ distance))
+    if weights @ least > LARGEST_ERROR * (weights @ np.abs(ranks - median)):
+        return None
+    return float(np.average(least == 0, weights=weights))
+
+
+def _n_off_median(ranks: Ints, weights: Floats) -> int:
+    return int((ranks != _median(ranks, weights)).sum())
+
+
+def _median(ranks: Ints, weights: Floats) -> int:
+    return int(_medians(np.bincount(ranks, weights)[None])[0])
 
 
 def _guesses(values: pd.Series, ranks: Ints, weights: Floats, median: int) -> list[Ints]:
