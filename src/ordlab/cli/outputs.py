@@ -24,7 +24,7 @@ def check_output_file(
     for path in inputs:
         if out.exists() and path.exists() and out.samefile(path):
             raise InputError(f"--out would overwrite the input {path}. Name another file.")
-    check_writable_folder(out.parent)
+    check_writable_folder(Path(os.path.realpath(out)).parent if out.is_symlink() else out.parent)
     if out.exists() and not force and (found := kind_of(out)) not in (kind, EMPTY):
         raise InputError(
             f"{out} is a {found}, and --out would replace it with a {kind}. "
@@ -86,7 +86,7 @@ def check_writable_folder(folder: Path) -> None:
 def _author(folder: Path, stamps: list[Path]) -> str | None:
     """The command whose report is in the folder."""
     for command in STAMPED_BY_NAME:
-        if stamp_of(folder, command) in stamps:
+        if any(stamp.name.startswith(stamp_of(folder, command).name) for stamp in stamps):
             return command
     config = folder / COMPARE_CONFIG
     return "compare" if config.is_file() and is_as_written(config) else None

@@ -3,33 +3,44 @@
 import zlib
 from pathlib import Path
 
-from ordlab.core.files import atomic
+from ordlab.core.files import replacing
 
 # A stamp is a hidden file that lists what was written, and whose name says from what.
 STAMPS = ".ordlab-*"
 FILE_STAMP = ".ordlab-file-"
 
+# Ends the name of the stamp that stands while a report's files are swapped.
+UNFINISHED = "-unfinished"
+
 
 def write_files(folder: Path, files: dict[str, bytes]) -> None:
-    for name, content in files.items():
-        with atomic(folder / name) as partial:
-            partial.write_bytes(content)
+    with replacing(folder) as changes:
+        for name, content in files.items():
+            changes.write(folder / name).write_bytes(content)
 
 
 def replace_report(stamp: Path, files: dict[str, bytes]) -> None:
     """Write `files` beside `stamp`, which lists them, in place of those an older stamp lists.
 
-    The older stamp is renamed first and the new one written last, so no stamp vouches for a
-    folder that was left half written.
+    The older report stays until all of the new one is written. The older stamps go first and the
+    new one comes last, so even after a power cut no stamp vouches for a mix of the two. Meanwhile
+    another stamp lists both reports' files, so that the next run knows them for its own.
     """
-    folder = stamp.parent
-    for older in sorted(folder.glob(STAMPS)):
-        older = older.replace(folder / ".ordlab-outdated")
-        for name in listed(older):
+    folder, unfinished = stamp.parent, stamp.with_name(stamp.name + UNFINISHED)
+    older_stamps = sorted(folder.glob(STAMPS))
+    outdated = sorted({name for older in older_stamps for name in listed(older)} - set(files))
+    with replacing(folder) as changes:
+        changes.write(unfinished).write_bytes("\n".join([*files, *outdated]).encode())
+        for older in older_stamps:
+            if older != unfinished:
+                changes.remove(older)
+        for name in outdated:
             if (folder / name).resolve().is_relative_to(folder.resolve()):
-                (folder / name).unlink(missing_ok=True)
-        older.unlink()
-    write_files(folder, files | {stamp.name: "\n".join(files).encode()})
+                changes.remove(folder / name)
+        for name, content in files.items():
+            changes.write(folder / name).write_bytes(content)
+        changes.write(stamp).write_bytes("\n".join(files).encode())
+        changes.remove(unfinished)
 
 
 def listed(stamp: Path) -> list[str]:
@@ -51,10 +62,11 @@ def stamp_of_file(folder: Path, name: str, key: str) -> Path:
 
 def replace_file(stamp: Path, name: str, content: bytes) -> None:
     folder = stamp.parent
-    (folder / name).unlink(missing_ok=True)
-    for older in folder.glob(stamp_of_file(folder, name, "*").name):
-        older.unlink()
-    write_files(folder, {stamp.name: name.encode(), name: content})
+    with replacing(folder / name) as changes:
+        changes.write(folder / name).write_bytes(content)
+        for older in folder.glob(stamp_of_file(folder, name, "*").name):
+            changes.remove(older)
+        changes.write(stamp).write_bytes(name.encode())
 
 
 def is_written(name: str, own_stamp: Path, report_stamp: Path) -> bool:

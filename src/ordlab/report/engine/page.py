@@ -1,12 +1,12 @@
 """From sections to files: their tables, their figures and the page that shows them."""
 
 import base64
-import tempfile
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import jinja2
 
+from ordlab.core.files import scratch_folder
 from ordlab.report.engine import formats, style
 from ordlab.report.engine.folder import replace_report, write_files
 from ordlab.report.engine.items import Figure, Item, Section, Table
@@ -22,8 +22,7 @@ def write_report(
     `stamp` is a file named `.ordlab-COMMAND`, which will list what was written. `data_files`
     are further files, by name and text, to which the foot of the page links.
     """
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         save_tables(sections, folder)
         save_figures(sections, folder)
         page = page_text(title, sections, folder, folder, data_files=list(data_files))
