@@ -5,7 +5,7 @@ dependencies:
   - python >=3.11
   - charset-normalizer >=3.4
   - cvxpy >=1.6
-  - filelock >=3.16
+  - filelock >=3.30
   - jinja2 >=3.1
   - joblib >=1.4
   - lazy-loader >=0.4

@@ -1,9 +1,12 @@
 """Downloads, against a server on loopback that misbehaves on request."""
 
+import errno
 import hashlib
+import io
 import threading
 import zipfile
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from unittest.mock import Mock
 
 import pytest
 
@@ -100,3 +103,16 @@ def test_a_wheel_is_checked_before_its_member_is_read(cache, tmp_path, monkeypat
         fetch("toy", source | {"wheel_sha256": "0" * 64})
     assert list(cache.rglob("*.whl")) == []
     assert fetch("toy", source | {"wheel_sha256": sha256(wheel)}) == CONTENT
+
+
+@pytest.mark.parametrize("code", [errno.ENOLCK, errno.ENOSYS])
+def test_a_wheel_is_fetched_once_on_a_file_system_without_locks(cache, monkeypatch, code):
+    with zipfile.ZipFile(wheel := io.BytesIO(), "w") as archive:
+        archive.writestr("toy.csv", CONTENT)
+    source = {"sha256": CHECKSUM, "member": "toy.csv", "origin": "toy", "requirement": "toy"}
+    source["wheel_sha256"] = hashlib.sha256(wheel.getvalue()).hexdigest()
+    download = Mock(side_effect=lambda _, __, target: target.write_bytes(wheel.getvalue()))
+    monkeypatch.setattr(fetching, "_download_wheel", download)
+    monkeypatch.setattr("fcntl.flock", Mock(side_effect=OSError(code, "No locks")))
+    assert fetch("toy", source) == fetch("toy", source) == CONTENT
+    assert download.call_count == 1

@@ -1,11 +1,20 @@
 """Compiling with numba, with a cache that works wherever the package is installed."""
 
+import hashlib
+import inspect
 from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
 from typing import Any, TypeVar, cast
 
 import numba
+from llvmlite.binding import get_host_cpu_name
+from numba.core.codegen import get_host_cpu_features
 
 Function = TypeVar("Function", bound=Callable[..., Any])
+
+_CONFIG: Any = numba.config  # whose settings are made at run time
 
 
 def compiled(**options: Any) -> Callable[[Function], Function]:
@@ -17,10 +26,50 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
     settings = {"nogil": True, "error_model": "numpy", **options}
 
     def compile_function(function: Function) -> Function:
-        try:
-            return cast(Function, numba.njit(cache=True, **settings)(function))
-        except RuntimeError:
-            # Neither the package, the user's cache folder nor NUMBA_CACHE_DIR can be written.
-            return cast(Function, numba.njit(**settings)(function))
+        dispatcher = numba.njit(**settings)(function)
+        if dispatcher is not function:  # as it is under NUMBA_DISABLE_JIT
+            # Raised if neither the package, the user's cache nor NUMBA_CACHE_DIR can be written.
+            with suppress(RuntimeError, OSError):
+                _cache_in_own_folder(dispatcher)
+            _survive_cache_errors(dispatcher)
+        return cast(Function, dispatcher)
 
     return compile_function
+
+
+def _cache_in_own_folder(dispatcher: Any) -> None:
+    """Cache below the folder that numba chooses, in one that holds no other machine code."""
+    dispatcher.enable_caching()
+    own = Path(dispatcher.stats.cache_path, _folder_name(inspect.getfile(dispatcher.py_func)))
+    stated, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(own)
+    try:
+        dispatcher.enable_caching()
+    finally:
+        _CONFIG.CACHE_DIR = stated
+
+
+@cache
+def _folder_name(source_file: str) -> str:
+    """A name for this processor, this numba and this source.
+
+    numba numbers its files of code, and writes their index first, without a lock. In a shared
+    folder, a race between nodes or a full disk would leave the index naming code that was compiled
+    for another processor, or from an older source.
+    """
+    processor = get_host_cpu_name(), get_host_cpu_features(), _CONFIG.CPU_NAME, _CONFIG.CPU_FEATURES
+    identity = repr((processor, numba.__version__)).encode() + Path(source_file).read_bytes()
+    return f"numba-{hashlib.sha256(identity).hexdigest()[:12]}"
+
+
+def _survive_cache_errors(dispatcher: Any) -> None:
+    """Go on without the cache if it cannot be read or written, as under a full quota."""
+    compile_with_cache = dispatcher.compile
+
+    def compile_signature(signature: Any) -> Any:
+        try:
+            return compile_with_cache(signature)
+        except OSError:
+            dispatcher._cache.disable()  # numba has no public way to do so
+            return compile_with_cache(signature)
+
+    dispatcher.compile = compile_signature

@@ -136,7 +136,7 @@ def test_many_rows_switch_to_landmarks_and_form_no_square_matrix(monkeypatch):
 
 
 def test_a_matrix_too_large_for_memory_is_refused(monkeypatch):
-    monkeypatch.setattr(interface, "_memory_limit", lambda: 1e5)
+    monkeypatch.setattr(interface, "memory_limit", lambda: 1e5)
     with pytest.raises(ValueError, match=r"120 x 120 would need.*n_landmarks"):
         SVORIM().fit(*graded_data())
 

@@ -1,9 +1,7 @@
 """The one interface through which every kernel method sees its kernel."""
 
-import os
 from collections.abc import Iterator
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any, Protocol
 
 import numpy as np
@@ -11,6 +9,7 @@ from sklearn.base import clone
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.checks import check_positive
+from ordlab.core.memory import memory_limit
 
 KERNEL_NAMES = ("rbf", "linear", "perceptron")
 
@@ -19,8 +18,6 @@ BLOCK_ENTRIES = 2**18
 
 # exp(-200) is nothing beside 1, yet far from the denormal numbers that slow arithmetic down.
 LEAST_EXPONENT = -200.0
-
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
 
 
 class Kernel(Protocol):
@@ -168,22 +165,9 @@ def kernel_product(kernel: Kernel, A: Floats, B: Floats, coefficients: Floats) -
 
 def check_square_memory(n_rows: int, n_matrices: int, remedy: str) -> None:
     """Refuse, before they are allocated, n x n matrices that this machine cannot hold."""
-    needed, limit = 8 * n_matrices * int(n_rows) ** 2, _memory_limit()
+    needed, limit = 8 * n_matrices * int(n_rows) ** 2, memory_limit()
     if needed > limit:
         raise ValueError(
             f"Kernel matrices of {n_rows:,} x {n_rows:,} would need {needed / 1e9:,.1f} GB, "
             f"but there are only {limit / 1e9:,.1f} GB of memory. {remedy}"
         )
-
-
-def _memory_limit() -> float:
-    """The bytes of physical memory, or a container's limit if that is lower."""
-    limits = [np.inf]
-    if hasattr(os, "sysconf"):
-        limits.append(os.sysconf("SC_PAGE_SIZE") * os.sysconf("SC_PHYS_PAGES"))
-    for name in CONTAINER_LIMITS:
-        try:
-            limits.append(int(Path(name).read_text()))
-        except (OSError, ValueError):  # no such container, or "max"
-            continue
-    return float(min(limits))
