@@ -39,7 +39,8 @@ def sklearn_checks(groups):
     """
     pairs = [group if isinstance(group, tuple) else (group, {}) for group in groups]
     cases = [case for estimator, excused in pairs for case in _cases(estimator, excused)]
-    return pytest.mark.parametrize(("estimator", "check"), cases)
+    parametrise = pytest.mark.parametrize(("estimator", "check"), cases)
+    return lambda test: pytest.mark.slow(parametrise(test))
 
 
 def _cases(estimator, excused):

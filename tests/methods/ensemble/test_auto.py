@@ -7,7 +7,6 @@ from ordlab.core.progress import listening
 from ordlab.methods.ensemble import members, process
 
 
-@pytest.mark.slow
 @sklearn_checks([(AutoOrdinal("quick", cv=2), NOT_THE_MODE)])
 def test_sklearn_checks(estimator, check, monkeypatch):
     monkeypatch.setitem(members.EFFORTS, "quick", 0.1)  # the checks fit a hundred times

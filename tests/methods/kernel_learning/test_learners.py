@@ -13,7 +13,6 @@ X, y = graded_data(90)
 each_learner = pytest.mark.parametrize("learner", [UOKL, MSOKL, KernelOGMLVQ])
 
 
-@pytest.mark.slow
 @sklearn_checks(
     [
         MSOKL(C=10, max_iter=2),
