@@ -47,7 +47,7 @@ def test_weights_count_as_repeated_rows(metric):
     assert score == pytest.approx(repeated.loss.score(RANKS, KINDS % 3))
 
 
-@pytest.mark.parametrize("metric", ERRORS)
+@pytest.mark.parametrize("metric", [*ERRORS, "accuracy", "amae", "max_mae", "spearman", "kendall"])
 def test_each_rows_influence_is_the_slope_of_the_score_in_its_weight(metric):
     random, loss = np.random.default_rng(0), tuned(metric).loss
     truth, weights = random.integers(3, size=30), random.uniform(0.2, 3, 30)

@@ -3,7 +3,7 @@ import pytest
 from sklearn.metrics import cohen_kappa_score
 from support import graded_data
 
-from ordlab import SVORIM, AutoOrdinal, OrdinalSearchCV, ProportionalOdds
+from ordlab import SVORIM, AutoOrdinal, OrdinalSearchCV, ProportionalOdds, metrics
 from ordlab.analysis import training
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.training import Rows, train_for
@@ -78,3 +78,23 @@ def test_a_table_of_few_kinds_of_row_keeps_its_probabilities():
     rule, _ = train_for(Loss("mze"), search, Rows(np.eye(3)[kinds], ranks))
     forecast = rule.forecast(search, np.eye(3))
     np.testing.assert_allclose(forecast.probabilities, counts / 60, atol=0.1)
+
+
+@pytest.mark.parametrize("estimator", [ProportionalOdds(), SVORIM(kernel="linear")])
+@pytest.mark.parametrize("metric", ["accuracy", "amae", "max_mae", "spearman", "kendall", "rps"])
+def test_the_search_scores_any_other_metric_too(estimator, metric):
+    X, ranks = graded_data(n_rows=150, n_classes=3, noise=1.0)
+    ranks[:40], train, held = 0, np.arange(0, 150, 2), np.arange(1, 150, 2)
+    is_svm = isinstance(estimator, SVORIM)
+    search = search_of(estimator, {"C" if is_svm else "alpha": [1.0, 1.0]}, cv=[(train, held)])
+    train_for(Loss(metric), search, Rows(X, ranks))
+    model = estimator.fit(X[train], ranks[train])
+    output, probabilities = model.predict(X[held]), model.predict_proba(X[held])
+    if metric == "rps":
+        output = probabilities
+    elif metric == "accuracy" and not is_svm:
+        output = probabilities.argmax(axis=1)
+    elif metric in ("amae", "max_mae") and not is_svm:
+        balanced = (probabilities / np.bincount(ranks)).cumsum(axis=1)
+        output = (balanced < balanced[:, -1:] / 2).sum(axis=1)
+    assert abs(search.best_score_) == pytest.approx(getattr(metrics, metric)(ranks[held], output))

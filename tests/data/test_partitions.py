@@ -107,3 +107,43 @@ def test_fits_depend_on_what_the_files_hold_and_not_on_their_place(tmp_path):
 def test_a_published_name_cannot_be_taken_over():
     with pytest.raises(InputError, match="another name, such as 'my-pasture'"):
         load_config({"datasets": {"pasture": {"partitions": "folder"}}})
+
+
+MASKED = {
+    "toy.csv": "size,age,y\n3,0.5,1\n1,,0\n2,7,2\n4,1e2,0\n",
+    "metadata.csv": "dataset,rows\ntoy,4\n",
+    "train_masks.json": '{"1": [false, true, true, true], "0": [true, false, true, false]}',
+}
+
+
+def write_masked(folder, changes=()):
+    (folder / "toy").mkdir()
+    return write(folder / "toy", dict.fromkeys(FILES) | MASKED | dict(changes))
+
+
+def test_a_mask_is_true_for_the_training_rows(tmp_path):
+    data = read(write_masked(tmp_path))
+    assert (data.grades, data.ranks.tolist()) == (["0", "1", "2"], [1, 0, 2, 0])
+    np.testing.assert_array_equal(data.inputs["age"], [0.5, np.nan, 7, 100])
+    assert data.test_masks.tolist() == [[0, 1, 0, 1], [1, 0, 0, 0]]
+    with pytest.raises(InputError, match=r"3 splits .*train_masks\.json has 2"):
+        partition_files(tmp_path / "toy", 3)
+
+
+@pytest.mark.parametrize(
+    ("masks", "message"),
+    [
+        (None, "is missing"),
+        ('{"0": [true, fal', "is not valid JSON"),
+        ("[[true, false]]", "must map"),
+        ('{"0": [true, false], "2": [true, false]}', "without a gap"),
+        ('{"0": [0, 1, 2, 3]}', "list of true and false"),
+        ('{"0": [true, "false", null, [true]]}', "list of true and false"),
+        ('{"0": [true, false, true, true], "1": [true, false]}', 'mask "1": it has 2 rows'),
+        ('{"0": [true, false, true]}', r"masks of 3 rows, but .*toy\.csv has 4"),
+        ('{"0": [true, true, true, true]}', "no row to test on"),
+    ],
+)
+def test_a_damaged_mask_names_its_file(tmp_path, masks, message):
+    with pytest.raises(InputError, match=rf"toy.train_masks\.json.*{message}"):
+        read(write_masked(tmp_path, {"train_masks.json": masks}))

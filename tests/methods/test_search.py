@@ -197,3 +197,19 @@ def test_bad_parameters_are_named(options, message):
     search = OrdinalSearchCV(ProportionalOdds(order=WORDS), ALPHAS, **options)
     with pytest.raises(ValueError, match=message):
         search.fit(X, WORDS[RANKS])
+
+
+def test_n_iter_tries_a_seeded_sample_of_the_grid_in_its_order():
+    X, ranks = graded_data(n_rows=40)
+    alphas = list(range(1, 13))
+
+    def tried(**options):
+        search = OrdinalSearchCV(Ridge(), {"alpha": alphas}, cv=2, **options).fit(X, ranks)
+        return [candidate["alpha"] for candidate in search.cv_results_["params"]]
+
+    sample = tried(n_iter=4)
+    assert len(set(sample)) == 4
+    assert sample == sorted(sample) == tried(n_iter=4) != tried(n_iter=4, random_state=1)
+    assert tried(n_iter=50) == alphas
+    with pytest.raises(ValueError, match="n_iter"):
+        tried(n_iter=0)

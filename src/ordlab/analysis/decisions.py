@@ -1,6 +1,7 @@
 """From probabilities to the grade that is best under the user's loss. Grades are ranks here."""
 
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, NamedTuple, Self
 
 import numpy as np
@@ -12,6 +13,17 @@ from ordlab.core.scorer import LOSS_SCORERS
 # The rule for kappa divides by it. Below this there is little but noise to magnify.
 LEAST_KAPPA = 0.1
 KAPPA_ROUNDS = 6
+
+# The metrics that take another's decision rule. No rule that grades each row on its own is optimal
+# for the worst grade's error or for a rank correlation, and the RPS does not judge grades at all.
+BORROWED_RULES = {
+    "accuracy": "mze",
+    "amae": "mmae",
+    "max_mae": "mmae",
+    "spearman": "mae",
+    "kendall": "mae",
+    "rps": "mae",
+}
 
 
 class Forecast(NamedTuple):
@@ -53,6 +65,16 @@ class Loss:
     def higher_is_better(self) -> bool:
         return self.costs is None and LOSS_SCORERS[self.metric].sign > 0
 
+    @property
+    def decided_as(self) -> str:
+        """The metric whose decision rule this loss takes."""
+        return BORROWED_RULES.get(self.metric, self.metric)
+
+    @property
+    def scores_probabilities(self) -> bool:
+        """Whether it judges the probabilities, in which case `score` and `by_row` do not apply."""
+        return self.costs is None and LOSS_SCORERS[self.metric].needs_probabilities
+
     def score(self, truth: Ints, predicted: Ints, weights: Floats | None = None) -> float:
         if self.costs is not None:
             return float(np.average(self.costs[truth, predicted], weights=weights))
@@ -76,9 +98,20 @@ class Loss:
             influence = (distances - errors[grade]) * len(truth) / (len(totals) * totals[grade])
         elif self.metric == "qwk":
             influence = _influence_on_kappa(truth, predicted, mass, score)
-        else:
+        elif self.metric in ("mae", "mze"):
             influence = (distances if self.metric == "mae" else distances > 0) - score
+        else:
+            influence = self._numerical_influence(truth, predicted, mass)
         return np.asarray(score + mass * influence)
+
+    def _numerical_influence(self, truth: Ints, predicted: Ints, mass: Floats) -> Floats:
+        """The slope of the score in the share of each row's cell of the confusion matrix."""
+        cells, cell_of_row = np.unique(np.c_[truth, predicted], axis=0, return_inverse=True)
+        shares, step = np.bincount(cell_of_row.ravel(), mass) / len(truth), 1e-7
+        score_at = partial(self.score, cells[:, 0], cells[:, 1])
+        nudged = np.array([score_at(shares + step * cell) for cell in np.eye(len(cells))])
+        influence = ((nudged - score_at(shares)) / step)[cell_of_row.ravel()]
+        return np.asarray(influence - np.average(influence, weights=mass))
 
 
 @dataclass(frozen=True, eq=False)
@@ -114,7 +147,7 @@ class Rule:
 
     def decide(self, probabilities: Floats) -> Ints:
         # Sums are rounded, so that a tie goes to the lower grade whatever the order of adding.
-        match self.loss.metric:
+        match self.loss.decided_as:
             case "mae":
                 return median_rank(exceedance_of(probabilities).round(12))
             case "qwk":
@@ -133,7 +166,7 @@ class Rule:
         """
         exceedance = estimator.predict_exceedance(X)
         probabilities = grade_probabilities(exceedance)
-        if self.loss.metric != "mae":
+        if self.loss.decided_as != "mae":
             return Forecast(self.decide(probabilities), probabilities)
         ranks = median_rank(exceedance) if estimator.predicts_median else estimator.predict_ranks(X)
         return Forecast(ranks, probabilities)
@@ -142,7 +175,7 @@ class Rule:
         if self.loss.costs is not None:
             return self.loss.costs
         distances = grade_distances(len(self.shares))
-        if self.loss.metric == "mze":
+        if self.loss.decided_as == "mze":
             return np.asarray(distances > 0, dtype=float)
         # In the MMAE a row counts as much as its grade is rare. An absent grade does not count.
         return np.asarray(distances / np.where(self.shares > 0, self.shares, np.inf)[:, None])

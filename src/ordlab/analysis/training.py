@@ -69,7 +69,12 @@ def _tune_for(rule: Rule, search: OrdinalSearchCV) -> None:
     def cost(ranks: Ints, predicted: Ints, labels: Any, sample_weight: Any) -> float:
         return loss.score(ranks, predicted, sample_weight)
 
-    if hasattr(estimator, "predict_proba") and not isinstance(estimator, ScoringClassifier):
+    is_probabilistic = hasattr(estimator, "predict_proba")
+    if (
+        loss.decided_as != "mae"
+        and is_probabilistic
+        and not isinstance(estimator, ScoringClassifier)
+    ):
         search.scoring = of_rule
         return
     search.scoring = loss.metric if loss.costs is None else Scorer(cost, -1)

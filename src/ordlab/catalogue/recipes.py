@@ -33,6 +33,7 @@ def build_search(
         recipe.get("grid"),
         cv=recipe.get("folds", 5),
         max_rows=recipe.get("search_rows"),
+        n_iter=recipe.get("n_iter"),
         n_jobs=n_jobs,
         classes=scale,
         random_state=seed,

@@ -1,15 +1,18 @@
-"""The four metrics that a study can tune for. `ordlab.metrics` is their public home.
+"""The metrics. `ordlab.metrics` is their public home, and says what they have in common.
 
-They stand apart because training depends on them: adding any other metric then retrains nothing.
+They are defined here because training depends on them, and not on how reports name them.
 """
 
+import warnings
 from typing import Any
 
 import numpy as np
+from scipy import stats
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.core.checks import check_weights
-from ordlab.core.labels import check_scale, declared_order, sorted_scale, to_ranks
+from ordlab.core.labels import check_scale, declared_order, is_sorted, sorted_scale, to_ranks
+from ordlab.core.probability import exceedance_of, exceeds
 
 
 def mze(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
@@ -47,6 +50,88 @@ def qwk(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = No
         + (true_mean - predicted_mean) ** 2
     )
     return 1 - weighted_mean((truth - predicted) ** 2, weights) / by_chance
+
+
+def accuracy(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
+    """The share of rows with the right grade."""
+    return 1 - mze(y_true, y_pred, labels=labels, sample_weight=sample_weight)
+
+
+def amae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
+    """Average MAE, the other name of `mmae`."""
+    return mmae(y_true, y_pred, labels=labels, sample_weight=sample_weight)
+
+
+def max_mae(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
+    """The MAE of the grade in `y_true` that is predicted worst. Some libraries call it MMAE."""
+    return float(np.max(errors_by_grade(y_true, y_pred, labels, sample_weight)))
+
+
+def spearman(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
+    """Spearman's rank correlation. NaN if either array is constant."""
+    truth, predicted, weights = counted_ranks(y_true, y_pred, labels, sample_weight)
+    if np.ptp(truth) == 0 or np.ptp(predicted) == 0:
+        return np.nan
+    if sample_weight is None:
+        return float(stats.spearmanr(truth, predicted).statistic)
+    midranks = []
+    for ranks in (truth, predicted):
+        sizes = np.bincount(ranks, weights)
+        midranks.append((sizes.cumsum() - sizes / 2)[ranks])
+    covariance = np.cov(midranks, aweights=weights, ddof=0)
+    return float(covariance[0, 1] / np.sqrt(covariance.diagonal().prod()))
+
+
+def kendall(y_true: Any, y_pred: Any, *, labels: Any = None, sample_weight: Any = None) -> float:
+    """Kendall's tau-b. NaN if either array is constant."""
+    truth, predicted, weights = counted_ranks(y_true, y_pred, labels, sample_weight)
+    if np.ptp(truth) == 0 or np.ptp(predicted) == 0:
+        return np.nan
+    if sample_weight is None:
+        return float(stats.kendalltau(truth, predicted).statistic)
+    size = max(truth.max(), predicted.max()) + 1
+    shares = np.zeros((size, size))
+    np.add.at(shares, (truth, predicted), weights / weights.sum())
+    signs = np.sign(np.subtract.outer(np.arange(size), np.arange(size)))
+    untied = [margin @ np.abs(signs) @ margin for margin in (shares.sum(0), shares.sum(1))]
+    return float(np.vdot(shares, signs @ shares @ signs.T) / np.sqrt(np.prod(untied)))
+
+
+def rps(
+    y_true: Any, y_proba: Any, *, labels: Any = None, sample_weight: Any = None, columns: Any = None
+) -> float:
+    """Ranked probability score: the squared error of P(y > k), summed over the K - 1 thresholds.
+
+    `y_proba` has one column per grade, lowest first, unless `columns` names their grades. For a
+    model with `order=`, pass `labels=model.grades_, columns=model.classes_`. The sum is not
+    divided by K - 1, so a forecast that is always certain scores its MAE.
+    """
+    scale = scale_of(labels, y_true)
+    truth = to_ranks(as_column(y_true, "y_true"), scale)
+    named = scale if columns is None else check_scale(columns, "columns")
+    probabilities = np.asarray(y_proba, dtype=float)
+    if probabilities.shape != (len(truth), len(named)):
+        raise ValueError(
+            f"y_proba has shape {probabilities.shape} for {len(truth)} rows and {len(named)} "
+            "grades. If y_true lacks a grade, state the whole scale with labels=[...]."
+        )
+    if (probabilities < 0).any() or not np.allclose(probabilities.sum(axis=1), 1, atol=1e-4):
+        raise ValueError("Each row of y_proba must be non-negative and sum to one.")
+
+    def score(grades: Array) -> float:
+        by_rank = np.zeros((len(truth), len(scale)))
+        by_rank[:, to_ranks(grades, scale)] = probabilities
+        misses = exceedance_of(by_rank) - exceeds(truth, len(scale))
+        return weighted_mean((misses**2).sum(axis=1), sample_weight)
+
+    result = score(named)
+    if columns is None and not is_sorted(scale) and score(np.sort(scale)) < result:
+        warnings.warn(
+            f"The columns of y_proba are read as {scale.tolist()}, but fit y_true better in sorted "
+            "order, which a model with order= gives. Name them with columns=model.classes_.",
+            stacklevel=2,
+        )
+    return result
 
 
 def as_column(values: Any, name: str) -> Array:

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
+from ordlab.core import losses
 from ordlab.core.labels import check_scale
-from ordlab.core.losses import as_column, mae, mmae, mze, qwk
 from ordlab.core.scales import scoring_scale
 
 
@@ -22,7 +22,7 @@ class Scorer:
         name = self.metric.__name__
         options = {"labels": self.labels, "sample_weight": sample_weight}
         if self.labels is None and name not in ("mze", "accuracy"):  # these need no order
-            options["labels"] = scoring_scale(estimator, y_true, as_column(y_true, "y_true"))
+            options["labels"] = scoring_scale(estimator, y_true, losses.as_column(y_true, "y_true"))
         if self.needs_probabilities:
             options["columns"] = estimator.classes_
             return self.sign * self.metric(y_true, estimator.predict_proba(X), **options)
@@ -60,9 +60,26 @@ class Scorer:
         return f"{self.metric.__name__}_scorer{scale}"
 
 
-mze_scorer = Scorer(mze, -1)
-mae_scorer = Scorer(mae, -1)
-mmae_scorer = Scorer(mmae, -1)
-qwk_scorer = Scorer(qwk, 1)
+accuracy_scorer = Scorer(losses.accuracy, 1)
+amae_scorer = Scorer(losses.amae, -1)
+kendall_scorer = Scorer(losses.kendall, 1)
+mae_scorer = Scorer(losses.mae, -1)
+max_mae_scorer = Scorer(losses.max_mae, -1)
+mmae_scorer = Scorer(losses.mmae, -1)
+mze_scorer = Scorer(losses.mze, -1)
+qwk_scorer = Scorer(losses.qwk, 1)
+rps_scorer = Scorer(losses.rps, -1)
+spearman_scorer = Scorer(losses.spearman, 1)
 
-LOSS_SCORERS = {"mze": mze_scorer, "mae": mae_scorer, "mmae": mmae_scorer, "qwk": qwk_scorer}
+LOSS_SCORERS = {
+    "accuracy": accuracy_scorer,
+    "amae": amae_scorer,
+    "kendall": kendall_scorer,
+    "mae": mae_scorer,
+    "max_mae": max_mae_scorer,
+    "mmae": mmae_scorer,
+    "mze": mze_scorer,
+    "qwk": qwk_scorer,
+    "rps": rps_scorer,
+    "spearman": spearman_scorer,
+}

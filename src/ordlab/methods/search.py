@@ -9,6 +9,7 @@ import numpy as np
 from scipy.stats import rankdata
 from sklearn.model_selection import ParameterGrid
 from sklearn.utils import Tags, check_random_state, get_tags
+from sklearn.utils.random import sample_without_replacement
 
 from ordlab.base import CALIBRATIONS
 from ordlab.core.arrays import Floats, Ints
@@ -26,7 +27,7 @@ from ordlab.core.scales import naming_scale, stated_scales
 from ordlab.core.weights import Weights, read_weights
 from ordlab.errors import DivergenceError
 from ordlab.methods.frames import PassesInputOn
-from ordlab.methods.tuning.candidates import shared_scale, with_params
+from ordlab.methods.tuning.candidates import Candidate, shared_scale, with_params
 from ordlab.methods.tuning.scoring import Scoring
 from ordlab.methods.tuning.trial import Trial
 
@@ -55,7 +56,7 @@ class OrdinalSearchCV(PassesInputOn):
     classes : array-like, optional
         Like `order`, but the columns of `predict_proba` run from the lowest grade to the highest.
     random_state : int, RandomState or None, default=0
-        Seeds the folds.
+        Seeds the folds, and the sample of `n_iter`.
     scoring : str or callable, optional
         The name of a metric in `ordlab.metrics`, by default "mae", is computed on all held-out
         rows together, which suits rare grades. A scorer, or scikit-learn's name for one, is
@@ -68,6 +69,9 @@ class OrdinalSearchCV(PassesInputOn):
     calibration : {"lazy", "fit"}, default="lazy"
         When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
         copy of the training rows. The probabilities are the same either way.
+    n_iter : int, optional
+        Try only a random sample of this many candidates, drawn without replacement. They keep the
+        grid's order.
 
     Attributes
     ----------
@@ -103,6 +107,7 @@ class OrdinalSearchCV(PassesInputOn):
     order: Any = None
     class_weight: Any = None
     calibration: str = "lazy"
+    n_iter: int | None = None
 
     def fit(
         self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, **fit_params: Any
@@ -118,7 +123,7 @@ class OrdinalSearchCV(PassesInputOn):
         if self.max_rows is not None:
             check_integer("max_rows", self.max_rows, least=2)
         scoring = Scoring.read(self.scoring)
-        candidates = list(ParameterGrid(self.param_grid or {}))
+        candidates = self._candidates()
         # This also fails on a misspelt name, which is a mistake and not a bad candidate.
         inner = [
             each
@@ -151,6 +156,15 @@ class OrdinalSearchCV(PassesInputOn):
     @property
     def best_score_(self) -> float:
         return float(self._scores()[self.best_index_])
+
+    def _candidates(self) -> list[Candidate]:
+        grid = ParameterGrid(self.param_grid or {})
+        if self.n_iter is not None:
+            check_integer("n_iter", self.n_iter, least=1)
+        if self.n_iter is None or self.n_iter >= len(grid):
+            return list(grid)
+        sample = sample_without_replacement(len(grid), self.n_iter, random_state=self.random_state)
+        return [grid[index] for index in sorted(sample.tolist())]
 
     def _scores(self) -> Floats:
         results = self.cv_results_  # a stored search may have only the MAE

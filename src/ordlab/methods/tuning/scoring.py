@@ -13,13 +13,6 @@ from ordlab.core.scorer import LOSS_SCORERS, Scorer
 from ordlab.core.weights import weight_argument
 
 
-def _all_scorers() -> dict[str, Scorer]:
-    from ordlab import metrics  # part of a cache key only where a method names its own scoring
-
-    names = [name for name in metrics.__all__ if name.endswith("_scorer")]
-    return {name.removesuffix("_scorer"): getattr(metrics, name) for name in names}
-
-
 @dataclass(frozen=True)
 class Scoring:
     """A scorer, and whether it scores all held-out rows at once or each fold on its own."""
@@ -31,16 +24,13 @@ class Scoring:
     def read(cls, scoring: Any) -> "Scoring":
         scoring = "mae" if scoring is None else scoring
         if isinstance(scoring, str) and scoring in LOSS_SCORERS:
-            return cls(LOSS_SCORERS[scoring], pooled=True)
-        scorers = _all_scorers()
-        if isinstance(scoring, str) and scoring in scorers:
             # "accuracy" is also scikit-learn's name, and means what it does there.
-            return cls(scorers[scoring], pooled=scoring != "accuracy")
-        is_metric = any(scoring is scorer.metric for scorer in scorers.values())
+            return cls(LOSS_SCORERS[scoring], pooled=scoring != "accuracy")
+        is_metric = any(scoring is scorer.metric for scorer in LOSS_SCORERS.values())
         is_name = isinstance(scoring, str) and scoring in get_scorer_names()
         if is_metric or not (is_name or callable(scoring)):
             raise ValueError(
-                f"scoring must be one of {', '.join(map(repr, scorers))}, the name of a "
+                f"scoring must be one of {', '.join(map(repr, LOSS_SCORERS))}, the name of a "
                 f"scikit-learn scorer, or one scorer(estimator, X, y), got {scoring!r}."
             )
         return cls(check_scoring(scoring=scoring))

@@ -156,7 +156,7 @@ def _ranking(comparison: Comparison) -> Table:
 
 
 def _metrics(comparison: Comparison) -> Table:
-    only_if_asked = {"mze", "cost"} - {comparison.loss.metric}
+    only_if_asked = {"mze", "amae", "max_mae", "cost"} - {comparison.loss.metric}
     rows: dict[str, Row] = {m: {"Method": comparison.labels[m]} for m in comparison.finished}
     for name, metric in METRICS.items():
         if name not in only_if_asked:
