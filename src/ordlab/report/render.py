@@ -73,7 +73,11 @@ def _summary(results: Results) -> Iterator[tuple[str | float, ...]]:
     yield SUMMARY_COLUMNS
     note = formats.SHORT_NOTE if protocol_note(results.study) else ""
     cells = (
-        (task, m, metric) for task in results.study.tasks for m in task.fits for metric in METRICS
+        (task, method, metric)
+        for task in results.study.tasks
+        for method in task.fits
+        for metric in METRICS
+        if metric not in ("amae", "max_mae")
     )
     for result in filter(None, starmap(results.get, cells)):
         task, ours, printed = result.task, result.estimate, printed_for(result)

@@ -105,7 +105,9 @@ class TaskPlan:
     def train_rows(self) -> int:
         """This is exact for a published data set, and a guess for a user's table."""
         if self.partitions:
-            return len(self.partitions[0].read_bytes().splitlines())
+            from ordlab.data.partitions import training_rows
+
+            return training_rows(self.partitions)
         rule = split_rule(self.protocol, self.dataset)
         rows = self.entry.get("rows") or self._own_rows
         return int(rule.get("train_rows") or round(rule["train_share"] * rows))
@@ -214,9 +216,6 @@ class TaskPlan:
     ) -> Artefact:
         """The artefact's first revision that is neither discarded nor out of date."""
         also = [defining_module(recipe["estimator"])]
-        # A search imports `ordlab.metrics` only when its recipe names a scorer.
-        if "scoring" not in str(recipe):
-            settings["without"] = [*settings.get("without", []), "ordlab.metrics"]
         spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
         inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"
