@@ -8,12 +8,11 @@ import numpy as np
 import pandas as pd
 import pytest
 from odds_tables import analysed, trial
-from reading import load_dataset
 
 from ordlab.cli import main
 from ordlab.cli.odds import OUR_NAMES, summary
-from ordlab.data.prepare import prepare_table
 from ordlab.odds.analyse import analyse
+from ordlab.odds.table import regression_table
 from ordlab.options.table import TableOptions
 from ordlab.report.engine import formats
 from ordlab.report.engine.items import Table
@@ -94,7 +93,7 @@ def test_a_malformed_flag_shows_an_example(odds, capsys, flag):
 
 def all_text(frame, **options):
     given = TableOptions(target="grade", **options)
-    analysis = analyse(prepare_table(frame, given, "odds")[0], given)
+    analysis = analyse(*regression_table(frame, given), given)
     sections = odds_sections(analysis)
     texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]
     tables = [item for section in sections for item in section.items if isinstance(item, Table)]
@@ -102,10 +101,53 @@ def all_text(frame, **options):
 
 
 def test_the_files_labels_are_shown():
-    data = replace(load_dataset(trial(), {"target": "grade"}), labels={"age": "Years lived"})
-    ratios = odds_sections(analyse(data, TableOptions()))[1]
+    options = TableOptions(target="grade")
+    data, schema = regression_table(trial(), options)
+    data = replace(data, labels={"age": "Years lived"})
+    ratios = odds_sections(analyse(data, schema, options))[1]
     assert ratios.items[1].cells[0][0] == "age: Years lived"
     assert any(finding.statement.startswith("age: Years lived") for finding in ratios.findings)
+
+
+def test_percentages_are_in_points():
+    points = np.random.default_rng(1).integers(0, 100, 400)
+    frame = trial().assign(age=lambda frame: frame["age"].round())
+    shown = frame.assign(age=[f"{value:g}%" for value in frame["age"]], dose=points)
+    expected = analysed(frame.assign(dose=points), per={"age": 10})
+    found = analysed(shown, per={"age": 10})
+    pd.testing.assert_frame_equal(found.ratios, expected.ratios)
+    pd.testing.assert_frame_equal(found.effects, expected.effects)
+    assert "each 10 percentage points more" in all_text(shown, per={"age": 10})
+    assert not any("fractions" in note for note in found.notes)
+
+
+def test_an_increment_beyond_a_columns_range_is_warned_of():
+    text = all_text(trial().eval("age = age / 100"), per={"age": 10})
+    assert 'For percentage points, give per={"age": 0.1}' in text
+
+
+def test_a_rare_indicator_is_shown_and_warned_of_as_a_category_is():
+    frame = trial().assign(exposed=[1] * 3 + [0] * 397)
+    assert analysed(frame).ratios["cases"].iloc[-1] == 3
+    text = all_text(frame)
+    assert re.search(r"exposed +0 +397 +1 +reference\nexposed +1 +3 ", text)
+    assert "few cases: 'exposed' = '1' (3)" in text
+
+
+@pytest.mark.parametrize(
+    ("levels", "reference"),
+    [
+        (["Week 4", "Week 12", "Week 24"], "Week 12"),
+        (["Low", "Medium", "High"], "High"),
+        (["under 18", "18-64", "65+"], "18-64"),
+    ],
+)
+def test_levels_are_listed_in_natural_order_whichever_is_the_reference(levels, reference):
+    frame = trial().replace({"arm": dict(zip("abc", levels, strict=True))})
+    found = analysed(frame)
+    assert found.ratios["reference"][1] == reference
+    assert found.effects.xs("arm").index.tolist() == levels
+    assert re.findall(r"^arm  +(.+?)  ", all_text(frame), re.MULTILINE) == levels
 
 
 def test_huge_and_tiny_units_are_shown_per_a_step_that_can_be_read():

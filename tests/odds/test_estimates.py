@@ -11,11 +11,8 @@ from odds_tables import analysed, by_term, trial, warned
 from scipy import stats
 from statsmodels.miscmodels.ordinal_model import OrderedModel
 
-from ordlab.data.dataset import Dataset
 from ordlab.errors import InputError
 from ordlab.odds import odds_ratios
-from ordlab.odds.analyse import analyse
-from ordlab.options.table import TableOptions
 
 FIGURES = ["odds_ratio", "low", "high", "p"]
 
@@ -124,10 +121,7 @@ def test_the_first_level_is_the_reference():
     codes = frame.assign(arm=frame["arm"].map({"a": 2, "b": 10, "c": 11}))
     assert analysed(codes, categorical=["arm"]).ratios["level"].tolist() == ["", "10", "11", ""]
     arms = pd.Categorical(frame["arm"], ["z", "c", "b", "a"], ordered=True)
-    data = Dataset(
-        pd.DataFrame({"arm": arms}), frame["grade"].to_numpy() - 1, list("1234"), "grade"
-    )
-    assert analyse(data, TableOptions()).ratios["level"].tolist() == ["b", "a"]
+    assert analysed(frame.assign(arm=arms)).ratios["level"].tolist() == ["", "b", "a", ""]
 
 
 @pytest.mark.parametrize(

@@ -9,10 +9,10 @@ import pandas as pd
 from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_folder, stamp_of
 from ordlab.cli.table_flags import given_options
-from ordlab.data.prepare import prepare_table
 from ordlab.data.tables.output.csv_text import write_rows
 from ordlab.odds.analyse import analyse
 from ordlab.odds.result import Analysis, OddsRatios
+from ordlab.odds.table import regression_table
 from ordlab.report.engine.items import Table
 from ordlab.report.engine.page import write_report
 from ordlab.report.engine.wording import shorten
@@ -34,9 +34,9 @@ OUR_NAMES = (
 def run(arguments: Namespace) -> None:
     options = table_options("odds", given_options(arguments))
     check_output_folder(arguments.out, "odds", OUR_NAMES, arguments.table, force=arguments.force)
-    data, _ = prepare_table(arguments.table, options, "odds")
+    data, schema = regression_table(arguments.table, options)
     print(*data.notes, sep="\n")
-    analysis = analyse(data, options)
+    analysis = analyse(data, schema, options)
     print(f"\n{summary(analysis)}")
     title = f"Odds ratios for {data.target} in {arguments.table.name}"
     stamp = stamp_of(arguments.out, "odds")

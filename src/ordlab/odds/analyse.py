@@ -9,16 +9,18 @@ import pandas as pd
 
 from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import counted, listing, quote
+from ordlab.data.tables.record import Schema
 from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.odds import likelihood
 from ordlab.odds.assumption import column_tests, ratios_by_step
 from ordlab.odds.brant import BinaryFits
 from ordlab.odds.design import Design, by_column
-from ordlab.odds.diagnostics import odds_warnings
+from ordlab.odds.diagnostics import odds_warnings, oversized_increments
 from ordlab.odds.effects import effects
 from ordlab.odds.estimates import Estimates
 from ordlab.odds.result import Analysis, OddsRatios
+from ordlab.odds.table import units_of
 from ordlab.odds.variance import Test
 from ordlab.options.table import TableOptions
 
@@ -27,7 +29,7 @@ WIDE_SPREAD = 100
 LARGEST_RATIO = 1000
 
 
-def analyse(data: Dataset, options: TableOptions) -> Analysis:
+def analyse(data: Dataset, schema: Schema, options: TableOptions) -> Analysis:
     design = Design.of(data, options.reference or {})
     per = _increments(options.per or {}, design)
     sampling = design.sampling
@@ -56,19 +58,34 @@ def analyse(data: Dataset, options: TableOptions) -> Analysis:
         null_log_likelihood=float(totals @ np.log(totals / totals.sum())),
         aic=np.nan if is_survey else 2 * (len(fit.parameters) - fit.log_likelihood),
         method=_method(data, design),
-        warnings=[*data.diagnostics, *odds_warnings(data, estimates, assumption)],
+        warnings=[
+            *data.diagnostics,
+            *odds_warnings(data, estimates, assumption),
+            *oversized_increments(design, per),
+        ],
         notes=list(map(str, data.notes)),
     )
     rescaled = {name: size for name, size in _legible(estimates).items() if name not in per}
-    references = {term.column: term.reference for term in design.all_terms if term.reference}
+    units = units_of(schema)
     return Analysis(
         result,
-        estimates.ratios(rescaled | per) if rescaled else result.ratios,
-        ratios_by_step(design, binary, rescaled | per) if rescaled else result.ratios_by_step,
+        _as_shown(estimates.ratios(rescaled | per), design, units),
+        _as_shown(ratios_by_step(design, binary, rescaled | per), design, units),
         rescaled,
-        {column: design.cases_of(column, level) for column, level in references.items()},
+        {column: design.cases_by_level(column) for column in design.inputs},
         data.notes,
         data.labels,
+    )
+
+
+def _as_shown(table: pd.DataFrame, design: Design, units: dict[str, str]) -> pd.DataFrame:
+    """With each number's unit, and a 0/1 column as a category."""
+    indicators = list(filter(design.is_indicator, design.inputs))
+    is_level = table["column"].isin(indicators) & table["per"].eq(1)
+    return table.assign(
+        level=table["level"].mask(is_level, "1"),
+        reference=table["reference"].mask(is_level, "0"),
+        unit=[units.get(column, "") for column in table["column"]],
     )
 
 

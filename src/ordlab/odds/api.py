@@ -6,10 +6,10 @@ from typing import Any
 import pandas as pd
 
 from ordlab.catalogue.options import table_options
-from ordlab.data.prepare import prepare_table
 from ordlab.messages import raise_warnings
 from ordlab.odds.analyse import analyse
 from ordlab.odds.result import OddsRatios
+from ordlab.odds.table import regression_table
 
 
 def odds_ratios(
@@ -54,7 +54,7 @@ def odds_ratios(
     """
     given = {"target": target, "reference": reference, "per": per} | options
     checked = table_options("odds", given)
-    data, _ = prepare_table(frame, checked, "odds")
-    result = analyse(data, checked).result
+    data, schema = regression_table(frame, checked)
+    result = analyse(data, schema, checked).result
     raise_warnings([*data.notes, *result.warnings])
     return result

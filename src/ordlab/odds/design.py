@@ -10,10 +10,11 @@ import pandas as pd
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.tables.cells import counted, listing, match, quote, suggestion, to_cell
+from ordlab.data.tables.cells import counted, listing, match, quote, suggestion, tidy, to_cell
 from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.odds.identification import eliminate
+from ordlab.odds.levels import listed_levels, occurring_levels
 from ordlab.odds.variance import Sampling
 
 MOST_TERMS = 500
@@ -51,6 +52,7 @@ class Design:
     X: Floats
     all_terms: list[Term]  # in the table's order
     omitted: dict[Term, list[Term]]  # each with the terms that it follows from; none if constant
+    levels: dict[str, list[str]]  # of each category, as they are listed
 
     @classmethod
     def of(cls, data: Dataset, references: Mapping[Any, Any]) -> Self:
@@ -73,7 +75,15 @@ class Design:
         if not kept.any():
             raise InputError(f"No column varies in complete rows. {missing_advice(data.inputs)}")
         grades = [data.grades[rank] for rank in seen]
-        return cls(complete, inputs, ranks, grades, cases, sampling, X[:, kept], terms, omitted)
+        levels = {
+            term.column: listed_levels(data.inputs[term.column]) for term in terms if term.level
+        }
+        for term in terms:  # a reference that the user chose goes first
+            if term.reference and term.column in chosen:
+                levels[term.column].sort(key=term.reference.__ne__)
+        return cls(
+            complete, inputs, ranks, grades, cases, sampling, X[:, kept], terms, omitted, levels
+        )
 
     @cached_property
     def terms(self) -> list[Term]:
@@ -98,7 +108,24 @@ class Design:
         return ends if (ends[0] | ends[1]).all() else [self.rows_of(term.column, None)]
 
     def cases_of(self, column: str, level: str | None) -> float:
+        """Those of a level, or of a 0/1 column its ones."""
+        if self.is_indicator(column):
+            return float(self.cases @ self.inputs[column])
         return float(self.cases @ self.rows_of(column, level))
+
+    def is_indicator(self, column: str) -> bool:
+        values = self.inputs[column]
+        return not is_categorical(values) and bool(((values == 0) | (values == 1)).all())
+
+    def cases_by_level(self, column: str) -> dict[str, float]:
+        """For a category, or a number with two values. Empty for any other number."""
+        if column in self.levels:
+            return {level: self.cases_of(column, level) for level in self.levels[column]}
+        values = self.inputs[column].to_numpy()
+        ends = {tidy(float(end)): values == end for end in (values.min(), values.max())}
+        if not np.any(list(ends.values()), axis=0).all():
+            return {}
+        return {name: float(self.cases @ rows) for name, rows in ends.items()}
 
 
 def is_categorical(values: pd.Series) -> bool:
@@ -160,21 +187,14 @@ def _terms(everywhere: pd.Series, used: pd.Series, cases: Floats, reference: Any
         away = values != centre
         spread = quantiles(abs(values[away] - centre), 0.5, cases[away]) if away.any() else 1.0
         return [Term(name, centre=centre, spread=float(spread))]
-    present = _levels(used)
+    present = occurring_levels(used)
     if reference is not None and match([to_cell(reference)], present) == [-1]:
         raise InputError(
             f"The level in {option('reference')} cannot be used: no complete row has "
             f"{quote(name)} = {quote(to_cell(reference))}. The levels are {listing(present, 30)}."
         )
     base = present[0 if reference is None else match([to_cell(reference)], present)[0]]
-    return [Term(name, level, base) for level in _levels(everywhere) if level != base]
-
-
-def _levels(values: pd.Series) -> list[str]:
-    """Those that occur. Codes go by size, where the alphabet would put 10 before 2."""
-    levels = values.cat.remove_unused_categories().cat.categories
-    codes = pd.to_numeric(levels, errors="coerce")
-    return list(levels if values.cat.ordered or codes.hasnans else levels[codes.argsort()])
+    return [Term(name, level, base) for level in listed_levels(everywhere) if level != base]
 
 
 def _values(term: Term, column: pd.Series) -> Floats:

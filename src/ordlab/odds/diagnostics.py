@@ -1,6 +1,6 @@
 """Warnings about a fitted model: separation, collinearity, missing values and sparse data."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from itertools import compress
 
 import numpy as np
@@ -239,20 +239,37 @@ def _rare_levels(design: Design) -> Iterator[Message]:
     rare, remedy = [], "Their confidence intervals and p-values are rough. Merge them with others."
     for column, terms in design.positions.items():
         reference = design.terms[terms[0]].reference
-        if reference is None:
-            continue
-        levels = [reference, *(design.terms[at].level or "" for at in terms)]
-        counts = {level: design.cases_of(column, level) for level in levels}
+        counts = {level: n for level, n in design.cases_by_level(column).items() if n}
         rare += [
             f"{quote(column)} = {quote(level)} ({count:g})"
             for level, count in counts.items()
             if count < FEWEST_CASES_OF_LEVEL
         ]
+        if reference is None or len(counts) <= 2:
+            continue
         commonest = max(counts, key=counts.__getitem__)
-        if counts[reference] < FEWEST_CASES_OF_LEVEL <= counts[commonest] and len(levels) > 2:
+        if counts[reference] < FEWEST_CASES_OF_LEVEL <= counts[commonest]:
             remedy += f" For a steadier reference, give {option('reference', {column: commonest})}."
     if rare:
         yield warning(f"Some levels have few cases: {abridged(rare)}.", remedy, kind="rare levels")
+
+
+def oversized_increments(design: Design, per: Mapping[str, float]) -> Iterator[Message]:
+    for column, increment in per.items():
+        low, high = design.inputs[column].min(), design.inputs[column].max()
+        if increment > high - low > 0:
+            advice = f"Lower {option('per')}."
+            if low >= 0 and high <= 1:
+                advice = (
+                    "A workbook stores 45% as 0.45. For percentage points, give "
+                    f"{option('per', {column: increment / 100})}."
+                )
+            yield warning(
+                f"The increment {increment:g} is more than the whole range of {quote(column)}, "
+                f"{low:,.7g} to {high:,.7g}.",
+                advice,
+                kind="increment",
+            )
 
 
 def _failed_assumption(assumption: pd.DataFrame) -> Iterator[Message]:

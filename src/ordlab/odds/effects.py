@@ -46,7 +46,8 @@ def _settings(design: Design, terms: Ints, coefficients: Floats) -> dict[Any, fl
     """The values to show of a column, and what each adds to the log-odds."""
     first = design.terms[terms[0]]
     if first.level is not None:
-        return {first.reference: 0.0} | {design.terms[at].level: coefficients[at] for at in terms}
+        own = {first.reference: 0.0} | {design.terms[at].level: coefficients[at] for at in terms}
+        return {level: own[level] for level in design.levels[first.column] if level in own}
     numbers = design.inputs[first.column].to_numpy()
     values = np.unique(quantiles(numbers, PERCENTILES / 100, design.sampling.weights))
     if len(values) == 1:

@@ -74,6 +74,6 @@ class Analysis:
     ratios: pd.DataFrame
     ratios_by_step: pd.DataFrame
     rescaled: dict[str, float]
-    reference_cases: dict[str, float]
+    levels: dict[str, dict[str, float]]  # the cases of each level, in the order of listing
     notes: list[Message]  # on how the table was read
     labels: dict[str, str]

@@ -95,13 +95,14 @@ def _association(analysis: Analysis, lines: list[Any]) -> Finding:
         f"{name}: the odds of a higher grade are {ratio} times as high for "
         f"{_quoted(line.level)} as for {_quoted(line.reference)}."
         if line.level
-        else f"{name}: each {line.per:,.15g} more multiplies the odds of a higher grade by {ratio}."
+        else f"{name}: each {tables.increment_text(line)} more multiplies the odds of a higher "
+        f"grade by {ratio}."
     )
     evidence = f"95% confidence interval {tables.interval_text(line)}, {p_value(line.p)}."
     effects = analysis.result.effects
     if line.column in effects.index.unique("column"):
         top = effects.xs(line.column).iloc[:, -1]
-        start, end = (line.reference, line.level) if line.level else top.index[[0, -1]]
+        start, end = (line.reference, line.level) if line.level in top else top.index[[0, -1]]
         evidence += (
             f" From {_quoted(start)} to {_quoted(end)}, the probability of "
             f"grade {_quoted(top.name)} goes from {_percent(top.loc[start])} to "
@@ -134,10 +135,12 @@ def _forest(analysis: Analysis) -> list[Figure]:
         return []
     drawn = []
     for column, lines in tables.lines_by_column(analysis.ratios):
+        own = [_line(_term_name(analysis, line), line) for line in lines]
         if reference := lines[0].reference:
             name = f"{shorten(tables.label(analysis, column), 40)} = {shorten(reference, 22)}"
-            drawn.append(Line(name, tables.REFERENCE, is_reference=True))
-        drawn += [_line(_term_name(analysis, line), line) for line in lines]
+            position = tables.reference_position(analysis, lines[0])
+            own.insert(position, Line(name, tables.REFERENCE, is_reference=True))
+        drawn += own
     caption = (
         "Grey confidence intervals include 1. A numeric column's ratio depends on its increment, "
         f"which {option('per')} sets, so one close to 1 may still matter over the whole range."

@@ -8,6 +8,7 @@ import pandas as pd
 
 from ordlab.messages import option
 from ordlab.odds.result import Analysis
+from ordlab.odds.table import PERCENT
 from ordlab.report.engine.items import Cell, Number, Row, Table
 from ordlab.report.engine.wording import listing
 
@@ -38,7 +39,16 @@ def interval_text(line: Any) -> str:
 
 def unit_text(line: Any) -> str:
     """What a line's ratio is for: a level, or an increment of a number."""
-    return str(line.level or f"per {line.per:,.15g}")
+    return str(line.level or f"per {increment_text(line)}")
+
+
+def increment_text(line: Any) -> str:
+    unit = f"percentage point{'s' * (line.per != 1)}" if line.unit == PERCENT else line.unit
+    return f"{line.per:,.15g} {unit}".rstrip()
+
+
+def reference_position(analysis: Analysis, line: Any) -> int:
+    return list(analysis.levels[line.column]).index(line.reference)
 
 
 def label(analysis: Analysis, column: str) -> str:
@@ -64,18 +74,7 @@ def ratios_table(analysis: Analysis) -> Table:
     joint = result.tests.set_index("column")["p"].dropna()
     for column, lines in lines_by_column(analysis.ratios):
         name: Row = {"Column": label(analysis, column)}
-        if reference := lines[0].reference:
-            first: Row = {
-                "Level or unit": reference,
-                "Cases": _cases(analysis.reference_cases[column]),
-                "Odds ratio": Number(1, style=".0f"),
-                "95% CI": REFERENCE,
-                "p": Number(),
-            }
-            if len(lines) > 1 and column in joint:
-                first["p, all levels"] = _p(joint[column])
-            rows.append(name | first)
-        rows += [
+        own = [
             name
             | {
                 "Level or unit": unit_text(line),
@@ -86,6 +85,18 @@ def ratios_table(analysis: Analysis) -> Table:
             }
             for line in lines
         ]
+        if reference := lines[0].reference:
+            row: Row = {
+                "Level or unit": reference,
+                "Cases": _cases(analysis.levels[column][reference]),
+                "Odds ratio": Number(1, style=".0f"),
+                "95% CI": REFERENCE,
+                "p": Number(),
+            }
+            own.insert(reference_position(analysis, lines[0]), name | row)
+            if len(lines) > 1 and column in joint:
+                own[0]["p, all levels"] = _p(joint[column])
+        rows += own
     caption = (
         f"Odds of a higher grade of {result.target} ({' < '.join(result.grades)}) in a "
         "proportional odds model, each adjusted for all other columns."
