@@ -7,6 +7,7 @@ import openpyxl
 import pandas as pd
 import pyreadstat
 import pytest
+from full_disk import contents, room_for
 from table_files import workbook
 
 from ordlab.cli import main
@@ -103,6 +104,30 @@ def test_only_its_own_kind_is_replaced_unforced(capsys, command, name, content, 
     assert Path(name).read_bytes() == content
     assert main([*command, f"--out={name}", "--force"]) == 0
     assert Path(name).read_bytes() != content
+
+
+@pytest.mark.parametrize("suffix", ["csv", "csv.gz", "xlsx", "ods", "parquet", "sav", "dta"])
+def test_a_disk_that_fills_at_any_point_leaves_the_old_predictions(capsys, tmp_path, suffix):
+    assert main([*PREDICT, f"--out=out.{suffix}"]) == 0
+    before, size = contents(tmp_path), Path(f"out.{suffix}").stat().st_size
+    for room in (0, size // 2, size - 20):
+        with room_for(room):
+            assert main([*PREDICT, f"--out=out.{suffix}"]) == 1
+        assert f"out.{suffix}: File too large. Nothing was" in capsys.readouterr().err
+        assert contents(tmp_path) == before
+
+
+@pytest.mark.parametrize("suffix", ["sav", "dta"])
+@pytest.mark.parametrize("n_lost", [1, 30, 300])
+def test_a_write_that_fails_in_silence_is_found(monkeypatch, tmp_path, suffix, n_lost):
+    def write_too_little(frame, path, **settings):
+        write(frame, path, **settings)
+        path.write_bytes(path.read_bytes()[:-n_lost])
+
+    before, write = contents(tmp_path), getattr(pyreadstat, f"write_{suffix}")
+    monkeypatch.setattr(pyreadstat, f"write_{suffix}", write_too_little)
+    assert main([*PREDICT, f"--out=out.{suffix}"]) == 1
+    assert contents(tmp_path) == before
 
 
 def test_force_spares_the_input():

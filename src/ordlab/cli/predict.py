@@ -13,6 +13,7 @@ from ordlab.cli.table_flags import given_options
 from ordlab.core.arrays import Array
 from ordlab.data.tables.cells import counted
 from ordlab.data.tables.new_rows import open_new_rows
+from ordlab.data.tables.output.originals import open_originals
 from ordlab.data.tables.output.writers import DIGITS, open_output
 from ordlab.metrics import METRICS
 from ordlab.model import Model, load_table_model
@@ -31,19 +32,19 @@ def run(arguments: Namespace) -> None:
         model.check_coverage(coverage)
     most_rows = CHUNK_ENTRIES // (len(model.encoder.mean) + len(model.grades))
     options = table_options("predict", given_options(arguments))
-    n_rows = 0
     with (
         open_new_rows(arguments.table, model.schema, model.encoder, options) as rows,
-        open_output(arguments.out) as write,
+        open_originals(arguments.table, options.encoding, rows.sheet_rows) as copy,
+        open_output(arguments.out) as output,
     ):
         for chunk, inputs in rows.chunks(most_rows):
-            write(chunk, _results(model, inputs, coverage, n_reasons))
-            n_rows += len(chunk)
+            output.write(copy(chunk), _results(model, inputs, coverage, n_reasons))
     destination = f" into {arguments.out}" if arguments.out else ""
     print(
         *rows.notes(),
+        *output.notes(),
         *_legend(model, coverage, n_reasons),
-        f"Predicted {counted(n_rows, 'row')}{destination}.",
+        f"Predicted {counted(output.n_rows, 'row')}{destination}.",
         sep="\n",
         file=sys.stderr,
     )

@@ -13,6 +13,7 @@ from reading import load_labelled, load_table, open_new_rows
 from table_files import WRITERS, workbook
 
 from ordlab.data.encode import Encoder
+from ordlab.data.tables.output.originals import open_originals
 from ordlab.data.tables.output.writers import open_output
 from ordlab.errors import InputError
 
@@ -137,11 +138,12 @@ def use(path, new_content, options, out):
     with (
         suppress(InputError),
         open_new_rows(path, schema, encoder, {}) as rows,
-        open_output(out) as write,
+        open_originals(path, None, rows.sheet_rows) as copy,
+        open_output(out) as output,
     ):
         for chunk, inputs in rows.chunks(7):
             assert len(encoder.encode(inputs)) == len(chunk)
-            write(chunk, {"prediction": np.ones(len(chunk))})
+            output.write(copy(chunk), {"prediction": np.ones(len(chunk))})
 
 
 @pytest.mark.slow

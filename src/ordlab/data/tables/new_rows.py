@@ -5,7 +5,6 @@ from contextlib import contextmanager, suppress
 from dataclasses import replace
 from pathlib import Path
 
-import numpy as np
 import pandas as pd
 
 from ordlab.data.dataset import Dataset
@@ -30,6 +29,7 @@ class NewRows:
     def __init__(self, reader: Reader, aligner: Aligner, target: str) -> None:
         self._reader, self._aligner, self._target = reader, aligner, target
         self._totals: int | None = None
+        self.sheet_rows = reader.sheet_rows
 
     def chunks(self, most_rows: int) -> Iterator[tuple[Table, pd.DataFrame]]:
         """Each chunk's cells, to be written out again, and the model's inputs."""
@@ -48,16 +48,12 @@ class NewRows:
         return warnings_last(notes)
 
     def _for_output(self, chunk: Table) -> Table:
-        """With categories and grades under their value labels, as the predictions are."""
-        records, marks = self._aligner.records, self._aligner.marks_used
-        texts = frozenset(at for at, record in records.items() if record.kind == "ticks")
-        words = {at for at, record in records.items() if record.kind != "numbers"}
-        for at in words.union(chunk.header.positions(self._target)):
-            if chunk.header.headings[at].value_labels:
-                column = chunk.column(at)
-                chunk.cells[:, at] = np.array(column.labelled, dtype=object)[column.codes]
+        """With the kind of each column that the model reads or predicts, and the decimal mark."""
+        read_as = dict.fromkeys(chunk.header.positions(self._target), "categories")
+        read_as |= {at: record.kind for at, record in self._aligner.records.items()}
+        marks = self._aligner.marks_used
         mark = None if len(marks) > 1 else next(iter(marks), chunk.decimal)
-        return replace(chunk, decimal=mark, text_columns=texts)
+        return replace(chunk, decimal=mark, read_as=read_as)
 
 
 @contextmanager

@@ -99,6 +99,7 @@ class Reader:
     ) -> None:
         self._name, self._grid = name, grid
         self.usual_mark = grid.decimal
+        self.sheet_rows = grid.sheet_rows
         self._skipped = set(options.skip_lines)
         self._may_pad = grid.separator is None or options.pad_rows
         self._omitted: dict[str, tuple[int, str]] = {}  # how many lines or cells, and the first

@@ -147,7 +147,7 @@ class Table:
     letters: Sequence[str] = ()  # what a spreadsheet calls the columns
     has_header: bool = True
     is_frame: bool = False  # then options that need a file do not apply
-    text_columns: frozenset[int] = field(default_factory=frozenset)  # never written as numbers
+    read_as: dict[int, str] = field(default_factory=dict)  # by a model, for `predict` to write
 
     @classmethod
     def from_frame(cls, frame: pd.DataFrame) -> Self:

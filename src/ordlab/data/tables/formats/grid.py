@@ -42,6 +42,7 @@ class Grid:
     n_records: int = 0  # about how many, if known before reading
     line_word: str = "Line"
     letters: Sequence[str] = ()  # what a spreadsheet calls the columns
+    sheet_rows: Iterable[Record] = ()  # a workbook's again, with dates as dates, to be copied
     # These two grow as the records are read.
     weights: dict[int, Cell] = field(default_factory=dict)  # by line
     warnings: list[str] = field(default_factory=list)

@@ -37,6 +37,10 @@ class _Sheet:
                     cells = [cell if type(cell) is str else _cell(cell) for cell in values]
                     yield line, margin + cells
 
+    def stored_rows(self) -> Iterator[tuple[int, list[Any]]]:
+        for line, values in zip(self.lines or count(1), self.cells.iter_rows(), strict=False):
+            yield line, [*[""] * (len(self.letters) - len(values)), *values]
+
 
 def read_workbook(path: Path, title: Cell | None, expected: Collection[str], limited: bool) -> Grid:
     with explaining_damage(f"{path.name} {DAMAGED}"):
@@ -49,7 +53,8 @@ def read_workbook(path: Path, title: Cell | None, expected: Collection[str], lim
         else:
             titles = [_named(title, [sheet.name for sheet in sheets])]
         sheet = _likeliest(path, book, titles, expected, limited)
-    return Grid(sheet.records(), [f"sheet {quote(sheet.cells.name)}"], letters=sheet.letters)
+    form = [f"sheet {quote(sheet.cells.name)}"]
+    return Grid(sheet.records(), form, letters=sheet.letters, sheet_rows=sheet.stored_rows())
 
 
 def count_sheets(path: Path) -> int:

@@ -5,19 +5,23 @@ import io
 import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import TextIO
 
-import numpy as np
-
 from ordlab.core.arrays import Array
 from ordlab.core.files import atomic
 from ordlab.data.tables.cells import key
-from ordlab.data.tables.columns.table import Table
+from ordlab.data.tables.output.column import Column, as_text
 from ordlab.data.tables.output.csv_text import write_rows
-from ordlab.data.tables.output.typed import WRITERS, Spool
+from ordlab.data.tables.output.losses import Losses
+from ordlab.data.tables.output.parquet import write_parquet
+from ordlab.data.tables.output.sheets import SHEET_ROWS, write_ods, write_xlsx
+from ordlab.data.tables.output.statistics import write_statistics
+from ordlab.data.tables.output.typed import Spool
 from ordlab.errors import InputError
+from ordlab.messages import Message
 
 DIGITS = 6
 
@@ -30,12 +34,41 @@ UNWRITTEN_SUFFIXES = (
     *(".zip", ".bz2", ".xz", ".zst"),
 )
 
-# Takes a chunk and the columns to add to it, each of floats or else of text.
-Write = Callable[[Table, dict[str, Array]], None]
+WRITERS: dict[str, Callable[[Path, Spool], None]] = {
+    ".xlsx": write_xlsx,
+    ".ods": write_ods,
+    ".parquet": write_parquet,
+    ".sav": write_statistics,
+    ".dta": write_statistics,
+}
+
+
+class Output:
+    def __init__(self, suffix: str, take: Callable[[list[Column]], None]) -> None:
+        self._suffix, self._take = suffix, take
+        self._losses = Losses(suffix)
+        self.n_rows = 0
+
+    def write(self, copied: list[Column], added: dict[str, Array]) -> None:
+        """A chunk of the input's columns, and those to add to it, each of floats or of text."""
+        self.n_rows += len(copied[0].stored)
+        if self._suffix in (".xlsx", ".ods") and self.n_rows > SHEET_ROWS:
+            raise InputError(f"A sheet holds {SHEET_ROWS:,} rows. Write a .csv or .parquet file.")
+        self._losses.add(copied)
+        ours = [self._added(name, cells) for name, cells in added.items()]
+        self._take([*_giving_way(copied, list(added)), *ours])
+
+    def notes(self) -> list[Message]:
+        return self._losses.notes()
+
+    def _added(self, name: str, cells: Array) -> Column:
+        if cells.dtype.kind == "f" and self._suffix not in WRITERS:
+            return Column(name, list(map(f"{{:.{DIGITS}f}}".format, cells.tolist())))
+        return Column(name, cells.tolist())
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[Write]:
+def open_output(path: Path | None) -> Iterator[Output]:
     """Without a path, CSV goes to standard output. A file appears only if all went well."""
     name = path.name.lower() if path else ""
     suffix, is_gzipped = Path(name.removesuffix(".gz")).suffix, name.endswith(".gz")
@@ -47,41 +80,41 @@ def open_output(path: Path | None) -> Iterator[Write]:
     if path is None:
         if isinstance(sys.stdout, io.TextIOWrapper):
             sys.stdout.reconfigure(encoding="utf-8", line_buffering=False)
-        yield _text_writer(sys.stdout, ",")
+        yield Output(suffix, _text_writer(sys.stdout, ","))
         sys.stdout.flush()
     elif suffix in WRITERS:
-        with atomic(path) as partial, TemporaryFile("w+", dir=path.parent) as ascii_json:
-            spool = Spool(suffix, ascii_json)
-            yield lambda chunk, added: spool.add(_header(chunk, list(added)), chunk, added)
-            spool.write(partial)
+        with atomic(path) as partial, TemporaryFile(dir=partial.parent) as waiting:
+            spool = Spool(waiting, shows_labels=WRITERS[suffix] is not write_statistics)
+            yield Output(suffix, spool.add)
+            WRITERS[suffix](partial, spool)
     else:
         opener = gzip.open if is_gzipped else open
         with atomic(path) as partial, opener(partial, "wt", encoding="utf-8", newline="") as file:
-            yield _text_writer(file, "\t" if suffix in TAB_SUFFIXES else ",")
+            yield Output(suffix, _text_writer(file, "\t" if suffix in TAB_SUFFIXES else ","))
 
 
-def _text_writer(file: TextIO, separator: str) -> Write:
+def _text_writer(file: TextIO, separator: str) -> Callable[[list[Column]], None]:
     is_first = True
-    as_text = np.frompyfunc(f"{{:.{DIGITS}f}}".format, 1, 1)
 
-    def write(chunk: Table, added: dict[str, Array]) -> None:
+    def write(columns: list[Column]) -> None:
         nonlocal is_first
         if is_first:  # only now, so that a refused table leaves no output
-            write_rows(file, [_header(chunk, list(added))], separator)
+            write_rows(file, [[column.name for column in columns]], separator)
         is_first = False
-        more = [as_text(cells) if cells.dtype.kind == "f" else cells for cells in added.values()]
-        write_rows(file, np.column_stack([chunk.cells, *more]).tolist(), separator)
+        write_rows(file, zip(*map(_texts, columns), strict=True), separator)
 
     return write
 
 
-def _header(chunk: Table, ours: list[str]) -> list[str]:
-    """The input's columns, then ours. An input column that has one of our names gives way."""
-    names = [heading.name for heading in chunk.header.headings]
-    reserved, header = set(map(key, ours)), []
-    for name in names:
-        if key(name) in reserved:
-            while name in names:
-                name = f"input_{name}"
-        header.append(name)
-    return header + ours
+def _texts(column: Column) -> list[str]:
+    return column.values() if column.origin == "text" else list(map(as_text, column.shown()))
+
+
+def _giving_way(copied: list[Column], ours: list[str]) -> Iterator[Column]:
+    """The input's columns. One that has the name of one of ours is renamed."""
+    names, reserved = {column.name for column in copied}, set(map(key, ours))
+    for column in copied:
+        name = column.name
+        while key(column.name) in reserved and name in names:
+            name = f"input_{name}"
+        yield column if name == column.name else replace(column, name=name)
