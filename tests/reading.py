@@ -1,5 +1,8 @@
 """The reader of tables, with its options as a dict."""
 
+import pandas as pd
+
+from ordlab.data.encode import Encoder
 from ordlab.data.tables import load, new_rows
 from ordlab.options.table import TableOptions
 
@@ -18,6 +21,12 @@ def load_labelled(source, schema, encoder, options):
 
 def open_new_rows(path, schema, encoder, options):
     return new_rows.open_new_rows(path, schema, encoder, TableOptions(**options))
+
+
+def new_inputs(path, schema, data, chunk_rows=1000, **options):
+    """The inputs that `predict` reads from `path`, for a model of `data`."""
+    with open_new_rows(path, schema, Encoder.learn(data.inputs), options) as rows:
+        return pd.concat([inputs for _, inputs in rows.chunks(chunk_rows)], ignore_index=True)
 
 
 def notes_of(data):

@@ -22,10 +22,10 @@ LAYOUT = (
 )
 
 
-def with_loss(data: Dataset, metric: str | None, costs: Any) -> Dataset:
+def with_loss(data: Dataset, metric: str | None, costs: Any, decimal: str | None = None) -> Dataset:
     if costs is None:
         return replace(data, metric=metric or "mae")
-    table = read_costs(costs, data.grades)
+    table = read_costs(costs, data.grades, decimal)
     true, predicted = np.unravel_index(table.argmax(), table.shape)
     # A table written the other way round is valid too. Only the user can tell, and from this.
     costliest = note(
@@ -35,13 +35,13 @@ def with_loss(data: Dataset, metric: str | None, costs: Any) -> Dataset:
     return replace(data, metric="cost", costs=table).noting(costliest)
 
 
-def read_costs(source: Any, grades: list[str]) -> Floats:
+def read_costs(source: Any, grades: list[str], decimal: str | None = None) -> Floats:
     """The cost of each [true, predicted] pair of ranks.
 
     `source` is a file, a data frame or a mapping of mappings, whose grades may come in any order;
     or a square array in the order of the scale.
     """
-    frame = _as_frame(source, grades)
+    frame = _as_frame(source, grades, decimal)
     if key(str(frame.index.name)).startswith("predict"):
         raise InputError(
             f"The first column of the costs is headed {quote(frame.index.name)}. {LAYOUT} "
@@ -57,9 +57,9 @@ def read_costs(source: Any, grades: list[str]) -> Floats:
     return costs
 
 
-def _as_frame(source: Any, grades: list[str]) -> pd.DataFrame:
+def _as_frame(source: Any, grades: list[str], decimal: str | None) -> pd.DataFrame:
     if isinstance(source, str | PathLike):
-        return read_labelled_grid(Path(source), grades)
+        return read_labelled_grid(Path(source), grades, decimal)
     if isinstance(source, pd.DataFrame):
         return source
     if isinstance(source, Mapping) and all(isinstance(row, Mapping) for row in source.values()):

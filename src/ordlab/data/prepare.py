@@ -49,6 +49,6 @@ def prepare_table(
     if purpose == "odds":  # which imputes nothing, and puts the weights into its likelihood
         data = replace(data, notes=[note for note in data.notes if note.kind != "imputed"])
     else:
-        data = with_loss(as_cases(data), options.metric, options.costs)
+        data = with_loss(as_cases(data), options.metric, options.costs, options.decimal)
     notes, diagnostics = warnings_last(data.notes), diagnose(data, purpose)
     return replace(data, notes=notes, diagnostics=diagnostics), schema

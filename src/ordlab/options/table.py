@@ -89,8 +89,8 @@ class TableOptions:
         "train on earlier rows, and test on later ones", ("compare",), only_in_python=("fit",)
     )
     dates: str | None = _declare(
-        forms.choice("day-first", "month-first"),
-        "how the time column's 01/02/2024 is read",
+        forms.choice("day-first", "month-first", "year-first", "numbers"),
+        "how the time column is read, if 01/02/24 or 03.23 could be read in two ways",
         ("compare",),
         only_in_python=GRADED,
     )
@@ -142,6 +142,13 @@ class TableOptions:
         ALL,
         COLUMNS,
         default=(),
+    )
+
+    labelled_as: str | None = _declare(
+        forms.choice("codes", "labels"),
+        "what a column holds, if its numerals could be training's value labels or their codes",
+        ("predict", "evaluate"),
+        COLUMNS,
     )
 
     sheet: Name | None = _file(forms.NAME, "the sheet of a workbook")

@@ -1,10 +1,11 @@
 """Single cells: their spelling, what counts as missing, and how messages quote them."""
 
+import datetime
 import difflib
 import math
 import re
 import unicodedata
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from numbers import Integral, Real
@@ -33,6 +34,10 @@ _IDENTIFIER_NAME = re.compile(
 _WHOLE_NUMBER = re.compile(r"(-?\d+)[.,]00?")
 
 
+class Duration(str):
+    """The text of a cell that the file declares a length of time, and so no time of day."""
+
+
 def to_cell(value: Any) -> Cell:
     """A value from a workbook or a data frame. Dates and truth values become text."""
     if isinstance(value, str) or type(value) is int:
@@ -41,6 +46,10 @@ def to_cell(value: Any) -> Cell:
         return "" if math.isnan(value) else value
     if pd.isna(value) is True:
         return ""
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
+    if isinstance(value, datetime.timedelta):
+        return Duration(value)
     if isinstance(value, bool) or not isinstance(value, Real):
         return str(value)
     return int(value) if isinstance(value, Integral) else float(value)
@@ -82,8 +91,20 @@ def match(cells: Iterable[Cell], names: Sequence[str]) -> list[int]:
 
 
 def quote(cell: Cell) -> str:
+    """A name or a level, whole, since the user may have to type it."""
+    return repr(shortened(cell, 500))
+
+
+def shortened(cell: Cell, most: int = 60) -> str:
+    """Without its middle, if it is long. Questions of a survey often differ only at the end."""
     text = tidy(cell)
-    return repr(text if len(text) <= 60 else text[:57] + "...")
+    return text if len(text) <= most else f"{text[: most // 2 - 3]}...{text[-most // 2 :]}"
+
+
+def brief_names(names: Sequence[str]) -> dict[str, str]:
+    """Each name shortened, unless it could then be taken for another."""
+    uses = Counter(map(shortened, names))
+    return {name: shortened(name) if uses[shortened(name)] == 1 else name for name in names}
 
 
 def abridged(texts: Iterable[str], most: int = 6, separator: str = ", ") -> str:

@@ -2,28 +2,39 @@
 
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from ordlab.core.arrays import Ints
+from ordlab.core.arrays import Array, Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.tables.cells import MISSING, counted, folded, quote
+from ordlab.data.tables.cells import MISSING, counted, listing, quote
 from ordlab.data.tables.columns.reader import read_table
-from ordlab.data.tables.columns.roles import MissingCodes, roles_of
+from ordlab.data.tables.columns.roles import UNCHOSEN, MissingCodes, roles_of
 from ordlab.data.tables.columns.table import Table
-from ordlab.data.tables.inference import suspect_values
 from ordlab.data.tables.inference.grades import ranks_of, target_record
-from ordlab.data.tables.inference.inputs import bare_record, check_size, notes_on, read_inputs
+from ordlab.data.tables.inference.inputs import (
+    Inputs,
+    bare_record,
+    check_size,
+    notes_on,
+    read_inputs,
+    warnings_on_unused,
+)
 from ordlab.data.tables.inference.kinds import Style
+from ordlab.data.tables.inference.suspect_grades import notes_on_grades
+from ordlab.data.tables.problems import Problems
 from ordlab.data.tables.record import ColumnRecord, Schema
 from ordlab.data.tables.rows import Rows, scale_note, weighted_rows
 from ordlab.data.tables.values import design
-from ordlab.data.tables.values.convert import numbers_of
+from ordlab.data.tables.values.convert import missing_cells
 from ordlab.data.tables.values.numbers import DecimalMarks
+from ordlab.data.tables.values.subjects import Carrier, describes_subjects
+from ordlab.data.tables.values.time_column import read_times
 from ordlab.errors import InputError
-from ordlab.messages import Message, note, warnings_last
-from ordlab.options.table import TableOptions
+from ordlab.messages import Message, note, option, warnings_last
+from ordlab.options.table import TableOptions, with_role
 
 LEAST_ROWS = 4
 
@@ -45,28 +56,85 @@ def interpret(table: Table, options: TableOptions) -> tuple[Dataset, Schema]:
     )
     style = Style(DecimalMarks(options.decimal, table.decimal), maybe_numbers)
 
-    rows, target, ranks = _graded(table, position, options, codes, style.marks)
-    table = rows.table
-    inputs = read_inputs(table, roles, options, codes, style)
-    notes = rows.notes + notes_on(inputs, table, roles, style)
+    table, carried, notes = _with_subjects_values(table, position, roles, codes)
+
+    problems, graded = Problems("numeric", "drop"), None
+    with problems.gathered():
+        graded = _graded(table, position, options, codes, style.marks)
+    # Where the grades cannot be read, the other columns may have problems to report too.
+    whole, table = (
+        table,
+        graded[0].table if graded else table.rows(_has_grade(table, position, codes)),
+    )
+    inputs = read_inputs(table, roles, options, codes, style, problems) if len(table) else Inputs()
+    ranks = graded[2] if graded else None
+    arrays, design_notes = _design(
+        table, ranks, position, codes, style.marks, options.dates, problems
+    )
+    problems.raise_all()
+    assert graded is not None
+    rows, target, ranks = graded
+
+    values = pd.DataFrame(inputs.values)
+    notes = rows.notes + notes + notes_on(inputs, table, roles, style) + design_notes
+    notes += warnings_on_unused(whole, inputs, options)
     if not inputs.records:
         raise InputError("\n".join(["No column is left to learn from.", *map(str, notes)]))
     check_size(inputs, len(table))
+    if options.order is None:
+        notes += notes_on_grades(
+            table.column(position["target"]), target, ranks, values, codes.shared, style.marks
+        )
 
     scoring = {key: table.names[at] for key, at in position.items() if key in ("group", "weight")}
     if kind := rows.weight_kind or options.weight_kind:
         scoring["weight_kind"] = kind
     if rows.weight_kind and not options.weight_kind:
         scoring["weight_kind_of"] = scoring.get("weight", "")
-    schema = Schema(inputs.records, target, table.names, table.has_header, scoring)
+    records = [replace(each, is_carried=each.name in carried) for each in inputs.records]
+    schema = Schema(records, target, table.names, table.has_header, scoring)
     data = replace(
-        rows.dataset(pd.DataFrame(inputs.values), ranks, target.levels, target.name),
+        rows.dataset(values, ranks, target.levels, target.name),
         notes=notes,
         labels=schema.labels,
         dropped=inputs.dropped,
         identifiers=inputs.identifiers,
+        **arrays,
     )
-    return _with_design(data, table, position, codes, style.marks, options.dates), schema
+    return data, schema
+
+
+def _has_grade(table: Table, position: dict[str, int], codes: MissingCodes) -> Array:
+    column = table.column(at := position["target"])
+    return np.asarray(~missing_cells(bare_record(table, at, codes.of(at)), column)[column.codes])
+
+
+def _with_subjects_values(
+    table: Table, position: dict[str, int], roles: dict[int, str], codes: MissingCodes
+) -> tuple[Table, list[str], list[Message]]:
+    """The table with each subject's values on all its rows, those columns' names, and a note."""
+    if "group" not in position or not len(table):
+        return table, [], []
+    group = position["group"]
+    subjects, is_graded = (
+        table.column(group).value_codes(MISSING),
+        _has_grade(table, position, codes),
+    )
+    unread = ("drop", UNCHOSEN, *with_role("design"))
+    found = [
+        at
+        for at, name in enumerate(table.names)
+        if name and roles.get(at) not in unread
+        if describes_subjects(table.column(at), subjects, is_graded)
+    ]
+    if not (names := [table.names[at] for at in found]):
+        return table, [], []
+    text = (
+        f"Carried from one row of each {quote(table.names[group])} to its other rows: "
+        f"{listing(names, 20)}."
+    )
+    advice = f"If one was recorded only after the grades, name it in {option('drop')}."
+    return Carrier().filled(table, group, found), names, [note(text, advice)]
 
 
 def _graded(
@@ -93,38 +161,38 @@ def _graded(
     notes = [scale_note(column.name, record.levels, ranks, rows), *rows.notes]
     if len(record.levels) < (options.bins or 0):
         notes.append(note(f"There are too few different values for {options.bins} bins."))
-    if options.order is None and (record.kind == "numbers" or column.heading.value_labels):
-        values = numbers_of(record, column).values
-        notes += folded(suspect_values.warnings_on(column, values, codes.shared, not record.cuts))
     return replace(rows, notes=notes), record, ranks
 
 
-def _with_design(
-    data: Dataset,
+def _design(
     table: Table,
+    ranks: Ints | None,
     position: dict[str, int],
     codes: MissingCodes,
     marks: DecimalMarks,
     dates: str | None,
-) -> Dataset:
-    named = {
-        role: (table.column(at).calculated(), MISSING | set(codes.of(at)))
-        for role, at in position.items()
-        if role in ("group", "split_column", "time")
-    }
-    if "group" in named:
-        groups = design.required_codes(*named["group"], "group")
-        text = f"{groups.max() + 1:,} groups by {quote(named['group'][0].name)}."
-        data = replace(data, groups=groups).noting(note(text))
-    if "split_column" in named:
-        column, missing = named["split_column"]
-        masks = design.read_test_masks(column, data.ranks, missing)
-        data = replace(data, test_masks=masks).noting(_split_note(column.name, masks, data.groups))
-    if "time" in named:
-        column, missing = named["time"]
-        times, are_dates = design.read_times(column, marks, missing, dates)
-        data = replace(data, times=times, times_are_dates=are_dates)
-    return data
+    problems: Problems,
+) -> tuple[dict[str, Any], list[Message]]:
+    """The data set's groups, splits and times, by the names of its fields."""
+    arrays: dict[str, Any] = {}
+    notes = []
+    for role in ("group", "split_column", "time"):
+        if role not in position or not len(table):
+            continue
+        with problems.gathered():
+            column = table.column(position[role]).calculated()
+            missing = MISSING | set(codes.of(position[role]))
+            if role == "group":
+                groups = arrays["groups"] = design.required_codes(column, missing, role)
+                notes.append(note(f"{groups.max() + 1:,} groups by {quote(column.name)}."))
+            elif role == "time":
+                arrays["times"], arrays["times_are_dates"] = read_times(
+                    column, marks, missing, dates
+                )
+            elif ranks is not None:
+                masks = arrays["test_masks"] = design.read_test_masks(column, ranks, missing)
+                notes.append(_split_note(column.name, masks, arrays.get("groups")))
+    return arrays, notes
 
 
 def _split_note(name: str, masks: Ints, groups: Ints | None) -> Message:

@@ -80,8 +80,8 @@ def load_labelled(
 
     weight = position.get("weight")
     kind = options.weight_kind or _stored_weight_kind(schema, table, weight)
-    rows = weighted_rows(table, at, record, weight, aligner.marks, kind)
-    column, mark = rows.table.column(at), None
+    rows = weighted_rows(aligner.carried(table), at, record, weight, aligner.marks, kind)
+    column, mark = aligner.settled(record, rows.table.column(at)), None
     if record.kind == "numbers":
         aligner.marks.observe([column])
         mark = mark_for_new_rows(record, column, aligner.marks)

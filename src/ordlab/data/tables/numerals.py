@@ -35,6 +35,29 @@ _OPEN_ENDS = (
     (re.compile(rf"(?:over|above|(?:more|older) than|>) ?{_N}"), 1, 1),
 )
 
+# A point of a scale with its label: "Very easy - 5", "5 = very easy" or "Very easy (5)".
+_WORDS = r"[^\d]*[^\W\d_]{2}[^\d]*?"
+_POINT = r"(?P<point>[-+]?\d{1,3})"
+_LABELLED_POINTS = (
+    re.compile(rf"[(\[]?{_POINT}[-\s.:=)\](\N{{EN DASH}}\N{{EM DASH}}]+{_WORDS}"),
+    re.compile(rf"{_WORDS}[-\s:=(\[\N{{EN DASH}}\N{{EM DASH}}]{_POINT}[)\]]?"),
+)
+
+HOURS = "hours"  # the unit of durations
+
+# As Python, pandas and spreadsheets write a duration, and as ISO 8601 does.
+_SECONDS = r"(?P<seconds>\d{1,9}(?:[.,]\d{1,9})?)"
+_DURATIONS = (
+    re.compile(
+        rf"(?:(?P<days>-?\d{{1,9}}) days?,? \+?|(?P<sign>-))?"
+        rf"(?P<hours>\d{{1,9}}):(?P<minutes>[0-5]\d):{_SECONDS}"
+    ),
+    re.compile(
+        r"(?P<sign>-)?p(?:(?P<days>\d{1,9})d)?t(?=\d)(?:(?P<hours>\d{1,9})h)?"
+        rf"(?:(?P<minutes>\d{{1,9}})m)?(?:{_SECONDS}s)?"
+    ),
+)
+
 
 def parse(cell: Cell, mark: str) -> tuple[float, str]:
     """The number in a cell and its unit, given the decimal mark. NaN if there is no number."""
@@ -67,6 +90,39 @@ def _parse_dressed(text: str) -> tuple[float, str]:
 
 def is_number(cell: Cell) -> bool:
     return not (math.isnan(parse(cell, ".")[0]) and math.isnan(parse(cell, ",")[0]))
+
+
+def bare_number(cell: Cell, mark: str) -> float:
+    """The number in a cell without a unit, or NaN."""
+    value, unit = parse(cell, mark)
+    return math.nan if unit else value
+
+
+def by_value(cell: Cell) -> tuple[float, str]:
+    """A key that sorts numerals by their value, and before other text."""
+    value = bare_number(cell, ".")
+    return math.inf if math.isnan(value) else value, str(cell)
+
+
+def hours(cell: Cell) -> float:
+    """The length of a duration such as 26:30:00, or NaN."""
+    for pattern in _DURATIONS:
+        if found := pattern.fullmatch(key(cell)):
+            days, whole, minutes, seconds = (
+                float((found[name] or "0").replace(",", "."))
+                for name in ("days", "hours", "minutes", "seconds")
+            )
+            return (24 * days + whole + minutes / 60 + seconds / 3600) * (
+                -1 if found["sign"] else 1
+            )
+    return math.nan
+
+
+def labelled_point(cell: Cell) -> float:
+    """The number of a cell such as "Very easy - 5", or NaN."""
+    text = key(cell).replace("\N{MINUS SIGN}", "-")
+    found = next(filter(None, (pattern.fullmatch(text) for pattern in _LABELLED_POINTS)), None)
+    return float(found["point"]) if found else math.nan
 
 
 def open_end(cell: Cell) -> tuple[float, int]:

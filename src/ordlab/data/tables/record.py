@@ -20,6 +20,7 @@ class ColumnRecord:
     label: str = ""
     missing: list[str] = field(default_factory=list)  # besides blank, NA and the like
     missing_ranges: list[tuple[float, float]] = field(default_factory=list)
+    is_carried: bool = False  # the value stands on one row of a subject, and holds for all
 
     mark: str | None = None  # the decimal mark, if training showed it
     had_doubtful: bool = False  # whether training had numbers, such as 8.500, that depend on it
@@ -27,6 +28,7 @@ class ColumnRecord:
     bounds: tuple[float, float] | None = None  # of all values, rounded outwards
     unit: str = ""
     has_open_ends: bool = False  # "65 or over" is 65
+    has_labelled_points: bool = False  # "Very easy - 5" is 5
     is_lenient: bool = False  # text counts as missing
 
     levels: list[str] = field(default_factory=list)

@@ -2,6 +2,8 @@
 
 import datetime
 import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
@@ -30,75 +32,128 @@ _CLOCK = (
     r"(?P<hour>\d\d?):(?P<minute>\d\d)(?::(?P<second>\d\d(?:[.,]\d+)?))? ?(?P<half>[ap]m)?"
     r" ?(?:z|utc|gmt|(?P<zone>[-+]\d\d):?(?P<zone_minute>\d\d)?)?"
 )
+_YEAR = r"(?P<year>(?:19|20)\d\d)"
+_SHORT_YEAR = r"(?P<year>\d\d)"
+_ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
+_D, _M, _W = (rf"(?P<{name}>\d\d?)" for name in ("day", "month", "week"))
+_DD, _MM = r"(?P<day>\d\d)", r"(?P<month>\d\d)"
+
+# What can be read in only one way. A column may mix these with each other and with one of `_FORMS`.
 _DAYS = (
-    r"(?P<year>\d{4})[-/.](?P<month>\d\d?)[-/.](?P<day>\d\d?)",
-    r"(?P<first>\d\d?)(?P<gap>[-/.]) ?(?P<next>\d\d?)[-/.] ?(?P<year>\d{4}|\d\d)",
-    r"(?P<year>(?:19|20)\d\d)[-/m](?P<month>0\d|1[0-2])",
-    r"(?P<month>[01]?\d)/(?P<year>(?:19|20)\d\d)",
-    rf"{_WEEKDAY}(?P<day>\d\d?){_ORDINAL}[-/ ]?{_MONTH}[-/, ]*(?P<year>\d{{4}}|\d\d)",
-    rf"{_WEEKDAY}{_MONTH} (?P<day>\d\d?){_ORDINAL},? (?P<year>\d{{4}})",
-    rf"{_MONTH}[- ]?(?P<year>\d{{4}}|\d\d)",
+    rf"(?P<year>\d{{4}})[-/.]{_M}[-/.]{_D}",
+    rf"{_WEEKDAY}{_D}{_ORDINAL}[-/ ]?{_MONTH}[-/, ]*{_ANY_YEAR}",
+    rf"{_WEEKDAY}{_MONTH} {_D}{_ORDINAL},? (?P<year>\d{{4}})",
+    rf"{_MONTH}[- ]?{_ANY_YEAR}",
+    rf"{_YEAR}[- ]{_MONTH}(?:[- ]{_D})?",
+    rf"{_YEAR}m{_M}",
 )
 _PERIODS = (
     r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
     r"q(?P<quarter>[1-4])[-/ ]?(?P<year>\d{4})",
-    r"(?P<year>\d{4})-?w(?P<week>\d\d?)",
-    r"(?P<year>\d{4})[-/](?:[1-9]\d|\d{4})",  # a season, such as 2023/24
+    rf"(?P<year>\d{{4}})[- ]?w{_W}",
 )
-_DATES = [re.compile(rf"{day}(?:[t ,]+{_CLOCK})?") for day in _DAYS]
-_MOMENTS = _DATES + [re.compile(period) for period in _PERIODS]
-_TIME_OF_DAY = re.compile(_CLOCK)
 
+# The forms of which a column has one, by what comes first in them. Of those that sort a column
+# alike, the earliest is taken.
+_FORMS = (
+    ("day-first", rf"{_D}[-/.] ?{_M}[-/.] ?{_ANY_YEAR}"),
+    ("month-first", rf"{_M}[-/] ?{_D}[-/] ?{_ANY_YEAR}"),
+    ("year-first", rf"{_SHORT_YEAR}[-/.]{_MM}[-/.]{_DD}"),
+    ("day-first", rf"{_D}{_MM}{_YEAR}"),
+    ("month-first", rf"{_M}{_DD}{_YEAR}"),
+    ("year-first", rf"{_YEAR}{_MM}{_DD}"),
+    ("year-first", rf"{_YEAR}[-/]{_M}"),
+    ("year-first", rf"{_YEAR}[.,]?{_MM}"),
+    ("year-first", rf"{_YEAR}[.,]?(?P<month>[1-9]\d?)"),
+    ("month-first", rf"{_M}[-/., ]?{_YEAR}"),
+    ("month-first", rf"{_M}[.,](?P<year>(?:19|20)\d\d?)"),  # as a number, 3.2020 loses its zero
+    ("year-first", r"(?P<year>\d{4})[-/](?P<end>\d\d|\d{4})"),  # a season, such as 2023/24
+    ("year-first", rf"{_YEAR}[-/]{_W}"),
+    ("week-first", rf"{_W}[-/.]{_YEAR}"),
+    ("month-first", rf"{_M}[-/]{_SHORT_YEAR}"),
+    ("year-first", rf"{_SHORT_YEAR}[-/]{_MM}"),
+)
+# These count only where none of those fits, and then compete with reading plain numbers.
+_RARE_FORMS = (
+    ("month-first", rf"{_M}\.{_D}\.{_ANY_YEAR}"),
+    ("day-first", rf"{_D}{_MM}{_SHORT_YEAR}"),
+    ("month-first", rf"{_M}{_DD}{_SHORT_YEAR}"),
+    ("year-first", rf"{_SHORT_YEAR}{_MM}{_DD}"),
+    ("month-first", rf"{_MM}[.,]{_SHORT_YEAR}"),
+    ("year-first", rf"{_YEAR}[.,](?P<week>[1-9]\d?)"),
+)
+
+
+def _timed(day: str) -> re.Pattern[str]:
+    return re.compile(rf"{day}(?:[t ,]+{_CLOCK})?")
+
+
+_PLAIN = [*map(_timed, _DAYS), *map(re.compile, _PERIODS)]
+_LOOKS = [
+    *_PLAIN[: len(_DAYS)],
+    _timed(rf"\d\d?[-/.] ?\d\d?[-/.] ?{_ANY_YEAR}"),
+    re.compile(r"(?:19|20)\d\d[-/](?:0\d|1[0-2])|[01]?\d[-/](?:19|20)\d\d"),
+    re.compile(_CLOCK),
+]
 _DIGIT = re.compile(r"\d")
-
 _EPOCH = datetime.date(1970, 1, 1)
+
+
+class Reading(NamedTuple):
+    name: str  # "" if every cell can be read in only one way
+    days: Floats  # since 1970; NaN from the first cell on that does not fit
+    is_fallback: bool = False
 
 
 def looks_like_date(cell: Cell) -> bool:
     text = key(cell)
-    return _DIGIT.search(text) is not None and any(
-        pattern.fullmatch(text) for pattern in (*_DATES, _TIME_OF_DAY)
-    )
+    return _DIGIT.search(text) is not None and any(pattern.fullmatch(text) for pattern in _LOOKS)
 
 
-def read_days(cells: list[Cell]) -> tuple[Floats, Floats]:
-    """Days since 1970, or NaN: if 01/02/2024 has its day first, and if it has its month first."""
-    parts = [_parts(key(cell)) for cell in cells]
-    day_first = np.array([_days(part, True) for part in parts], dtype=float)
-    month_first = np.array([_days(part, False) for part in parts], dtype=float)
-    return day_first, month_first
+def readings(cells: Sequence[Cell]) -> Iterator[Reading]:
+    """The cells as dates, in each form that a column may have."""
+    texts = list(map(key, cells))
+    plain = np.full(len(texts), np.nan)
+    for at, text in enumerate(texts):
+        if not text.isdecimal():
+            plain[at] = _days(next(filter(None, (each.fullmatch(text) for each in _PLAIN)), None))
+    yield Reading("", plain)
+    if not len(others := np.flatnonzero(np.isnan(plain))):
+        return
+    for name, form in _FORMS + _RARE_FORMS:
+        days, pattern = plain.copy(), _timed(form)
+        for at in others:
+            days[at] = _days(pattern.fullmatch(texts[at]))
+            if np.isnan(days[at]):
+                break
+        yield Reading(name, days, (name, form) in _RARE_FORMS)
 
 
-def _parts(text: str) -> dict[str, str]:
-    found = next(filter(None, (pattern.fullmatch(text) for pattern in _MOMENTS)), None)
-    return {name: part for name, part in found.groupdict().items() if part} if found else {}
-
-
-def _days(parts: dict[str, str], day_first: bool) -> float:
-    if not parts or (parts.get("gap") == "." and not day_first):  # nobody writes 12.31.2024
+def _days(found: re.Match[str] | None) -> float:
+    if found is None:
         return np.nan
+    parts = {name: part for name, part in found.groupdict().items() if part}
     try:
-        return (_date(parts, day_first) - _EPOCH).days + _hours(parts) / 24
-    except ValueError:
+        return (_date(parts) - _EPOCH).days + _hours(parts) / 24
+    except (ValueError, OverflowError):
         return np.nan
 
 
-def _date(parts: dict[str, str], day_first: bool) -> datetime.date:
-    year = int(parts["year"])
+def _date(parts: dict[str, str]) -> datetime.date:
+    year = int(parts["year"].ljust(4, "0"))
     if len(parts["year"]) == 2:
-        year += 2000 if year < 69 else 1900
+        year = int(parts["year"]) + (2000 if int(parts["year"]) < 69 else 1900)
+    if "end" in parts and not 0 < (int(parts["end"]) - year) % 10 ** len(parts["end"]) <= 20:
+        raise ValueError("no span of years")
     if "week" in parts:
-        return datetime.date.fromisocalendar(year, int(parts["week"]), 1)
-    day = int(parts.get("day", 1))
-    if "first" in parts:
-        day, month = (int(parts["first"]), int(parts["next"]))[:: 1 if day_first else -1]
-    elif "quarter" in parts:
+        if (week := int(parts["week"])) > 53:
+            raise ValueError("no week")
+        return datetime.date.fromisocalendar(year, 1, 1) + datetime.timedelta(weeks=week - 1)
+    if "quarter" in parts:
         month = 3 * int(parts["quarter"]) - 2
-    elif "name" in parts:
-        month = _MONTH_NUMBERS[parts["name"]]
     else:
-        month = int(parts.get("month", 1))
-    return datetime.date(year, month, day)
+        month = _MONTH_NUMBERS[parts["name"]] if "name" in parts else int(parts.get("month", 1))
+    return datetime.date(year, month, int(parts.get("day", 1)))
 
 
 def _hours(parts: dict[str, str]) -> float:

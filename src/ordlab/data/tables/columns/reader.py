@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from ordlab.data.tables import limits
-from ordlab.data.tables.cells import Cell, counted, listing, quote, tidy
+from ordlab.data.tables.cells import Cell, counted, listing, quote, shortened, tidy
 from ordlab.data.tables.columns.header import Layout, find_layout, numbered_layout
 from ordlab.data.tables.columns.table import Header, Table
 from ordlab.data.tables.formats.grid import (
@@ -32,6 +32,7 @@ from ordlab.messages import Message, note, option, warning
 from ordlab.options.table import TableOptions, declarations
 
 CHUNK_CELLS = 200_000
+LINES_LOOKED_AHEAD = 100_000
 
 _COMMENT = re.compile(r"^[*#]|: |( \S+){3}")
 _TOTAL = re.compile(r"(grand |sub)?totals?:?|sum(me|a)?:?|gesamt:?|totaa?le?:?", re.IGNORECASE)
@@ -236,7 +237,7 @@ class Reader:
             if not self._layout.is_cut:
                 raise InputError(
                     f"{lengths} A value that holds the separator needs quotes around it. Correct "
-                    f"the line, leave it out with {option('skip_lines', [line])}, or check "
+                    f"the line, leave it out with {self._skipping(line)}, or check "
                     f"{option('separator')} and {option('header_line')}."
                 )
             self._leave_out(line, cells, len(names))
@@ -244,15 +245,28 @@ class Reader:
             raise InputError(
                 f"{lengths} If column {quote(names[len(cells)])} and those after it are just "
                 f"blank, give {option('pad_rows', True)}. Or leave the line out with "
-                f"{option('skip_lines', [line])}."
+                f"{self._skipping(line)}."
             )
         return line, padded(cells, len(names))
+
+    def _skipping(self, first: int) -> str:
+        """The option that skips this line, and the later ones that do not fit either."""
+        width = len(self.header.names)
+        later = [
+            line
+            for line, cells in islice(self._body, LINES_LOOKED_AHEAD)
+            if not is_empty(cells[width:]) or (1 < len(cells) < self._n_named and not self._may_pad)
+        ]
+        if len(later) > 30:  # then skipping is no remedy
+            return f"{option('skip_lines', [first])} ({len(later):,} later lines do not fit either)"
+        others = " (the later ones do not fit either)" if later else ""
+        return option("skip_lines", [*sorted(self._skipped), first, *later]) + others
 
     def _leave_out(self, line: int, cells: Sequence[Cell], start: int) -> None:
         letters = self._grid.letters
         for at in filled(cells[start:]):
             cell = f"cell {letters[start + at]}{line}" if letters else f"line {line}"
-            place = f"{cell} ({quote(cells[start + at])})"
+            place = f"{cell} ({quote(shortened(cells[start + at]))})"
             self._omit("Left out, to the right of the table", line, place)
 
 

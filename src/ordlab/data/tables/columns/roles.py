@@ -6,6 +6,7 @@ from collections.abc import Collection, Mapping, Sequence
 
 from ordlab.data.tables.cells import Cell, key, quote, tidy
 from ordlab.data.tables.columns.table import Table
+from ordlab.data.tables.problems import Problems
 from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.options.table import TableOptions, with_role
@@ -20,16 +21,21 @@ def roles_of(table: Table, options: TableOptions) -> dict[int, str]:
     given, design = options.given(), with_role("design")
     named = [(role, given[role]) for role in design if role in given]
     named += [(role, name) for role in with_role("reading") for name in given.get(role, ())]
+    chosen, problems = set(), Problems()
     for role, name in named:
-        asked = option(role)
-        for at in [header.find_one(name, asked)] if role in design else header.find(name, asked):
-            if roles.setdefault(at, role) != role:
-                raise InputError(
-                    f"Column {quote(name)} is named in both {option(roles[at])} and {option(role)}."
-                )
+        with problems.gathered():
+            by = option(role)
+            for at in [header.find_one(name, by)] if role in design else header.find(name, by):
+                if roles.setdefault(at, role) != role:
+                    raise InputError(
+                        f"Column {quote(name)} is named in both {option(roles[at])} and {by}."
+                    )
+    for name in options.columns or ():
+        with problems.gathered():
+            chosen.update(header.find(name, option("columns")))
+    problems.raise_all()
     if options.columns is None:
         return roles
-    chosen = {at for name in options.columns for at in header.find(name, option("columns"))}
     others = (at for at in range(len(header.names)) if roles.get(at) not in design)
     return roles | {at: UNCHOSEN for at in others if at not in chosen}
 

@@ -4,7 +4,7 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -16,6 +16,7 @@ from ordlab.data.tables.cells import (
     key,
     listing,
     quote,
+    shortened,
     suggestion,
     tidy,
     to_cell,
@@ -35,6 +36,7 @@ class RawColumn:
     codes: Ints  # for each row, its position in `distinct`
     lines: Ints
     line_word: str
+    holds: Literal["codes", "labels"] | None = None  # if it is known which of a model's they are
 
     @cached_property
     def counts(self) -> Ints:
@@ -51,23 +53,28 @@ class RawColumn:
 
     @property
     def labelled(self) -> list[Cell]:
-        """The distinct cells, with each code that has a value label replaced by it."""
-        return [self.heading.value_labels.get(cell, cell) for cell in self.distinct]
+        """The distinct cells as their program shows them: by their value labels, or as dates."""
+        labels, as_date = self.heading.value_labels, self.heading.as_date
+        return [labels.get(cell) or (as_date(cell) if as_date else cell) for cell in self.distinct]
 
     def among(self, keys: frozenset[str]) -> Array:
-        """Which of the distinct cells are a spelling of one of `keys`, or have one as a label."""
+        """Which of the distinct cells are a spelling of one of `keys`, or have one as a label.
+
+        A key that is one of the labelled codes means that code, even if it is another's label.
+        """
         if not keys:
             return np.zeros(len(self.distinct), dtype=bool)
         found = [word in keys for word in self.keys]
         if labels := self.heading.value_labels:
-            named = {code for code, label in labels.items() if key(label) in keys}
+            others = keys - set(map(key, labels))
+            named = {code for code, label in labels.items() if key(label) in others}
             found = [hit or cell in named for hit, cell in zip(found, self.distinct, strict=True)]
         return np.array(found, dtype=bool)
 
     def first(self, flagged: Array, among_rows: Array | bool = True) -> str:
         """Where the first of the flagged distinct cells is, as the start of a sentence."""
         row = int(np.argmax(flagged[self.codes] & among_rows))
-        cell = quote(self.distinct[self.codes[row]])
+        cell = quote(shortened(self.distinct[self.codes[row]]))
         return f"{self.line_word} {self.lines[row]}, column {quote(self.name)}: {cell}"
 
     def start(self, n_rows: int) -> Self:
@@ -153,7 +160,7 @@ class Table:
     def from_frame(cls, frame: pd.DataFrame) -> Self:
         if not isinstance(frame, pd.DataFrame):
             raise InputError(f"Expected a pandas DataFrame, got {type(frame).__name__}.")
-        headings = [_frame_heading(name, dtype) for name, dtype in frame.dtypes.items()]
+        headings = [_frame_heading(name, values) for name, values in frame.items()]
         cells = np.frompyfunc(to_cell, 1, 1)(frame.astype(object).to_numpy())
         return cls(Header(headings), cells, np.arange(len(frame)), ".", "Row", is_frame=True)
 
@@ -192,8 +199,12 @@ def numbered(names: list[str]) -> list[str]:
     return distinct
 
 
-def _frame_heading(name: Any, dtype: Any) -> Heading:
-    if not isinstance(dtype, pd.CategoricalDtype):
-        return Heading(tidy(str(name)))
+def _frame_heading(name: Any, values: pd.Series) -> Heading:
+    if not isinstance(dtype := values.dtype, pd.CategoricalDtype):
+        # pandas makes text of any numbers with a "?" among them. Only bare digits were meant so.
+        is_text = pd.api.types.infer_dtype(values) == "string" and all(
+            cell.isdecimal() for cell in values.dropna().unique()
+        )
+        return Heading(tidy(str(name)), kind="text" if is_text else None)
     levels = [tidy(to_cell(level)) for level in dtype.categories]
     return Heading(tidy(str(name)), kind="categories", levels=levels, is_ordered=dtype.ordered)

@@ -58,7 +58,9 @@ def _heading(number: int, statement: str) -> Heading:
     if kind.startswith("{"):
         levels = [tidy(_unquote(value)) for value in _split(kind.strip("{}"))]
         return Heading(name, kind="categories", levels=levels, is_verbatim=True)
-    return Heading(name, kind="dates" if kind.lower().startswith("date") else None)
+    if kind.lower().startswith("date"):
+        return Heading(name, kind="dates")
+    return Heading(name, kind="text" if kind.lower() == "string" else None)
 
 
 def _records(rows: Statements, zeros: list[str], weights: dict[int, Cell]) -> Iterator[Record]:

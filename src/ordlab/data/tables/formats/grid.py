@@ -1,6 +1,6 @@
 """What each file format hands on: numbered records of cells, and what it declares about them."""
 
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import islice
 from typing import Literal
@@ -24,12 +24,15 @@ class Heading:
     name: str  # "" for a column without one
     label: str = ""
     aliases: tuple[str, ...] = ()  # further names that an option may call it by
-    kind: Literal["categories", "dates"] | None = None
-    levels: Sequence[str] = ()
+    kind: Literal["categories", "dates", "text"] | None = None
+    levels: Sequence[str] = ()  # none for ordered categories whose order the file has lost
     is_ordered: bool = False
     is_verbatim: bool = False  # letter case counts, and a level such as NA is a value
     value_labels: dict[Cell, str] = field(default_factory=dict)  # the cells hold the codes
     missing_ranges: Sequence[tuple[float, float]] = ()
+    is_nominal: bool = False  # as SPSS also calls any few numbers by default
+    is_weight: bool = False
+    as_date: Callable[[Cell], Cell] | None = None  # for cells that count days or seconds
 
 
 @dataclass

@@ -1,7 +1,9 @@
-"""Parquet, with the order of its ordered categories."""
+"""Parquet, with its types and the order of its ordered categories."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
+from graphlib import CycleError, TopologicalSorter
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import Any
 
@@ -23,20 +25,52 @@ def open_parquet(path: Path) -> Iterator[Grid]:
         with explaining_damage(damaged):
             file = ParquetFile(source)
             check_width(file.metadata.num_columns)
-            first = next(file.iter_batches(1, use_threads=False), None)
-            headings = [_heading(field, first, at) for at, field in enumerate(file.schema_arrow)]
+            categorical = _categorical(file.schema_arrow)
+            headings = [_heading(file, field, categorical) for field in file.schema_arrow]
         records = _records(file, damaged)
         n_rows = file.metadata.num_rows
         yield Grid(records, ["Parquet"], headings, decimal=".", n_records=n_rows, line_word="Row")
 
 
-def _heading(field: Any, first: Any, position: int) -> Heading:
+def _categorical(schema: Any) -> dict[str, bool]:
+    """Whether each categorical column is ordered. For numbers, only pandas' metadata tells."""
+    by_pandas = {
+        column.get("field_name"): bool(column["metadata"].get("ordered"))
+        for column in (schema.pandas_metadata or {}).get("columns", ())
+        if column.get("pandas_type") == "categorical"
+    }
+    coded = (field for field in schema if pa.types.is_dictionary(field.type))
+    return by_pandas | {field.name: field.type.ordered for field in coded}
+
+
+def _heading(file: ParquetFile, field: Any, categorical: dict[str, bool]) -> Heading:
     name = "" if field.name.startswith("__index_level_") else tidy(field.name)
-    if pa.types.is_dictionary(field.type) and first is not None:
-        levels = [tidy(cell) for cell in _cells(first.column(position).dictionary)]
-        return Heading(name, kind="categories", levels=levels, is_ordered=field.type.ordered)
-    is_date = pa.types.is_temporal(field.type) and not pa.types.is_duration(field.type)
-    return Heading(name, kind="dates" if is_date else None)
+    if field.name in categorical:
+        levels = _levels(file, field.name) if pa.types.is_dictionary(field.type) else []
+        return Heading(name, kind="categories", levels=levels, is_ordered=categorical[field.name])
+    if pa.types.is_temporal(field.type) and not pa.types.is_duration(field.type):
+        return Heading(name, kind="dates")
+    is_text = any(word in str(field.type).split("<")[0] for word in ("string", "binary"))
+    return Heading(name, kind="text" if is_text else None)
+
+
+def _levels(file: ParquetFile, name: str) -> list[str]:
+    """The one order that the row groups' dictionaries allow, or else none."""
+    position = [column.path for column in file.schema].index(name)
+    lower: dict[str, set[str]] = {}
+    for group in range(file.num_row_groups):
+        for first in islice(file.iter_batches(1, [group], [name], use_threads=False), 1):
+            # Without this page, the library makes up a dictionary in the order of the rows.
+            if not file.metadata.row_group(group).column(position).has_dictionary_page:
+                return []
+            levels = list(dict.fromkeys(map(tidy, _cells(first.column(0).dictionary))))
+            for at, level in enumerate(levels):
+                lower.setdefault(level, set()).update(levels[max(at - 1, 0) : at])
+    try:
+        levels = list(TopologicalSorter(lower).static_order())
+    except CycleError:
+        return []
+    return levels if all(low in lower[high] for low, high in pairwise(levels)) else []
 
 
 def _records(file: ParquetFile, damaged: str) -> Iterator[Record]:

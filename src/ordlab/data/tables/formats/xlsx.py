@@ -7,6 +7,7 @@ corner would end the process. It also cannot tell a blank from a formula without
 import io
 import re
 import zipfile
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -20,6 +21,11 @@ BLOCK = 2**22
 # A rectangle may have this many blank cells, besides three for each filled one.
 SPARE_CELLS = 1_000_000
 
+# A column of formulas holds placeholders, though its heading or its total has a result, if it has
+# this many zeros for each other result.
+ZEROS_PER_RESULT = 10
+
+_CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _TAG = rb"(?:\w+:)?"
 _CELL = re.compile(rb"""<%bc\s(?:[^>]*?\s)?r=["']([A-Z]{1,3})(\d{1,9})["'][^>]*(?<!/)>""" % _TAG)
 _FORMULA = re.compile(
@@ -36,18 +42,23 @@ Copy = tuple[io.BytesIO, list[int], list[str]]
 def rewritten_sheet(path: Path, title: str, limited: bool) -> Copy | None:
     """Check the limits. Return a copy if the library cannot load the sheet as it is."""
     with zipfile.ZipFile(path) as archive:
-        book = next((name for name in archive.namelist() if name.endswith("workbook.xml")), None)
+        book = next((name for name in _parts(archive) if name.endswith("workbook.xml")), None)
         if book is None:  # an ods file
             return None
         part = _part_of(archive, book, title)
         n_cells, letters, last_line, results = _survey(archive, part, limited)
-        # Some programs store 0 for every formula, and ask the spreadsheet to calculate on opening.
-        are_zeros_false = results == {b"0"} and b"fullCalcOnLoad" in archive.read(book)
+        # Some programs store 0 for a formula, and ask the spreadsheet to calculate on opening.
+        is_pending = _CALCULATE_ON_LOAD.search(archive.read(_parts(archive)[book]))
+        false_zeros = {
+            column
+            for column, tally in results.items()
+            if is_pending and tally[b"0"] >= max(ZEROS_PER_RESULT * tally[b"other"], 1)
+        }
         area = last_line * max(map(_column_number, letters), default=0)
         is_scattered = area > 4 * n_cells + SPARE_CELLS
-        if not (is_scattered or are_zeros_false or b"" in results):
+        if not (is_scattered or false_zeros or any(tally[b""] for tally in results.values())):
             return None
-        sheet = _FORMULA.sub(lambda cell: _marked(cell, are_zeros_false), archive.read(part))
+        sheet = _FORMULA.sub(lambda cell: _marked(cell, false_zeros), archive.read(part))
         if not is_scattered:
             return _repacked(archive, part, sheet), [], []
         lines = sorted({int(cell[2]) for cell in _CELL.finditer(sheet)})
@@ -67,15 +78,25 @@ def _column_number(letters: bytes) -> int:
     return sum((letter - ord("@")) * 26**place for place, letter in enumerate(letters[::-1]))
 
 
+def _parts(archive: zipfile.ZipFile) -> dict[str, str]:
+    """The name of each member of the archive, by its `_path`."""
+    return {_path(name): name for name in archive.namelist()}
+
+
+def _path(name: str) -> str:
+    """As spreadsheets compare names: in any letter case, and with either slash."""
+    return name.replace("\\", "/").lower()
+
+
 def _part_of(archive: zipfile.ZipFile, book: str, title: str) -> str:
-    sheets = ElementTree.fromstring(archive.read(book)).iterfind(".//{*}sheet")
+    parts = _parts(archive)
+    sheets = ElementTree.fromstring(archive.read(parts[book])).iterfind(".//{*}sheet")
     sheet = {sheet.get("name"): sheet for sheet in sheets}[title]
     (link,) = (value for name, value in sheet.items() if name.endswith("}id"))
     folder = book.removesuffix("workbook.xml")
-    links = ElementTree.fromstring(archive.read(f"{folder}_rels/workbook.xml.rels"))
-    target = {found.get("Id"): found.attrib["Target"] for found in links}[link]
-    part = target[1:] if target.startswith("/") else folder + target
-    return {name.lower(): name for name in archive.namelist()}[part.lower()]
+    links = ElementTree.fromstring(archive.read(parts[f"{folder}_rels/workbook.xml.rels"]))
+    target = {found.get("Id"): _path(found.attrib["Target"]) for found in links}[link]
+    return parts[target[1:] if target.startswith("/") else folder + target]
 
 
 def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
@@ -92,10 +113,10 @@ def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
 
 def _survey(
     archive: zipfile.ZipFile, part: str, limited: bool
-) -> tuple[int, set[bytes], int, set[bytes]]:
-    """The number of cells, the columns in use, the last line, and each `_result` that occurs."""
+) -> tuple[int, set[bytes], int, dict[bytes, Counter[bytes]]]:
+    """The number of cells, the columns in use, the last line, and each column's `_result`s."""
     letters: set[bytes] = set()
-    results: set[bytes] = set()
+    results: dict[bytes, Counter[bytes]] = defaultdict(Counter)
     n_rows = n_cells = last_line = 0
     for block in _blocks(archive, part):
         n_rows += block.count(b"</row>") + block.count(b":row>")
@@ -107,7 +128,8 @@ def _survey(
             letters.update(letter for letter, _ in cells)
             last_line = max(last_line, *map(int, {line for _, line in cells}))
         if b"f>" in block or b"<f " in block:
-            results.update(map(_result, _FORMULA.finditer(block)))
+            for formula in _FORMULA.finditer(block):
+                results[_column_of(formula)][_result(formula)] += 1
     return n_cells, letters, last_line, results
 
 
@@ -117,8 +139,13 @@ def _result(formula: re.Match[bytes]) -> bytes:
     return value if value in (b"", b"0") and not is_text else b"other"
 
 
-def _marked(formula: re.Match[bytes], are_zeros_false: bool) -> bytes:
-    if _result(formula) != (b"0" if are_zeros_false else b""):
+def _column_of(formula: re.Match[bytes]) -> bytes:
+    return cell[1] if (cell := _CELL.match(formula[1])) else b""
+
+
+def _marked(formula: re.Match[bytes], false_zeros: set[bytes]) -> bytes:
+    result = _result(formula)
+    if result and (result != b"0" or _column_of(formula) not in false_zeros):
         return formula[0]
     start = re.sub(rb"""\st=["']\w+["']""", b"", formula[1])[:-1]
     tag, text = formula[2], UNCALCULATED.encode()
@@ -141,8 +168,8 @@ def _repacked(archive: zipfile.ZipFile, part: str, sheet: bytes) -> io.BytesIO:
     content = io.BytesIO()
     with zipfile.ZipFile(content, "w") as copy:
         copy.writestr(part, sheet)
-        for name in archive.namelist():
-            if name != part and name.endswith((".xml", ".rels")) and "/worksheets/" not in name:
+        for path, name in _parts(archive).items():
+            if name != part and path.endswith((".xml", ".rels")) and "/worksheets/" not in path:
                 copy.writestr(name, archive.read(name))
     content.seek(0)
     return content

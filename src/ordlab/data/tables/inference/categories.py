@@ -8,11 +8,13 @@ import numpy as np
 
 from ordlab.data.tables.cells import MISSING, Cell, counted, key, listing, match, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.inference.known_scales import is_no_answer, known_order
+from ordlab.data.tables.inference.known_scales import known_order
+from ordlab.data.tables.inference.non_answers import is_no_answer
+from ordlab.data.tables.numerals import by_value
 from ordlab.data.tables.record import NOT_TICKED, ColumnRecord
 from ordlab.data.tables.values.convert import missing_cells, stated_missing
 from ordlab.data.tables.values.multi_select import split_options
-from ordlab.messages import Message, note, option
+from ordlab.messages import Message, note, option, warning
 
 # How else a later table may say that a checkbox was left blank, or was checked.
 NO = ("0", "no", "n", "false", "unchecked", "not selected", NOT_TICKED)
@@ -51,11 +53,21 @@ def with_levels(record: ColumnRecord, column: RawColumn, levels: Sequence[str]) 
     labels = column.heading.value_labels
     places = match(labels.values(), levels)
     aliases = {key(code): levels[at] for code, at in zip(labels, places, strict=True) if at >= 0}
+    # A spreadsheet that opens a later table strips the zeros from 01 and 02.
+    bare = {level.lstrip("0") or "0": level for level in levels if level.isdecimal()}
+    if not labels and len(bare) == len(levels):
+        aliases = {code: level for code, level in bare.items() if code != level}
     return replace(record, kind="categories", levels=list(levels), aliases=aliases)
 
 
 def ordered(record: ColumnRecord, column: RawColumn, order: Sequence[Cell]) -> ColumnRecord:
-    return replace(with_levels(record, column, [tidy(level) for level in order]), is_ordered=True)
+    """If `order` names codes, some of which are also labels, the levels are their labels."""
+    levels = [tidy(level) for level in order]
+    labels = {key(code): label for code, label in column.heading.value_labels.items()}
+    words = set(map(key, levels))
+    if len(words & labels.keys()) > len(words & set(map(key, labels.values()))) > 0:
+        levels = [labels.get(key(level), level) for level in levels]
+    return replace(with_levels(record, column, levels), is_ordered=True)
 
 
 def labelled_scale(column: RawColumn, record: ColumnRecord) -> list[str]:
@@ -73,7 +85,7 @@ def labelled_scale(column: RawColumn, record: ColumnRecord) -> list[str]:
         if not isinstance(code, str) and low <= code <= high and not is_no_answer(label)
         if not {key(code), key(label)} & set(record.missing)
     }
-    return [labels.get(code, tidy(code)) for code in sorted(used | unused)]
+    return [labels.get(code, tidy(code)) for code in sorted(used | unused, key=by_value)]
 
 
 def with_known_order(record: ColumnRecord, column: RawColumn) -> tuple[ColumnRecord, list[Message]]:
@@ -83,14 +95,28 @@ def with_known_order(record: ColumnRecord, column: RawColumn) -> tuple[ColumnRec
     if (found := known_order(answers)) is None:
         return record, []
     if others := [level for level in record.levels if level not in answers]:
-        text = f"Column {quote(name)} would be an ordered scale without {listing(others)}."
-        advice = f"To read that as missing, give {option('missing', {name: others})}."
-        return record, [note(text, advice, kind="nearly a scale", column=name)]
+        return record, [nearly_a_scale(name, others)]
     levels, synonyms = found
     record = replace(record, levels=levels, is_ordered=True, aliases=synonyms | record.aliases)
     text = f"Column {quote(name)} is put in the order {' < '.join(levels)}."
     advice = f"If it has no order, give {option('categorical', [name])}."
     return record, [note(text, advice, kind="known order", column=name)]
+
+
+def nearly_a_scale(name: str, non_answers: list[str]) -> Message:
+    text = f"Column {quote(name)} would be an ordered scale without {listing(non_answers)}."
+    advice = f"To read that as missing, give {option('missing', {name: non_answers})}."
+    return note(text, advice, kind="nearly a scale", column=name)
+
+
+def lost_order(name: str, levels: list[str], remedy: str) -> Message:
+    return warning(
+        f"The file says that column {quote(name)} is ordered, but has not kept the order. It is "
+        f"taken to be {' < '.join(levels)}.",
+        f"If it is the reverse, give {remedy}.",
+        kind="lost order",
+        column=name,
+    )
 
 
 def checkbox(record: ColumnRecord, value: str) -> ColumnRecord:

@@ -12,8 +12,11 @@ from ordlab.data.tables.cells import MISSING, Cell, key, listing, quote, suggest
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference import categories, quantities
 from ordlab.data.tables.inference.known_scales import known_order
+from ordlab.data.tables.inference.non_answers import is_no_answer
+from ordlab.data.tables.numerals import bare_number, labelled_point
 from ordlab.data.tables.record import ColumnRecord
-from ordlab.data.tables.values.convert import missing_cells, numbers_of, positions_among_levels
+from ordlab.data.tables.values.convert import missing_cells, numbers_of
+from ordlab.data.tables.values.levels import positions_among_levels
 from ordlab.data.tables.values.numbers import DecimalMarks
 from ordlab.errors import InputError
 from ordlab.messages import option
@@ -40,7 +43,11 @@ def target_record(
         missing = set(record.missing)
         return _by_order(column, record, [at for at in heading.levels if key(at) not in missing])
     if not n_bins and heading.value_labels and len(column.distinct) <= MOST_NUMERIC_GRADES + 5:
+        is_text = np.isnan([bare_number(cell, ".") for cell in column.distinct])
+        if (is_text := is_text & ~missing_cells(record, column)).any():  # L, M, H have no order
+            raise InputError(_text_advice(column, record, is_text, None))
         return _by_order(column, record, categories.labelled_scale(column, record))
+    record = quantities.with_notation(record, column, is_asked=bool(n_bins))
     return _by_value(column, record, n_bins, marks, weights)
 
 
@@ -99,7 +106,7 @@ def _by_value(
 ) -> ColumnRecord:
     numbers = numbers_of(record, column, marks.of(column))
     is_text = numbers.is_text
-    if n_bins is None and len(column.distinct) <= limits.GRADES:
+    if n_bins is None and len(column.distinct) <= limits.GRADES and not record.has_labelled_points:
         # As a measurement "None" is missing and "2-" is negative, but as grades they are words.
         is_plain = np.array([bool(_PLAIN.fullmatch(word)) for word in column.keys])
         is_text = is_text | ~(is_plain | column.among(MISSING | set(record.missing)))
@@ -155,15 +162,29 @@ def _text_advice(
         f"The values found are {listing(found, limits.GRADES)}. List them in {option('order')}, "
         "lowest first."
     )
-    known = known_order(found)
-    likely = [level for level in (known[0] if known else column.heading.levels) if level in found]
-    if len(likely) == len(found):
-        advice += f" Is it {option('order', likely)}?"
+    advice += _likely_order(column, found)
     if column.counts[is_text].sum() >= len(column.codes) / 2:
         limits.check_limit(len(found), limits.GRADES, what, f"Check {option('target')}.")
         return f"The {what} are text, which has no order. {advice}"
     advice = f" Or is it a grade? {advice}" if len(found) <= limits.GRADES else ""
     return f"{problem}. Correct it, or name it in {option('missing')}.{advice}"
+
+
+def _likely_order(column: RawColumn, found: list[str]) -> str:
+    """A question to append, if the wording or the file suggests an order."""
+    answers = [level for level in found if not is_no_answer(level)]
+    points = {level: labelled_point(level) for level in answers}
+    order = list(column.heading.levels)
+    if known := known_order(answers):
+        order = known[0]
+    elif len(set(points.values())) == len(points) and not np.isnan(list(points.values())).any():
+        order = sorted(answers, key=points.__getitem__)
+    likely = [level for level in order if level in answers]
+    if len(likely) < max(len(answers), 2):
+        return ""
+    others = [level for level in found if level not in answers]
+    missing = f" {option('missing', {column.name: others})}" if others else ""
+    return f" Is it {option('order', likely)}{missing}?"
 
 
 def _bin_starts(counts: Array, n_bins: int) -> Ints:

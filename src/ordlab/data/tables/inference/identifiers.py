@@ -14,8 +14,11 @@ _DATE_NAME = re.compile(r"(?<![a-z])(date|fecha|timestamp)(?![a-z])|datum", re.I
 # These may also name a quantity, so they count only over long numbers.
 _LONG_CODE_NAME = re.compile(
     r"(.*[\W_])?((tele|cell)?phone|tel(efon)?|mobile|fax|ssn|iban|isbn|ean|barcode|serial|account"
-    r"|(zip|post(al)?)[\W_]?code|zip|plz|number|num|no|nr)\.?[\W_]?\d?",
+    r"|(zip|post(al)?)[\W_]?code|zip|plz|seed|number|num|no|nr)\.?[\W_]?\d?",
     re.IGNORECASE,
+)
+_RANDOM_BOUNDS = sorted(
+    [2.0**bits for bits in (30, 31, 32, 53, 63, 64)] + [10.0**n for n in range(8, 19)]
 )
 
 
@@ -39,7 +42,7 @@ def might_be_day_numbers(values: Floats) -> bool:
 
 
 def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:
-    """Whole numbers that count the rows, have an identifier's name, or look like phone numbers."""
+    """Whole numbers that count the rows, are named as identifiers, or are long or random codes."""
     known = values[~np.isnan(values)]
     distinct = np.unique(known)
     if len(distinct) < 2 or (distinct % 1).any():
@@ -50,7 +53,22 @@ def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:
     if is_unique and len(values) > FEW and np.ptp(distinct) < 1.1 * len(values):
         return True
     are_many = len(distinct) > FEW or len(distinct) == len(known) > 5
-    return are_many and _are_long_codes(name, distinct, cells)
+    is_random = len(distinct) == len(known) > FEW and _are_random_draws(distinct)
+    return is_random or (are_many and _are_long_codes(name, distinct, cells))
+
+
+def _are_random_draws(distinct: Floats) -> bool:
+    """Whether they are spread evenly up to a generator's bound. Large amounts are skewed."""
+    count, low, high = len(distinct), distinct[0], distinct[-1]
+    slack = 7 / count  # a wider gap at an end comes once in a thousand columns
+    if not any(
+        bound * (1 - slack) < high <= bound and low < bound * (0.1 + slack)
+        for bound in _RANDOM_BOUNDS
+    ):
+        return False
+    # The distance of the Kolmogorov-Smirnov test, against its critical value at 0.3%.
+    distance = np.abs((distinct - low) / (high - low) - np.linspace(0, 1, count)).max()
+    return bool(distance < 1.8 / np.sqrt(count) and (distinct % 10 == 0).mean() < 0.5)
 
 
 def _are_long_codes(name: str, distinct: Floats, cells: list[Cell]) -> bool:

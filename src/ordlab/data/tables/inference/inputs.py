@@ -10,21 +10,24 @@ import pandas as pd
 
 from ordlab.core.arrays import Ints
 from ordlab.data.tables import limits
-from ordlab.data.tables.cells import MISSING, abridged, counted, folded, listing, quote
+from ordlab.data.tables.cells import MISSING, abridged, brief_names, counted, folded, listing, quote
 from ordlab.data.tables.columns.roles import UNCHOSEN, MissingCodes
 from ordlab.data.tables.columns.table import RawColumn, Table
 from ordlab.data.tables.formats.grid import is_empty
 from ordlab.data.tables.inference import kinds, suspect_values
 from ordlab.data.tables.inference.grades import check_are_known, check_order
 from ordlab.data.tables.inference.kinds import Decision, Style
+from ordlab.data.tables.problems import Problems
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import convert
 from ordlab.errors import InputError
-from ordlab.messages import Message, note, option
+from ordlab.messages import Message, note, option, warning
 from ordlab.options.table import TableOptions, with_role
 
 # A column that is dropped for one of these reasons may still tell subjects apart.
 MAY_NAME_SUBJECTS = ("id-like", "free text", "asked")
+
+DECLARED_WEIGHT = "the file's weight variable"
 
 
 @dataclass
@@ -51,7 +54,12 @@ def bare_record(table: Table, position: int, missing: list[str]) -> ColumnRecord
 
 
 def read_inputs(
-    table: Table, roles: dict[int, str], options: TableOptions, codes: MissingCodes, style: Style
+    table: Table,
+    roles: dict[int, str],
+    options: TableOptions,
+    codes: MissingCodes,
+    style: Style,
+    problems: Problems,
 ) -> Inputs:
     orders = {
         position: order
@@ -67,26 +75,41 @@ def read_inputs(
         if role in ("drop", UNCHOSEN):
             inputs.drop(column, "asked")
             continue
-        bare = bare_record(table, at, codes.own[at] if role == "verbatim" else codes.of(at))
-        decision = _decide(column.calculated(may_drop=True), bare, role, orders.get(at, []), style)
-        if (record := decision.record) is None:
-            inputs.drop(column, decision.dropped)
+        is_chosen = options.columns is not None
+        if column.heading.is_weight and role is None and not is_chosen:
+            inputs.drop(column, DECLARED_WEIGHT)
             continue
-        what = f"categories in column {quote(name)}"
-        remedy = f"Merge some, or give {option('drop', [name])}."
-        limits.check_limit(len(record.levels), limits.CATEGORIES, what, remedy)
-        converted = convert(record, column)
-        inputs.messages += decision.messages
-        if converted.numbers:
-            values = converted.numbers.values
-            inputs.messages += suspect_values.warnings_on(column, values, codes.shared)
-        elif record.is_ordered:
-            check_are_known(column, converted.is_foreign, record.levels, "input_order")
-        if taken := converted.inputs.keys() & inputs.values.keys():
-            raise InputError(f"Two inputs would be called {listing(taken, 1)}. Rename a column.")
-        inputs.records.append(record)
-        inputs.values |= converted.inputs
+        bare = bare_record(table, at, codes.own[at] if role == "verbatim" else codes.of(at))
+        with problems.gathered():
+            column.calculated(may_drop=True)
+            if role is None:
+                decision = kinds.infer(column, bare, style, is_chosen)
+            else:
+                decision = _as_asked(column, bare, role, orders.get(at, []), style)
+            _add(inputs, column, decision, codes.shared)
+        if is_chosen and (reason := inputs.dropped.get(name)):
+            text = f"Column {quote(name)} is named in {option('columns')}, but dropped as {reason}."
+            inputs.messages.append(warning(text, kind=f"chosen {reason}", column=name))
     return inputs
+
+
+def _add(inputs: Inputs, column: RawColumn, decision: Decision, shared: list[str]) -> None:
+    if (record := decision.record) is None:
+        inputs.drop(column, decision.dropped)
+        return
+    what = f"categories in column {quote(column.name)}"
+    remedy = f"Merge some, or give {option('drop', [column.name])}."
+    limits.check_limit(len(record.levels), limits.CATEGORIES, what, remedy)
+    converted = convert(record, column)
+    inputs.messages += decision.messages
+    if converted.numbers:
+        inputs.messages += suspect_values.warnings_on(column, converted.numbers.values, shared)
+    elif record.is_ordered:
+        check_are_known(column, converted.is_foreign, record.levels, "input_order")
+    if taken := converted.inputs.keys() & inputs.values.keys():
+        raise InputError(f"Two inputs would be called {listing(taken, 1)}. Rename a column.")
+    inputs.records.append(record)
+    inputs.values |= converted.inputs
 
 
 def check_size(inputs: Inputs, n_rows: int) -> None:
@@ -104,17 +127,44 @@ def notes_on(inputs: Inputs, table: Table, roles: dict[int, str], style: Style) 
         by_title[titles[kind]].append(record.name)
     evident = style.marks.evident
     by_title["Decimal commas"] = [name for name in by_title["Numbers"] if evident.get(name) == ","]
-    texts = [f"{title}: {listing(names, 20)}." for title, names in by_title.items() if names]
+    brief = brief_names([*dict.fromkeys([*table.names, *inputs.values])])
+    texts = [
+        f"{title}: {listing((brief[name] for name in names), 20)}."
+        for title, names in by_title.items()
+        if names
+    ]
     notes = list(map(note, texts + _notes_on_dropped(inputs, table, roles)))
     missing = {name: pd.isna(values).sum() for name, values in inputs.values.items()}
-    if counts := [f"{quote(name)} ({count:,})" for name, count in missing.items() if count]:
+    if counts := [f"{quote(brief[name])} ({count:,})" for name, count in missing.items() if count]:
         text = f"Missing values, imputed and marked as such: {abridged(counts, 12)}."
         notes.append(note(text, kind="imputed"))
     return notes + folded(inputs.messages)
 
 
-def _decide(
-    column: RawColumn, bare: ColumnRecord, role: str | None, order: Sequence[Any], style: Style
+def warnings_on_unused(whole: Table, inputs: Inputs, options: TableOptions) -> list[Message]:
+    """Warnings about dropped columns that an option would put to use. `whole` has all the rows."""
+    messages, elsewhere = [], []
+    for at, name in enumerate(whole.names):
+        reason = inputs.dropped.get(name)
+        if reason == DECLARED_WEIGHT and options.weight is None:
+            text = (
+                f"The file declares {quote(name)} as its weight variable, but no weights are used."
+            )
+            advice = f"Give {option('weight', name)}, or {option('drop', [name])} to do without."
+            messages.append(warning(text, advice))
+        elif reason == "empty" and len(set(whole.column(at).keys) - MISSING) > 1:
+            elsewhere.append(name)
+    if elsewhere and options.group is None:
+        text = f"Only rows without a grade have values in {listing(elsewhere)}."
+        advice = (
+            f"If each subject has a row of its own, name the subjects' column in {option('group')}."
+        )
+        messages.append(warning(text, advice))
+    return messages
+
+
+def _as_asked(
+    column: RawColumn, bare: ColumnRecord, role: str, order: Sequence[Any], style: Style
 ) -> Decision:
     match role:
         case "numeric":
@@ -123,10 +173,8 @@ def _decide(
             return kinds.as_categories(column, bare, verbatim=role == "verbatim")
         case "multiple":
             return kinds.as_multi_select(column, bare)
-        case "input_order":
-            check_order(order, "input_order")
-            return kinds.as_ordered(column, bare, order)
-    return kinds.infer(column, bare, style)
+    check_order(order, "input_order")
+    return kinds.as_ordered(column, bare, order)
 
 
 def _notes_on_dropped(inputs: Inputs, table: Table, roles: dict[int, str]) -> list[str]:

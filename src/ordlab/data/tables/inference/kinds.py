@@ -5,17 +5,28 @@ from dataclasses import dataclass, field, replace
 
 import numpy as np
 
-from ordlab.data.tables.cells import MISSING, Cell, key, listing, names_an_identifier, quote
+from ordlab.data.tables.cells import (
+    MISSING,
+    Cell,
+    key,
+    listing,
+    names_an_identifier,
+    quote,
+    shortened,
+    tidy,
+)
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.inference import categories, identifiers, quantities
+from ordlab.data.tables.inference import categories, codes, identifiers, quantities
 from ordlab.data.tables.inference.identifiers import FEW
-from ordlab.data.tables.inference.known_scales import is_no_answer
+from ordlab.data.tables.inference.non_answers import is_no_answer
+from ordlab.data.tables.numerals import bare_number, by_value
+from ordlab.data.tables.problems import TextAmongNumbers
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.times import looks_like_date
 from ordlab.data.tables.values import multi_select
 from ordlab.data.tables.values.convert import missing_cells, numbers_of, stated_missing
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, evident_mark
-from ordlab.errors import InputError
+from ordlab.data.tables.values.time_column import are_dates_in_disguise
 from ordlab.messages import Message, note, option, warning
 
 # A table's style of numbers is judged on this many rows.
@@ -37,7 +48,9 @@ class Style:
     def __init__(self, marks: DecimalMarks, columns: Iterable[tuple[RawColumn, ColumnRecord]]):
         self.marks = marks
         self.missing_words: set[str] = set()
+        self.is_all_text = True  # then that a column is text says nothing about it
         for column, record in columns:
+            self.is_all_text &= column.heading.kind == "text"
             start = column.start(FIRST_ROWS)
             numbers = numbers_of(record, start, evident_mark(start))
             if not _mostly_numbers(start, numbers):
@@ -48,33 +61,60 @@ class Style:
                 marks.observe([column])
 
 
-def infer(column: RawColumn, record: ColumnRecord, style: Style) -> Decision:
-    """`record` holds only what is known beforehand: the name, the label and the missing codes."""
+def infer(
+    column: RawColumn, record: ColumnRecord, style: Style, is_chosen: bool = False
+) -> Decision:
+    """`record` holds only what is known beforehand: the name, the label and the missing codes.
+
+    What the file declares comes first. A column that the user has chosen is no identifier.
+    """
     heading = column.heading
     if heading.kind == "dates":
         return Decision(dropped="dates")
-    if heading.is_ordered and heading.levels:
-        return as_ordered(column, record, heading.levels)
     if heading.kind == "categories":
-        return _with_known_order(column, as_categories(column, record))
+        return _as_declared(column, record)
     if heading.value_labels and _is_fully_labelled(column, record):
         return _as_labelled(column, record)
+    is_text = heading.kind == "text" and not style.is_all_text
+    are_codes, messages = codes.judge_numerals(column, record, is_text)
+    if are_codes:
+        decision = _as_codes(column, record, is_chosen)
+    else:
+        decision = _guess(column, record, style, is_chosen)
+    if decision.record:
+        decision.messages.extend(messages)
+    return decision
+
+
+def _guess(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: bool) -> Decision:
     cells = _filled_cells(column, record)
     separator = multi_select.evident_separator(cells)
     if separator and not _are_rather_decimals(cells, style.marks):
         return as_multi_select(column, record, separator)
+    if multi_select.look_space_separated(cells):
+        return _as_combinations(column, record)
     if separator:
         style.marks.observe([column])
+    record = quantities.with_notation(record, column)
     numbers = numbers_of(record, column, style.marks.known(column))
     if not _mostly_numbers(column, numbers):
-        return _infer_text(column, record, style)
+        return _infer_text(column, record, style, is_chosen)
     if numbers.is_text.any():
-        return _infer_mixed(column, record, numbers, style)
-    if identifiers.are_day_numbers(column.name, numbers.values):
+        return _infer_mixed(column, record, numbers, style, is_chosen)
+    values = numbers.values
+    if identifiers.are_day_numbers(column.name, values) or are_dates_in_disguise(column, values):
         return Decision(dropped="dates")
-    if identifiers.are_identifiers(column.name, numbers.values[column.codes], column.distinct):
+    is_id = identifiers.are_identifiers(column.name, values[column.codes], column.distinct)
+    if is_id and not is_chosen:
         return Decision(dropped="id-like")
     decision = _as_read(column, record, numbers, style.marks)
+    is_nominal = column.heading.is_nominal and not column.heading.value_labels
+    if is_id or (is_nominal and np.isfinite(values).sum() > 2 and not (values % 1 > 0).any()):
+        why = "looks like an identifier" if is_id else "is declared nominal"
+        text = f"Column {quote(column.name)} {why}, but is read as numbers."
+        advice = f"If they are codes, give {option('categorical', [column.name])}."
+        warns = not is_id or names_an_identifier(column.name)
+        decision.messages.append(Message(text, advice, warns, kind=why, column=column.name))
     if identifiers.might_be_day_numbers(numbers.values):
         text = f"Column {quote(column.name)} could be a spreadsheet's dates."
         advice = f"If so, give {option('drop', [column.name])}."
@@ -92,6 +132,7 @@ def infer(column: RawColumn, record: ColumnRecord, style: Style) -> Decision:
 
 
 def as_numbers(column: RawColumn, record: ColumnRecord, marks: DecimalMarks) -> Decision:
+    record = quantities.with_notation(record, column, is_asked=True)
     numbers = numbers_of(record, column, marks.of(column))
     # A bare < or > marks a value beyond what could be measured, which counts as missing.
     is_censored = any(column.keys[at][0] in "<>" for at in np.flatnonzero(numbers.is_text)[:7])
@@ -131,12 +172,47 @@ def as_multi_select(column: RawColumn, record: ColumnRecord, separator: str = ""
     return Decision(record, messages=[note(text, advice, kind="multi-select", column=column.name)])
 
 
+def _as_declared(column: RawColumn, record: ColumnRecord) -> Decision:
+    heading, name = column.heading, column.name
+    if heading.is_ordered and heading.levels:
+        return as_ordered(column, record, heading.levels)
+    decision = _with_known_order(column, as_categories(column, record))
+    if not heading.is_ordered or decision.record is None or decision.record.is_ordered:
+        return decision
+    levels = sorted(decision.record.levels, key=by_value)
+    if np.isnan([bare_number(level, ".") for level in levels]).any():
+        text = f"The file says that column {quote(name)} is ordered, but has not kept the order."
+        advice = f"To use it, list {listing(levels)} in {option('input_order')}, lowest first."
+        decision.messages.append(warning(text, advice, kind="no order", column=name))
+        return decision
+    lost = categories.lost_order(name, levels, option("input_order", {name: levels[::-1]}))
+    return Decision(categories.ordered(record, column, levels), messages=[lost])
+
+
+def _as_codes(column: RawColumn, record: ColumnRecord, is_chosen: bool) -> Decision:
+    if len(column.distinct) > FEW and names_an_identifier(column.name) and not is_chosen:
+        return Decision(dropped="id-like")
+    return as_categories(column, record)
+
+
+def _as_combinations(column: RawColumn, record: ColumnRecord) -> Decision:
+    """Spaces also stand within answers, so we do not split at them unasked."""
+    decision = as_categories(column, record)
+    text = f"Column {quote(column.name)} has a category for each combination of a few words."
+    advice = f"If they are multi-select answers, give {option('multiple', [column.name])}."
+    decision.messages.append(note(text, advice, kind="combinations", column=column.name))
+    return decision
+
+
 def _as_labelled(column: RawColumn, record: ColumnRecord) -> Decision:
     decision = as_categories(column, record)
     levels = decision.record.levels if decision.record else []
-    if column.heading.is_ordered and len(levels) > 2 and not any(map(is_no_answer, levels)):
-        return as_ordered(column, record, categories.labelled_scale(column, record))
-    return _with_known_order(column, decision)
+    if not column.heading.is_ordered or len(levels) <= 2:
+        return _with_known_order(column, decision)
+    if non_answers := list(filter(is_no_answer, levels)):
+        decision.messages.append(categories.nearly_a_scale(column.name, non_answers))
+        return decision
+    return as_ordered(column, record, categories.labelled_scale(column, record))
 
 
 def _with_known_order(column: RawColumn, decision: Decision) -> Decision:
@@ -173,7 +249,7 @@ def _one_value(
 
 
 def _infer_mixed(
-    column: RawColumn, record: ColumnRecord, numbers: Numbers, style: Style
+    column: RawColumn, record: ColumnRecord, numbers: Numbers, style: Style, is_chosen: bool
 ) -> Decision:
     """A column of numbers for the most part."""
     n_rows, n_values = len(column.codes), len(column.distinct)
@@ -185,7 +261,8 @@ def _infer_mixed(
         return _as_read(column, record, numbers, style.marks)
     # Names such as 1Bed and 2Bed, beside Studio, only look like numbers with a unit.
     are_names = numbers.unit.isalpha() and n_values <= min(FEW, n_rows / 3)
-    if is_scale or are_names:
+    n_text_rows = column.counts[numbers.is_text].sum()
+    if is_scale or are_names or codes.are_lettered(column, record, n_text_rows):
         decision = as_categories(column, record)
         text = f"{column.first(numbers.is_text)} makes it a column of categories."
         decision.messages.append(note(text, kind="mixed", column=column.name))
@@ -193,15 +270,14 @@ def _infer_mixed(
     if names_an_identifier(column.name) or (
         identifiers.names_a_long_code(column.name) and n_values > max(FEW, n_rows / 2)
     ):
-        return _infer_text(column, record, style)
-    raise InputError(
-        f"{column.first(numbers.is_text)} is not a number like the others. Correct it, list it "
-        f"in {option('missing')}, or give {option('numeric', [column.name])} to read all such "
-        f"cells as missing. Or name the column in {option('categorical')} or {option('drop')}."
-    )
+        return _infer_text(column, record, style, is_chosen)
+    words = [tidy(column.distinct[at]) for at in np.flatnonzero(numbers.is_text)]
+    others = f" Nor is {listing(map(shortened, words[1:]), 3)}." if words[1:] else ""
+    statement = f"{column.first(numbers.is_text)} is not a number like the others.{others}"
+    raise TextAmongNumbers(statement, column.name, words)
 
 
-def _infer_text(column: RawColumn, record: ColumnRecord, style: Style) -> Decision:
+def _infer_text(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: bool) -> Decision:
     is_filled = ~missing_cells(record, column)
     words = sorted({column.keys[at] for at in np.flatnonzero(is_filled)})
     n_filled = column.counts[is_filled].sum()
@@ -209,7 +285,7 @@ def _infer_text(column: RawColumn, record: ColumnRecord, style: Style) -> Decisi
     if sample and np.mean([looks_like_date(text) for text in sample]) >= 0.8:
         return Decision(dropped="dates")
     rarely_repeat = len(words) > max(FEW, n_filled / 2) or len(words) == n_filled > 5
-    if rarely_repeat or (len(words) > FEW and names_an_identifier(column.name)):
+    if rarely_repeat or (len(words) > FEW and names_an_identifier(column.name) and not is_chosen):
         is_prose = np.mean([len(text.split()) for text in sample]) >= 3
         return Decision(dropped="free text" if is_prose else "id-like")
     if len(words) < 2:

@@ -1,14 +1,10 @@
-"""Answers whose order everybody knows, such as never to always, and answers that are none."""
+"""Answers whose order everybody knows, such as never to always."""
 
 import re
 from collections.abc import Iterator, Sequence
 
 from ordlab.data.tables.cells import key
 
-_NO_ANSWER = re.compile(
-    r"(i )?(do not|don.?t|can.?t) (know|say).*|dk|refused?|refusal|no (answer|response|opinion)"
-    r"|not (applicable|asked|answered|sure)|prefer not.*|missing|unknown|skipped|inapplicable"
-)
 _LEADING_NUMBER = re.compile(r"^\(?\d+\s*[-.:=)\N{EN DASH}]?\s*|\s*\(\d+\)$")
 
 _POLES = (
@@ -35,10 +31,6 @@ _FROM_NOTHING = (
     "never; sometimes; about half the time; most of the time; always",
     "not at all; slightly|a little; moderately|somewhat; very|quite a bit; extremely|very much",
 )
-
-
-def is_no_answer(text: str) -> bool:
-    return _NO_ANSWER.fullmatch(key(text)) is not None
 
 
 def known_order(answers: Sequence[str]) -> tuple[list[str], dict[str, str]] | None:

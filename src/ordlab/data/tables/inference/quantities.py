@@ -6,12 +6,17 @@ from dataclasses import replace
 import numpy as np
 
 from ordlab.core.arrays import Floats
-from ordlab.data.tables.cells import counted, quote, tidy
+from ordlab.data.tables.cells import Cell, Duration, counted, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.numerals import open_end, parse
+from ordlab.data.tables.inference.non_answers import is_no_answer
+from ordlab.data.tables.numerals import HOURS, bare_number, hours, labelled_point, open_end, parse
 from ordlab.data.tables.record import ColumnRecord
+from ordlab.data.tables.values.convert import missing_cells
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, doubtful
 from ordlab.messages import Message, note, option
+
+# A scale from 0 to 100, with some spellings of "missing".
+MOST_POINTS = 105
 
 
 def described(
@@ -31,6 +36,43 @@ def described(
         bounds=(-_rounded_up(-known.min()), _rounded_up(known.max())),
         unit=numbers.unit,
     )
+
+
+def with_notation(record: ColumnRecord, column: RawColumn, is_asked: bool = False) -> ColumnRecord:
+    """The record, knowing if the column holds durations, or a scale with labels at some points."""
+    if _are_durations(column, is_asked):
+        return replace(record, unit=HOURS)
+    if len(column.distinct) <= MOST_POINTS and _has_labelled_points(record, column):
+        return replace(record, has_labelled_points=True)
+    return record
+
+
+def _are_durations(column: RawColumn, is_asked: bool) -> bool:
+    """Text such as 02:30:00 is a time of day, unless the file says otherwise or some is longer."""
+    start = [cell for cell in column.distinct[:20] if isinstance(cell, str) and cell]
+    if not any(":" in cell or cell.startswith("P") for cell in start):
+        return False
+    if 2 * sum(not np.isnan(hours(cell)) for cell in start) < len(start):
+        return False
+    return is_asked or any(
+        isinstance(cell, Duration) or hours(cell) > 24 or hours(cell) < 0
+        for cell in column.distinct
+    )
+
+
+def _has_labelled_points(record: ColumnRecord, column: RawColumn) -> bool:
+    """Whether all text is like "Very easy - 5", and fills in or ends a run of whole numbers."""
+    cells = [column.distinct[at] for at in np.flatnonzero(~missing_cells(record, column))]
+    values = np.array([bare_number(cell, ".") for cell in cells])
+    bare, texts = values[~np.isnan(values)], [cells[at] for at in np.flatnonzero(np.isnan(values))]
+    if not len(bare) or not 0 < len(texts) <= 4 or (bare % 1).any():
+        return False
+    points = np.array(list(map(labelled_point, texts)))
+    if np.isnan(points).any() or any(open_end(at)[1] or is_no_answer(str(at)) for at in texts):
+        return False
+    beyond = np.maximum(points - bare.max(), bare.min() - points).max()
+    is_new = len({*points.tolist()} - {*bare.tolist()}) == len(points)
+    return bool(is_new and 0 < beyond <= max(2, np.ptp(bare) / 4))
 
 
 def are_open_ends(column: RawColumn, numbers: Numbers) -> bool:
@@ -53,14 +95,15 @@ def number_notes(
             "percentages, read as fractions" if record.unit == "%" else f"numbers in {record.unit}"
         )
         yield note(f"Column {quote(name)} holds {unit}.", kind=f"unit {record.unit}", column=name)
-    is_odd = values < 0
+    is_odd = (values < 0) & (not record.has_labelled_points)
     is_odd[is_odd] = [str(column.distinct[at]).strip()[-1] in "-)" for at in np.flatnonzero(is_odd)]
     if is_odd.any():
         text = f"{column.first(is_odd)} is read as a negative number, and others likewise."
         yield note(text, kind="minus", column=name)
-    if record.has_open_ends:
-        ends = {cell: value for cell in column.distinct if not np.isnan(value := open_end(cell)[0])}
-        readings = ", ".join(f"{quote(cell)} as {value}" for cell, value in ends.items())
+    if record.has_open_ends or record.has_labelled_points:
+        pairs = zip(column.distinct, values.tolist(), strict=True)
+        ends = {at: value for at, value in pairs if not np.isnan(value) and _is_worded(at, record)}
+        readings = ", ".join(f"{quote(cell)} as {tidy(value)}" for cell, value in ends.items())
         text = f"Column {quote(name)} holds numbers, with {readings}."
         yield note(text, kind="open ends", column=name)
     if count := column.counts[numbers.is_text].sum():
@@ -69,6 +112,10 @@ def number_notes(
         yield note(text, kind=f"text {name}", column=name)
     if record.had_doubtful and not marks.stated and name not in marks.evident:
         yield _decimal_mark_message(column, values, marks)
+
+
+def _is_worded(cell: Cell, record: ColumnRecord) -> bool:
+    return not np.isnan(open_end(cell)[0] if record.has_open_ends else labelled_point(cell))
 
 
 def _decimal_mark_message(column: RawColumn, values: Floats, marks: DecimalMarks) -> Message:

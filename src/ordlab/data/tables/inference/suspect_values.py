@@ -8,7 +8,7 @@ import numpy as np
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.tables.cells import Cell, counted, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.inference.known_scales import is_no_answer
+from ordlab.data.tables.inference.non_answers import is_no_answer
 from ordlab.data.tables.numerals import parse
 from ordlab.messages import Message, option, warning
 

@@ -3,22 +3,25 @@
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import replace
-from typing import Any
+from typing import Any, Literal
 
 import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Array
 from ordlab.data.encode import Encoder
-from ordlab.data.tables.cells import counted, folded, listing, nearest, quote
+from ordlab.data.tables.cells import counted, folded, listing, nearest, quote, tidy
 from ordlab.data.tables.columns.roles import MissingCodes
 from ordlab.data.tables.columns.table import RawColumn, Table
 from ordlab.data.tables.numerals import parse
+from ordlab.data.tables.problems import Problems, TextAmongNumbers
 from ordlab.data.tables.record import ColumnRecord, Schema
 from ordlab.data.tables.values.convert import Converted, convert
+from ordlab.data.tables.values.levels import labels_or_codes
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, doubt, doubtful
+from ordlab.data.tables.values.subjects import Carrier
 from ordlab.errors import InputError
-from ordlab.messages import Message, option, warning
+from ordlab.messages import Message, note, warning
 from ordlab.options.table import TableOptions
 
 # So many standard deviations from the training mean suggest another unit or decimal mark.
@@ -49,6 +52,8 @@ class Aligner:
         # For each column and problem: where it first occurs, and in how many rows.
         self._first: dict[tuple[str, str], str] = {}
         self._n_rows: Counter[tuple[str, str]] = Counter()
+        self._holds: dict[str, Literal["labels", "codes"]] = {}
+        self._carrier = Carrier()
         self.marks = DecimalMarks(self._options.decimal, usual_mark)
         self.records: dict[int, ColumnRecord] = {}  # by position in the table, once one is read
         self.marks_used: set[str] = set()
@@ -56,13 +61,17 @@ class Aligner:
 
     def read(self, table: Table) -> pd.DataFrame:
         """The model's inputs, typed as those of training."""
-        self.records = self.records or self._locate(table)
-        columns = [(record, table.column(at).calculated()) for at, record in self.records.items()]
+        table = self.carried(table)
+        columns = [(record, table.column(at)) for at, record in self.records.items()]
         self.marks.observe(column for record, column in columns if record.kind == "numbers")
         values: dict[str, Any] = {}
         is_useless = np.ones(len(table), dtype=bool)
+        problems, read = Problems(*["numeric"] * self._has_options), []
         for record, column in columns:
-            converted = self._convert(record, column)
+            with problems.gathered():
+                read.append(self._convert(record, column.calculated()))
+        problems.raise_all()
+        for (record, column), converted in zip(columns, read, strict=True):
             values |= converted.inputs
             is_missing = np.asarray(pd.isna(next(iter(converted.inputs.values()))))
             self.n_missing += int(is_missing.sum())
@@ -74,8 +83,26 @@ class Aligner:
             self._n_rows["", NO_INPUT] += len(useless)
         return pd.DataFrame(values)
 
+    def carried(self, table: Table) -> Table:
+        """With each subject's values on all its rows, in the columns where training did that."""
+        self.records = self.records or self._locate(table)
+        positions = [at for at, record in self.records.items() if record.is_carried]
+        stated = self._options.group
+        name = self._schema.scoring.get("group", "") if stated is None else stated
+        groups = table.header.positions(name) if positions else []
+        return self._carrier.filled(table, groups[0], positions) if groups else table
+
+    def settled(self, record: ColumnRecord, column: RawColumn) -> RawColumn:
+        """The column, knowing whether it holds labels or codes. That stays so for later chunks."""
+        if record.name not in self._holds and (
+            holds := labels_or_codes(record, column, self._options.labelled_as, self._has_options)
+        ):
+            self._holds[record.name] = holds
+        return replace(column, holds=self._holds.get(record.name))
+
     def warnings(self) -> list[Message]:
-        found = []
+        coded = [name for name, holds in self._holds.items() if holds == "codes"]
+        found = [note(f"Read as codes, and not as labels: {listing(coded)}.")] if coded else []
         for (name, problem), first in self._first.items():
             rows = counted(self._n_rows[name, problem], "such row")
             found.append(warning(f"{first} {problem} ({rows}).", kind=problem, column=name))
@@ -116,7 +143,7 @@ class Aligner:
 
     def _convert(self, record: ColumnRecord, column: RawColumn) -> Converted:
         if record.kind != "numbers":
-            converted = convert(record, column)
+            converted = convert(record, self.settled(record, column))
             problem = UNSEEN_OPTION if record.kind == "ticks" else UNSEEN
             self._notice(column, converted.is_foreign, problem)
             return converted
@@ -125,15 +152,11 @@ class Aligner:
         converted = convert(record, column, mark)
         if converted.is_foreign.any() and not record.is_lenient:
             unit = f" in {record.unit}" if record.unit else ""
-            advice = "Correct it"
-            if self._has_options:
-                advice += (
-                    f", or give {option('numeric', [column.name])} to read such cells as missing, "
-                    f"or list the value in {option('missing')}"
-                )
-            raise InputError(
+            raise TextAmongNumbers(
                 f"{column.first(converted.is_foreign)} is not a number{unit}, as it was in "
-                f"training. {advice}."
+                "training.",
+                column.name,
+                [tidy(column.distinct[at]) for at in np.flatnonzero(converted.is_foreign)],
             )
         if converted.numbers:
             self._check_numbers(record, column, converted.numbers)

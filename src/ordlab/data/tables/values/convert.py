@@ -6,11 +6,12 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from ordlab.core.arrays import Array, Ints
-from ordlab.data.tables.cells import MISSING, Cell, key, match, tidy
+from ordlab.core.arrays import Array
+from ordlab.data.tables.cells import MISSING, key, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.numerals import parse
+from ordlab.data.tables.numerals import bare_number
 from ordlab.data.tables.record import NOT_TICKED, TICKED, ColumnRecord
+from ordlab.data.tables.values.levels import positions_among_levels
 from ordlab.data.tables.values.multi_select import split_options
 from ordlab.data.tables.values.numbers import Numbers, read_numbers
 
@@ -33,34 +34,12 @@ def convert(record: ColumnRecord, column: RawColumn, mark: str | None = None) ->
 def numbers_of(record: ColumnRecord, column: RawColumn, mark: str | None = None) -> Numbers:
     missing = MISSING | set(record.missing)
     mark = mark or record.mark or "."
-    numbers = read_numbers(column, mark, missing, record.unit or None, record.has_open_ends)
+    numbers = read_numbers(
+        column, mark, missing, record.unit or None, record.has_open_ends, record.has_labelled_points
+    )
     for low, high in record.missing_ranges:
         numbers.values[(low <= numbers.values) & (numbers.values <= high)] = np.nan
     return numbers
-
-
-def positions_among_levels(record: ColumnRecord, column: RawColumn) -> Ints:
-    """For each distinct cell the position of its level, or -1. A label goes before its code."""
-    positions = np.array(match(column.labelled, record.levels), dtype=np.int64)
-    if (positions >= 0).all():
-        return positions
-    place = {level: at for at, level in enumerate(record.levels)}
-    scale = np.array(
-        [_bare_number(level, ".") for level in record.levels] if record.is_ordered else []
-    )
-    by_code = match(column.distinct, record.levels)
-    for at in np.flatnonzero(positions < 0):
-        cell = column.distinct[at]
-        # Under another label, a code no longer means what it did in training.
-        if column.keys[at] in record.aliases and cell not in column.heading.value_labels:
-            positions[at] = place[record.aliases[column.keys[at]]]
-        elif by_code[at] >= 0:
-            positions[at] = by_code[at]
-        else:  # 2.5 may be written 2,5 or 2.50
-            readings = [_bare_number(cell, mark) for mark in ".,"]
-            (fitting,) = np.nonzero((scale == readings[0]) | (scale == readings[1]))
-            positions[at] = fitting[0] if len(fitting) == 1 else -1
-    return positions
 
 
 def stated_missing(record: ColumnRecord, column: RawColumn) -> Array:
@@ -68,7 +47,7 @@ def stated_missing(record: ColumnRecord, column: RawColumn) -> Array:
     flagged = column.among(frozenset(record.missing))
     for low, high in record.missing_ranges:
         flagged |= np.array(
-            [low <= _bare_number(cell, ".") <= high for cell in column.distinct], bool
+            [low <= bare_number(cell, ".") <= high for cell in column.distinct], bool
         )
     return flagged
 
@@ -108,8 +87,3 @@ def _multi_select(record: ColumnRecord, column: RawColumn) -> Converted:
         for level, codes in zip(record.levels, selected[column.codes, :-1].T, strict=True)
     }
     return Converted(inputs, selected[:, -1] > 0)
-
-
-def _bare_number(cell: Cell, mark: str) -> float:
-    value, unit = parse(cell, mark)
-    return np.nan if unit else value

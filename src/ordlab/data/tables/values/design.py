@@ -1,4 +1,4 @@
-"""The columns that are no inputs but say how rows count: groups, splits, weights and times."""
+"""The columns that are no inputs but say how rows count: groups, splits and weights."""
 
 import numpy as np
 
@@ -7,7 +7,6 @@ from ordlab.data.tables import limits
 from ordlab.data.tables.cells import MISSING, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn, Table
 from ordlab.data.tables.formats.grid import Heading
-from ordlab.data.tables.times import read_days
 from ordlab.data.tables.values.numbers import DecimalMarks, read_numbers
 from ordlab.errors import InputError
 from ordlab.messages import option
@@ -60,33 +59,6 @@ def read_weights(
             place = column.first(flagged, among_rows=is_graded)
             raise InputError(f"{place} {fault}, but a weight is a number of 0 or more.")
     return np.where(is_graded, numbers.values[column.codes], 1.0)
-
-
-def read_times(
-    column: RawColumn, marks: DecimalMarks, missing: frozenset[str], dates: str | None
-) -> tuple[Floats, bool]:
-    """Numbers that rise with time, and whether they are days since 1970."""
-    required_codes(column, missing, "time")
-    readings = dict(zip(("day-first", "month-first"), read_days(column.distinct), strict=True))
-    tried = [readings[dates]] if dates else list(readings.values())
-    if whole := [days for days in tried if not np.isnan(days).any()]:
-        first, last = whole[0], whole[-1]
-        if (np.argsort(first, kind="stable") != np.argsort(last, kind="stable")).any():
-            raise InputError(
-                f"{column.first(first != last)} could have its day or its month first. "
-                f"Give {option('dates', 'day-first')} or {option('dates', 'month-first')}."
-            )
-        # Where either gives the same order, a run of months is likelier than one of January days.
-        return max(whole, key=np.ptp)[column.codes], True
-    marks.observe([column])
-    values = read_numbers(column, marks.of(column), missing).values
-    if np.isnan(values).any():
-        unread = min((np.isnan(found) for found in (values, *tried)), key=np.count_nonzero)
-        raise InputError(
-            f"{column.first(unread)} is not a date or number like the others, which "
-            f"{option('time', column.name)} needs."
-        )
-    return values[column.codes], False
 
 
 def required_codes(column: RawColumn, missing: frozenset[str], needed_by: str) -> Ints:

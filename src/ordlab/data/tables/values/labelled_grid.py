@@ -8,13 +8,16 @@ import pandas as pd
 from ordlab.data.tables.cells import MISSING, tidy
 from ordlab.data.tables.columns.reader import read_table
 from ordlab.data.tables.formats.grid import is_empty
-from ordlab.data.tables.values.numbers import DecimalMarks, read_numbers
+from ordlab.data.tables.values.numbers import MARKS, DecimalMarks, read_numbers
 from ordlab.errors import InputError
 from ordlab.options.table import TableOptions
 
 
-def read_labelled_grid(path: Path, names: list[str]) -> pd.DataFrame:
-    """The numbers under the header and beside the first column. `names` are the expected ones."""
+def read_labelled_grid(path: Path, names: list[str], decimal: str | None) -> pd.DataFrame:
+    """The numbers under the header and beside the first column. `names` are the expected ones.
+
+    `decimal` was stated for another file, so it holds only where this one does not show its mark.
+    """
     table, _ = read_table(path, TableOptions(header_rows=1), names)
     first, *others = (
         table.column(at)
@@ -26,7 +29,8 @@ def read_labelled_grid(path: Path, names: list[str]) -> pd.DataFrame:
     marks.observe(columns)
     values = np.empty((len(table), len(columns)))
     for at, column in enumerate(columns):
-        numbers = read_numbers(column, marks.of(column), MISSING)
+        mark = marks.known(column) or (MARKS[decimal] if decimal else marks.of(column))
+        numbers = read_numbers(column, mark, MISSING)
         if numbers.is_text.any():
             raise InputError(f"{path.name}: {column.first(numbers.is_text)} is not a number.")
         values[:, at] = numbers.values[column.codes]

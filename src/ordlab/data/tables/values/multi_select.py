@@ -1,4 +1,4 @@
-"""Multi-select answers: cells that list several options, as in "1,3" or "swim;gym"."""
+"""Multi-select answers: cells that list several options, as in "1,3", "swim;gym" or "swim gym"."""
 
 import re
 from collections import Counter
@@ -20,10 +20,28 @@ def split_options(cell: Cell, separator: str) -> list[str]:
 
 def stated_separator(cells: Sequence[Cell]) -> str:
     """The separator of a column that is known to hold multi-select answers."""
-    signs = (*SEPARATORS, "/", "+")
-    found = (sign for sign in signs if any(sign in tidy(cell) for cell in cells))
-    are_codes = all(re.fullmatch(r"[\d ]*", tidy(cell)) for cell in cells)
-    return next(found, " " if are_codes else ",")
+    texts = list(map(tidy, cells))
+    present = [sign for sign in (*SEPARATORS, " ", "/", "+") if any(sign in at for at in texts)]
+    # The words of "Public transport" and "On foot" do not recur in other combinations.
+    uses = Counter(word for text in set(map(key, texts)) for word in text.split())
+    recur = (all(uses[word] > 1 for word in key(text).split()) for text in texts if " " in text)
+    are_words = sum(recur) > sum(" " in text for text in texts) / 2 and not {"/", "+"} & set(uses)
+    are_codes = all(word.isdecimal() for word in uses)
+    return next(
+        (sign for sign in present if sign != " " or are_words or are_codes),
+        " " if are_codes else ",",
+    )
+
+
+def look_space_separated(cells: Sequence[Cell]) -> bool:
+    """Whether the distinct `cells` combine a few words that also stand alone, as in ODK."""
+    lists = {tuple(key(cell).split()) for cell in cells[:200]}
+    combined = [options for options in lists if len(options) > 1]
+    used = {option for options in combined for option in options}
+    alone = {options[0] for options in lists if len(options) == 1}
+    are_distinct = all(len(set(options)) == len(options) for options in combined)
+    are_few = len(used | alone) <= MOST_OPTIONS and len(combined) >= 3
+    return are_distinct and are_few and len(used & alone) > 0.7 * len(used)
 
 
 def evident_separator(cells: Sequence[Cell]) -> str | None:

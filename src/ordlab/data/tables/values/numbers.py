@@ -13,7 +13,7 @@ import numpy as np
 from ordlab.core.arrays import Array, Floats
 from ordlab.data.tables.cells import MISSING_NUMBER, key, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.numerals import open_end, parse
+from ordlab.data.tables.numerals import HOURS, hours, labelled_point, open_end, parse
 from ordlab.errors import InputError
 from ordlab.messages import option
 
@@ -116,6 +116,7 @@ def read_numbers(
     missing: frozenset[str],
     unit: str | None = None,
     open_ends: bool = False,
+    labelled_points: bool = False,
 ) -> Numbers:
     """A number in another unit than `unit`, by default that of most rows, counts as text."""
     if mark not in column.readings:
@@ -124,14 +125,18 @@ def read_numbers(
             np.array([value for value, _ in parsed], dtype=float),
             np.array([found for _, found in parsed], dtype=object),
         )
-    values, units = column.readings[mark][0].copy(), column.readings[mark][1]
+    values, units = (each.copy() for each in column.readings[mark])
     values[np.abs(values) < SMALLEST] = 0
     is_missing = np.isin(values, _missing_numbers(missing))
     for index in np.flatnonzero(np.isnan(values) | (units != "")):
-        word = key(column.distinct[index])
+        word = key(cell := column.distinct[index])
         is_missing[index] = word in missing or word in MISSING_NUMBER
         if open_ends and np.isnan(values[index]):
-            values[index] = open_end(column.distinct[index])[0]
+            values[index] = open_end(cell)[0]
+        elif unit == HOURS and np.isnan(values[index]):
+            values[index] = hours(cell)
+        elif labelled_points:
+            values[index], units[index] = labelled_point(cell), ""
     if column.heading.value_labels:
         is_missing |= column.among(missing)
     is_read = ~np.isnan(values) & ~is_missing
