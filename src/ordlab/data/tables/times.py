@@ -122,7 +122,7 @@ def readings(cells: Sequence[Cell]) -> Iterator[Reading]:
         return
     for name, form in _FORMS + _RARE_FORMS:
         days, pattern = plain.copy(), _timed(form)
-        for at in others:
+        for at in others.tolist():
             days[at] = _days(pattern.fullmatch(texts[at]))
             if np.isnan(days[at]):
                 break

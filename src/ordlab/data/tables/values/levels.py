@@ -81,7 +81,7 @@ def _positions(cells: Sequence[Cell], levels: list[str], is_ordered: bool) -> In
     positions = np.array(match(cells, levels), dtype=np.int64)
     if is_ordered and (positions < 0).any():  # 2.5 may be written 2,5 or 2.50
         scale = np.array([bare_number(level, ".") for level in levels])
-        for at in np.flatnonzero(positions < 0):
+        for at in np.flatnonzero(positions < 0).tolist():
             (fitting,) = np.nonzero(np.isin(scale, [bare_number(cells[at], mark) for mark in ".,"]))
             positions[at] = fitting[0] if len(fitting) == 1 else -1
     return positions
