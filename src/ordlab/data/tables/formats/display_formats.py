@@ -33,10 +33,10 @@ _DATES = {
 }
 _DURATIONS = {
     "SPSS": r"D?TIME[\d.]*",
-    "Stata": r"%-?t[cC][Hh]{2}:MM(:SS(\.s+)?)?",
+    "Stata": r"%-?t[cC][Hh][HhMmSs:.]*",
     "SAS": r"(TIME|HHMM)[\d.]*",
 }
-_ORIGINS = {"SPSS": "1582-10-14", "Stata": "1960-01-01", "SAS": "1960-01-01"}
+ORIGINS = {"SPSS": "1582-10-14", "Stata": "1960-01-01", "SAS": "1960-01-01"}
 _MONTHS_IN = {"months": 1, "quarters": 3, "half-years": 6}
 
 
@@ -45,17 +45,24 @@ def is_zero_padded(display: str) -> bool:
     return re.fullmatch(r"[NZ]\d+\.?|%0\d+\.0f", display) is not None
 
 
+def unit_of(program: str, display: str) -> str | None:
+    """What a date's number counts, "duration" for a length of time, or None for other numbers."""
+    if re.fullmatch(_DURATIONS[program], display):
+        return "duration"
+    return next(
+        (unit for form, unit in _DATES[program].items() if re.fullmatch(form, display)), None
+    )
+
+
 def duration_reader(program: str, display: str) -> Callable[[Any], Cell] | None:
-    if not re.fullmatch(_DURATIONS[program], display):
+    if unit_of(program, display) != "duration":
         return None
-    return partial(_duration, 1000 if program == "Stata" else 1, _ORIGINS[program])
+    return partial(_duration, 1000 if program == "Stata" else 1, ORIGINS[program])
 
 
 def date_reader(program: str, display: str) -> Callable[[Cell], Cell] | None:
-    units = (unit for form, unit in _DATES[program].items() if re.fullmatch(form, display))
-    if duration_reader(program, display) or (unit := next(units, None)) is None:
-        return None
-    return partial(_date, unit, _ORIGINS[program])
+    unit = unit_of(program, display)
+    return partial(_date, unit, ORIGINS[program]) if unit and unit != "duration" else None
 
 
 def _duration(per_second: int, origin: str, count: Any) -> Cell:

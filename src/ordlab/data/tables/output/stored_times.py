@@ -1,12 +1,13 @@
 """Dates and durations as SPSS, Stata and SAS store them: as numbers with a display format."""
 
-import re
 from collections.abc import Callable
 from datetime import date, datetime, time, timedelta
 from functools import partial
 from typing import Any
 
-_EPOCH_OF_SPSS, _EPOCH = datetime(1582, 10, 14), datetime(1960, 1, 1)
+from ordlab.data.tables.formats.display_formats import ORIGINS, unit_of
+
+_EPOCH_OF_SPSS, _EPOCH = (datetime.fromisoformat(ORIGINS[name]) for name in ("SPSS", "Stata"))
 _DAY, _SECOND, _MILLISECOND = timedelta(days=1), timedelta(seconds=1), timedelta(milliseconds=1)
 
 _FORMATS = {
@@ -17,25 +18,18 @@ _FORMATS = {
 
 def time_reader(program: str, display_format: str) -> Callable[[float], Any] | None:
     """What makes a date or a duration of a stored number, if the format says that it is one."""
-    if program == "SPSS":
-        if re.match("DATETIME|YMDHMS", display_format):
-            return lambda n: _EPOCH_OF_SPSS + n * _SECOND
-        if re.match("[AEJS]?DATE|MOYR|QYR|WKYR", display_format):
-            return lambda n: (_EPOCH_OF_SPSS + n * _SECOND).date()
-        return (lambda n: n * _SECOND) if re.match("[DM]?TIME", display_format) else None
-    if program == "Stata":
-        if re.match("%-?t[cC][Hh][HhMmSs:.]*$", display_format):
-            return lambda n: n * _MILLISECOND
-        if re.match("%-?t[cC]", display_format):
-            return lambda n: _EPOCH + n * _MILLISECOND
-        return (
-            (lambda n: (_EPOCH + n * _DAY).date()) if re.match("%-?t?d", display_format) else None
-        )
-    if re.match("DATETIME|E8601DT", display_format):
-        return lambda n: _EPOCH + n * _SECOND
-    if re.match("DATE|YYMMDD|MMDDYY|DDMMYY", display_format):
-        return lambda n: (_EPOCH + n * _DAY).date()
-    return (lambda n: n * _SECOND) if re.match("TIME", display_format) else None
+    maker = program.split()[0]
+    epoch = datetime.fromisoformat(ORIGINS[maker])
+    step = _MILLISECOND if maker == "Stata" else _SECOND
+    readers: dict[str | None, Callable[[float], Any]] = {
+        "duration": lambda n: n * step,
+        "time of day": lambda n: (epoch + n * step).time(),
+        "seconds": lambda n: epoch + n * step,
+        "milliseconds": lambda n: epoch + n * step,
+        "midnights": lambda n: (epoch + n * step).date(),
+        "days": lambda n: (epoch + n * _DAY).date(),
+    }
+    return readers.get(unit_of(maker, display_format))
 
 
 def time_writer(program: str, types: set[type]) -> tuple[str, Callable[[Any], Any]]:
