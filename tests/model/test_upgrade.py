@@ -23,7 +23,7 @@ def test_missing_codes_leniency_and_units_still_hold():
 
 
 def test_the_forgotten_decimal_mark_stops_a_wrong_reading():
-    with pytest.raises(InputError, match='decimal="comma"'):
+    with pytest.raises(InputError, match=r"could be 8 or 8000\. Convert it to a number"):
         MODEL.predict(pd.DataFrame({"income": ["8.000"], "load": 1}))
     shown = pd.DataFrame({"income": ["8.000", "1.000,5"], "load": 1})
     assert MODEL.predict(shown).tolist() == ["50 to 72.5", "0 to 22.5"]
