@@ -1,11 +1,13 @@
 """Runs the workflow on a small study, for the tests in tests/pipeline/workflow."""
 
+import json
 import os
 import re
 import shutil
 import subprocess
 import sys
-from collections import Counter
+from collections import Counter, defaultdict
+from importlib import import_module
 from pathlib import Path
 
 import numpy as np
@@ -16,6 +18,8 @@ from support import graded_data
 
 from ordlab.catalogue.entries import merge
 from ordlab.pipeline.cache import store
+from ordlab.pipeline.cache.layout import block_path
+from ordlab.pipeline.steps.job import Job
 
 REPOSITORY = Path(__file__).parents[1]
 
@@ -42,6 +46,22 @@ CONFIG = {
 
 def read_folder(folder, n_splits):
     return store.read_blocks(folder.glob("[!.]*.npz"), range(n_splits))
+
+
+def build(plan, artefact, output):
+    """Run the steps that lead to an artefact in this process, without Snakemake."""
+    plan.add([artefact])
+    inputs = defaultdict(list)
+    for role in artefact.inputs.keys() - {"compiled"}:
+        for source in artefact.inputs[role]:
+            path = source.path
+            path = block_path(path, range(source.n_splits)) if source.in_blocks else path
+            if not path.exists():
+                build(plan, source, path)
+        inputs[role] = list(map(Path, plan.inputs(artefact.name, role)))
+    output.parent.mkdir(parents=True, exist_ok=True)
+    step = import_module(f"ordlab.pipeline.steps.{artefact.spec['step']}")
+    step.run(Job(output, json.loads(artefact.spec_text), inputs, source=artefact.source))
 
 
 def trial(**changes):

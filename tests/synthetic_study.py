@@ -53,7 +53,7 @@ def make_task(experiment, dataset, errors, splits=4, protocol=None, rows=400):
         splits=parts,
         fits=fits,
         recipes={method: {"grid": {"C": [1, 2, 3]}} for method in errors},
-        source={"sha256": "ab" * 32},
+        source={"sha256": "ab" * 32, "origin": "made up"},
     )
 
 

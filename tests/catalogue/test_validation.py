@@ -30,6 +30,14 @@ def quick(**changes):
         ({"datasets": {"cars": {"readings": {"a": {"codes": {}}}}}}, "at datasets.cars.readings.a"),
         ({"datasets": {"cars": {"sha256": "0"}}}, "at datasets.cars.sha256"),
         ({"methods": {"mlvq": {"estimator": "no_such.Model"}}}, "no module 'no_such'"),
+        ({"methods": {"mlvq": {"command": "a {train} {test} {out}"}}}, "either 'estimator' or"),
+        ({"methods": {"a": {"command": "a {train} {out}"}}}, "methods.a.command: it lacks {test}"),
+        ({"methods": {"a": {"command": "a {train} {test} > {out}"}}}, "no shell runs it"),
+        ({"methods": {"a": {"command": "a '{train}"}}}, "methods.a.command: No closing quot"),
+        ({"methods": {"mlvq": {"timeout": 5}}}, "'timeout' is only for a command"),
+        ({"protocols": {"kernel": {"folds": 5}}}, "at protocols.kernel: 'folds' decides"),
+        (quick(metric="amea"), "at studies.quick.experiments.lvq.metric"),
+        (quick(metric="cost"), "has no `costs`"),
         ({"studies": {"a": {"extends": "b"}, "b": {"extends": "a"}}}, "extends itself"),
         ({"studies": {"a": {"experiments": {"b": {"splits": 1}}}}}, "'datasets' is missing"),
     ],
@@ -74,3 +82,10 @@ def test_a_config_may_change_an_experiment_that_the_audit_no_longer_has(study):
     assert experiments["lvq-five-classes"]["binning"] == {"rule": "equal-frequency", "bins": 5}
     assert experiments["lvq-five-classes"]["splits"] == 2
     assert "lvq-equal-width" not in experiments
+
+
+def test_k_folds_are_k_splits_unless_the_experiment_says_otherwise():
+    experiment = {"protocol": "ten", "datasets": ["swd"], "methods": ["median"]}
+    study = {"experiments": {"once": experiment, "thrice": experiment | {"splits": 30}}}
+    config = load_config({"protocols": {"ten": {"folds": 10}}, "studies": {"a": study}})
+    assert [each["splits"] for each in config["studies"]["a"]["experiments"].values()] == [10, 30]

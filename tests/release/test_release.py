@@ -9,26 +9,22 @@ import runpy
 import shutil
 import subprocess
 import sys
-from collections import defaultdict
 from contextlib import chdir
 from functools import cached_property
-from importlib import import_module
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 import yaml
-from lab import REPOSITORY
+from lab import REPOSITORY, build
 from sklearn.base import clone
 
 from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
 from ordlab.model import Model, evaluate, load, save
 from ordlab.pipeline.cache.datasets import read_dataset
-from ordlab.pipeline.cache.layout import block_path
 from ordlab.pipeline.plan.index import Plan
-from ordlab.pipeline.steps.job import Job
 
 ONLINE = ["MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ", "KernelOGMLVQ"]
 
@@ -242,20 +238,6 @@ def profiles(monkeypatch):
 
     monkeypatch.setattr("ordlab.cli.compare.run_workflow", run_workflow)
     return asked
-
-
-def build(plan, artefact, output):
-    inputs = defaultdict(list)
-    for role in artefact.inputs.keys() - {"compiled"}:
-        for source in artefact.inputs[role]:
-            path = source.path
-            path = block_path(path, range(source.n_splits)) if source.in_blocks else path
-            if not path.exists():
-                build(plan, source, path)
-        inputs[role] = list(map(Path, plan.inputs(artefact.name, role)))
-    output.parent.mkdir(parents=True, exist_ok=True)
-    step = import_module(f"ordlab.pipeline.steps.{artefact.spec['step']}")
-    step.run(Job(output, json.loads(artefact.spec_text), inputs, source=artefact.source))
 
 
 def run(command):

@@ -22,7 +22,15 @@ def test_a_report_without_a_study_replaces_the_last_and_spares_other_files(tmp_p
     write("new")
     page = (tmp_path / "index.html").read_text("utf-8")
     links = set(re.findall(r'<a href="([^#"]+)"', page))
-    assert links == {"new.csv", "new.md", "new.tex", "plot.pdf", "plot.png", "data.csv"}
+    assert links == {
+        "new.csv",
+        "new.md",
+        "new.tex",
+        "new.tabular.tex",
+        "plot.pdf",
+        "plot.png",
+        "data.csv",
+    }
     others = {".ordlab-odds", "index.html", "mine.txt"}
     assert {path.name for path in tmp_path.iterdir()} == links | others
     assert set(re.findall(r'href="#(.+?)"', page)) <= set(re.findall(r'id="(.+?)"', page))

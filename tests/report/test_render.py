@@ -12,6 +12,7 @@ from ordlab import MSOKL, OGMLVQ
 from ordlab.analysis.explain import explain
 from ordlab.analysis.illustrations import illustrations
 from ordlab.data.encode import Encoder
+from ordlab.messages import warning
 from ordlab.report.contents import contents
 from ordlab.report.engine import formats
 from ordlab.report.engine.items import Table
@@ -155,7 +156,7 @@ def test_a_users_text_stays_text(tmp_path):
     inputs = task.data.inputs.set_axis(["<b>$x_1^$", "=1+1"], axis=1)
     inputs["温度"] = pd.Categorical(np.where(task.data.ranks > 4, "<b>", '"a" b'))
     grades = [f"<b>{grade}$\\bad$" for grade in task.data.grades]
-    data = replace(task.data, inputs=inputs, grades=grades, target="<b>", notes=["<b>"])
+    data = replace(task.data, inputs=inputs, grades=grades, target="<b>", notes=[warning("<b>")])
     ((train, test),), encoder = task.splits, Encoder.learn(inputs)
     for method, model in (("ogmlvq", OGMLVQ(random_state=0)), ("msokl", MSOKL(C=1.0))):
         model.fit(encoder.encode(inputs.iloc[train]), data.ranks[train])

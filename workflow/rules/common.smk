@@ -14,6 +14,7 @@ from pathlib import Path
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
 from ordlab.pipeline import launch_server
+from ordlab.pipeline.cache.dependencies import is_environment_file
 from ordlab.pipeline.cache.status import ENVIRONMENT_VARIABLE
 from ordlab.pipeline.plan import folder, resources as needs, start
 from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
@@ -55,6 +56,16 @@ with plain_errors():
 
 # The studies that this run was asked for, and whose reports were out of date when it began.
 outdated = set()
+
+# The methods that name their own environment or resources. Each gets a training rule of its own.
+OWN_NEEDS = {
+    name: entry
+    for name, entry in config["methods"].items()
+    if entry.keys() & {"conda", "resources"}
+}
+for name, entry in OWN_NEEDS.items():
+    if "conda" in entry and not USES_CONDA:
+        warn(f"Warning: without `--sdm conda`, {name} runs outside its conda environment.")
 
 
 wildcard_constraints:
@@ -137,7 +148,7 @@ def report_stamp(study_name):
 def report_file_pattern(suffixes):
     folders = {study.directory.as_posix() for study in plan.studies.values()}
     starts = "|".join("" if path == "." else re.escape(f"{path}/") for path in sorted(folders))
-    return rf"(?:{starts})(?!(?:.*/)?(?:summary|splits)\.csv$).+\.(?:{'|'.join(suffixes)})"
+    return rf"(?:{starts})(?!(?:.*/)?(?:summary|splits|per-split/\w+)\.csv$).+\.(?:{'|'.join(suffixes)})"
 
 
 def study_and_file(wildcards):
@@ -193,6 +204,40 @@ def step(wildcards, input):
             f'{ENVIRONMENT_VARIABLE}="$CONDA_PREFIX" "$CONDA_PREFIX/bin/python"'
         )
     return f"{python} -m ordlab.pipeline.steps"
+
+
+def training_step(wildcards, input):
+    """A command's environment need not hold Python, so its job takes the one that runs here."""
+    if plan[wildcards.name].spec["recipe"].keys() >= {"command", "conda"}:
+        return f"{shlex.quote(sys.executable)} -m ordlab.pipeline.steps"
+    return step(wildcards, input)
+
+
+def estimator_or_command(wildcards, input):
+    return plan[wildcards.name].spec["step"]
+
+
+# A method's own environment and resources
+
+
+def fits_of(methods):
+    """The pattern of the names of these methods' fits."""
+    datasets, methods = ("|".join(map(re.escape, names)) for names in (config["datasets"], methods))
+    return rf"(?:{datasets})-(?:{methods})-[0-9a-f]{{12}}"
+
+
+def fits_of_all_but(methods):
+    return rf"(?!{fits_of(methods)}[/-])[^/]+-[0-9a-f]{{12}}"
+
+
+def environment_of(entry):
+    """A file is found from the working folder, as every other path of a config is."""
+    named = entry.get("conda", ENVIRONMENT)
+    return str(Path(named).absolute()) if is_environment_file(named) else named
+
+
+def resources_of(entry):
+    return {"mem_mb": memory_needed, "runtime": minutes_needed} | entry.get("resources", {})
 
 
 # Resources

@@ -61,6 +61,9 @@ for study_name, study in plan.studies.items():
                 category=study_name,
             ),
             study.directory / "splits.csv",
+            study.directory / "per-split" / "scores.csv",
+            study.directory / "per-split" / "parameters.csv",
+            study.directory / "per-split" / "predictions.csv.gz",
         log:
             f"results/logs/page/{study_name}.log",
         localrule: True

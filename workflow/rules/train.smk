@@ -29,6 +29,8 @@ rule train:
         "results/fits/{name}/{block}.npz",
     log:
         "results/logs/train/{name}-{block}.log",
+    wildcard_constraints:
+        name=fits_of_all_but(OWN_NEEDS),
     conda:
         ENVIRONMENT
     threads: threads_needed
@@ -37,11 +39,47 @@ rule train:
         runtime=minutes_needed,
     params:
         step=step,
+        kind=estimator_or_command,
         spec=spec,
+        source=source,
     shell:
-        "{params.step} train --data {input.data:q} --splits {input.splits:q}"
-        " --kernels {input.kernels:q}"
+        "{params.step} {params.kind} --data {input.data:q} --splits {input.splits:q}"
+        " --kernels {input.kernels:q} --source={params.source:q}"
         " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"
+
+
+# The same rule, with a method's own environment and resources.
+for method, entry in OWN_NEEDS.items():
+
+    rule:
+        name:
+            f"train_{method}"
+        input:
+            data=cached("data"),
+            splits=cached("splits"),
+            kernels=cached("kernels"),
+            compiled=cached("compiled"),
+            retry=if_it_failed,
+        output:
+            "results/fits/{name}/{block}.npz",
+        log:
+            "results/logs/train/{name}-{block}.log",
+        wildcard_constraints:
+            name=fits_of([method]),
+        conda:
+            environment_of(entry)
+        threads: threads_needed
+        resources:
+            **resources_of(entry),
+        params:
+            step=training_step,
+            kind=estimator_or_command,
+            spec=spec,
+            source=source,
+        shell:
+            "{params.step} {params.kind} --data {input.data:q} --splits {input.splits:q}"
+            " --kernels {input.kernels:q} --source={params.source:q}"
+            " --spec {params.spec:q} --threads {threads} --output {output:q} > {log:q} 2>&1"
 
 
 rule refit:

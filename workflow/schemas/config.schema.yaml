@@ -49,16 +49,28 @@ $defs:
       - {type: array, items: {$ref: "#/$defs/subgrid"}}
       - {type: "null"}
 
+  # A method has either an estimator or a command.
   method:
     type: object
     additionalProperties: false
-    required: [estimator]
     properties:
       label: {type: string}
+      latex: {type: string}
       chosen: {type: string}
       estimator: {type: string, pattern: '^\w+(\.\w+)+$'}
+      command:
+        type: [string, array]
+        items: {type: string}
+      timeout: {type: number, exclusiveMinimum: 0}
+      depends_on: {type: array, items: {type: string, minLength: 1}}
+      conda: {type: string, minLength: 1}
+      resources:
+        type: object
+        propertyNames: {pattern: '^[A-Za-z]\w*$'}
+        additionalProperties: {type: [integer, string]}
       params: &params {type: object}
       grid: &grid {$ref: "#/$defs/grid"}
+      n_iter: &n-iter {$ref: "#/$defs/count"}
       folds: &folds {type: integer, minimum: 2}
       search_rows: &search-rows {type: [integer, "null"], minimum: 2}
       learns_kernel: {type: boolean}
@@ -73,14 +85,17 @@ $defs:
             above: {$ref: "#/$defs/count"}
             params: *params
             grid: *grid
+            n_iter: *n-iter
             folds: *folds
             search_rows: *search-rows
 
   protocol:
     type: object
     additionalProperties: false
-    required: [train_share, stratify]
+    if: {not: {required: [folds]}}
+    then: {required: [train_share, stratify]}
     properties:
+      folds: *folds
       train_share: {type: number, exclusiveMinimum: 0, exclusiveMaximum: 1}
       stratify: {type: boolean}
       explain: {type: boolean}
@@ -102,6 +117,12 @@ $defs:
       note: {type: string}
       directory: {type: string}
       extends: {type: string}
+      tabular:
+        type: object
+        additionalProperties: false
+        properties:
+          spread: {type: boolean}
+          marks: {type: boolean}
       experiments:
         type: object
         minProperties: 1
@@ -117,6 +138,8 @@ $defs:
       datasets: {$ref: "#/$defs/names"}
       methods: {$ref: "#/$defs/names", minItems: 1}
       splits: {$ref: "#/$defs/count"}
+      metric: {enum: [mae, mze, accuracy, mmae, amae, max_mae, qwk, spearman, kendall, rps, cost]}
+      reuse: {$ref: "#/$defs/names"}
       splits_for: &count-by-dataset
         type: object
         additionalProperties: {$ref: "#/$defs/count"}

@@ -8,6 +8,7 @@ allOf:
   - oneOf: [{required: [order]}, {anyOf: [{required: [bins]}, {required: [cuts]}]}]
 properties:
   label: {type: string}
+  latex: {type: string}
   credit: {type: string}
   url: {type: string, pattern: "^https?://.*[^/]$"}
   file: {type: string, pattern: '^\w[\w.-]*$'}

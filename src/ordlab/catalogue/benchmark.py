@@ -6,7 +6,7 @@ from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 from ordlab.data.fetch import fetch
 from ordlab.data.published import read_published
-from ordlab.data.split import draw_test_mask, split_seed
+from ordlab.data.split import mask_of_split
 
 
 def published_dataset(name: str, reading: str | None = None) -> Dataset:
@@ -21,6 +21,6 @@ def benchmark_split(
     """Encoded training rows, their ranks, test rows and their ranks, as the workflow has them."""
     data = published_dataset(name)
     rule = split_rule(default_config()["protocols"][protocol], name)
-    is_test = draw_test_mask(data.ranks, None, rule, split_seed(seed, name, split))
+    is_test = mask_of_split(data.ranks, None, rule, seed, name, split)
     X = Encoder.learn(data.inputs[~is_test]).encode(data.inputs)
     return X[~is_test], data.ranks[~is_test], X[is_test], data.ranks[is_test]

@@ -1,6 +1,7 @@
 """The catalogues of data sets, methods and studies that ship with the workflow."""
 
 import os
+import shlex
 from pathlib import Path
 from typing import Any
 
@@ -10,6 +11,8 @@ Config = dict[str, Any]
 
 # A running Snakefile names its folder here, for itself and its jobs.
 WORKFLOW_VARIABLE = "ORDLAB_WORKFLOW"
+
+DESCRIPTIVE_METHOD_KEYS = {"label", "latex", "chosen", "resources", "timeout"}
 
 
 def workflow_root() -> Path:
@@ -41,16 +44,27 @@ def default_config() -> Config:
     return config
 
 
+def settings_of(method: Config) -> Config:
+    """A method's entry, less the keys that decide no result."""
+    return {key: value for key, value in method.items() if key not in DESCRIPTIVE_METHOD_KEYS}
+
+
 def recipe_for(method: Config, n_rows: int) -> Config:
     """What decides the results of a method on `n_rows` training rows.
 
     Each tier of `by_size` that the rows exceed replaces the keys that it names.
     """
-    recipe = dict(method)
+    recipe = settings_of(method)
     for tier in method.get("by_size", []):
         if n_rows > tier["above"]:
             recipe.update(tier)
-    return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "by_size", "above"}}
+    return {key: recipe[key] for key in recipe.keys() - {"by_size", "above"}}
+
+
+def command_words(method: Config) -> list[str]:
+    """The program and its arguments, with their placeholders still in them."""
+    command = method["command"]
+    return shlex.split(command) if isinstance(command, str) else list(command)
 
 
 def dataset_entry(config: Config, dataset: str, reading: str | None = None) -> Config:
@@ -78,5 +92,6 @@ def source_of(config: Config, dataset: str) -> Config:
 
 
 def split_rule(protocol: Config, dataset: str) -> Config:
-    rule = {key: protocol[key] for key in ("train_share", "stratify")}
+    size = "folds" if "folds" in protocol else "train_share"
+    rule = {size: protocol[size], "stratify": protocol.get("stratify", True)}
     return rule | dict(protocol.get("per_dataset", {}).get(dataset, {}))

@@ -60,7 +60,7 @@ def effort_setting(effort: str | None, config: Config, methods: list[str]) -> Co
     if effort is None:
         return {}
     entries = config["methods"]
-    ensembles = [name for name in methods if entries[name]["estimator"] == "ordlab.AutoOrdinal"]
+    ensembles = [name for name in methods if entries[name].get("estimator") == "ordlab.AutoOrdinal"]
     if not ensembles:
         raise InputError(f"Only the method auto has an effort, not {' or '.join(methods)}.")
     return {"methods": {name: {"params": {"effort": effort}} for name in ensembles}}

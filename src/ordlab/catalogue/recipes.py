@@ -15,6 +15,8 @@ def build_search(
     recipe: dict[str, Any], n_classes: int, seed: int, n_jobs: int | None = None
 ) -> OrdinalSearchCV:
     """The search that `recipe` describes (see `catalogue.recipe_for`), to be fitted to ranks."""
+    if "command" in recipe:
+        raise InputError("A `command` runs only in a study. Here a method needs an `estimator`.")
     module, _, name = recipe["estimator"].rpartition(".")
     params = recipe.get("params", {})
     try:
@@ -22,12 +24,17 @@ def build_search(
         clone(estimator).set_params(**ParameterGrid(recipe.get("grid") or {})[0])
     except (ImportError, AttributeError, TypeError, ValueError) as error:
         raise InputError(f"Cannot set up the estimator {recipe['estimator']}: {error}") from error
-    scale = list(range(n_classes))
     shared: dict[str, Any] = {"random_state": seed}
     if isinstance(estimator, OrdinalClassifier):
-        shared |= {"classes": scale, "n_jobs": n_jobs}
+        shared |= {"classes": list(range(n_classes)), "n_jobs": n_jobs}
     open_to_set = estimator.get_params().keys() - params.keys()
     estimator.set_params(**{key: shared[key] for key in shared.keys() & open_to_set})
+    return search_over(estimator, recipe, n_classes, seed, n_jobs)
+
+
+def search_over(
+    estimator: Any, recipe: dict[str, Any], n_classes: int, seed: int, n_jobs: int | None = None
+) -> OrdinalSearchCV:
     return OrdinalSearchCV(
         estimator,
         recipe.get("grid"),
@@ -35,6 +42,6 @@ def build_search(
         max_rows=recipe.get("search_rows"),
         n_iter=recipe.get("n_iter"),
         n_jobs=n_jobs,
-        classes=scale,
+        classes=list(range(n_classes)),
         random_state=seed,
     )

@@ -9,8 +9,10 @@ from typing import Any
 from jsonschema import Draft202012Validator
 from jsonschema.exceptions import best_match
 
+from ordlab.catalogue.archives import expand_archives
 from ordlab.catalogue.entries import (
     Config,
+    command_words,
     dataset_entry,
     default_config,
     merge,
@@ -27,8 +29,11 @@ from ordlab.options.table import TableOptions, taken_by
 TABLE_KEYS = {
     "path": {"type": "string", "minLength": 1},
     "label": {"type": "string"},
+    "latex": {"type": "string"},
     "from_command": {"type": "boolean"},
 }
+
+SHELL_OPERATORS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
 
 
 def load_config(changes: Config) -> Config:
@@ -42,8 +47,12 @@ def load_config(changes: Config) -> Config:
         for reading in entry.get("readings", {}):
             location = ["datasets", name, "readings", reading]
             _check_schema("published", dataset_entry(config, name, reading), location)
-    studies = {name: _resolve(config, name, []) for name in config["studies"]}
-    config = config | {"studies": studies}
+    for name, entry in config["methods"].items():
+        _check_method(f"methods.{name}", entry)
+    for name, entry in config["protocols"].items():
+        _check_protocol(f"protocols.{name}", entry)
+    studies = {name: _with_splits(config, _resolve(config, name, [])) for name in config["studies"]}
+    config = expand_archives(config | {"studies": studies})
     for where, name, known in _references(config):
         _check_known(where, name, known)
     return config
@@ -65,6 +74,46 @@ def _check_table_options(name: str, entry: Config) -> None:
             TableOptions.of_entry(entry)
     except InputError as error:
         raise InputError(f"Config, at datasets.{name}: {error}") from None
+
+
+def _check_method(where: str, entry: Config) -> None:
+    if ("estimator" in entry) == ("command" in entry):
+        raise InputError(f"Config, at {where}: a method needs either 'estimator' or 'command'.")
+    unfit = {"learns_kernel", "kernel_from"} if "command" in entry else {"timeout"}
+    if misplaced := unfit & entry.keys():
+        kind = "an estimator" if "command" in entry else "a command"
+        raise InputError(f"Config, at {where}: {min(misplaced)!r} is only for {kind}.")
+    if "command" in entry:
+        try:
+            _check_command(command_words(entry))
+        except ValueError as error:
+            raise InputError(f"Config, at {where}.command: {error}.") from None
+
+
+def _check_command(words: list[str]) -> None:
+    if operator := next((word for word in words if word in SHELL_OPERATORS), None):
+        raise ValueError(f"no shell runs it, so {operator} has no effect. Put that in a script")
+    for placeholder in ("{train}", "{test}", "{out}"):
+        if not any(placeholder in word for word in words):
+            raise ValueError(f"it lacks {placeholder}")
+
+
+def _check_protocol(where: str, entry: Config) -> None:
+    sized = any("train_rows" in each for each in entry.get("per_dataset", {}).values())
+    if "folds" in entry and ("train_share" in entry or sized):
+        raise InputError(
+            f"Config, at {where}: 'folds' decides the size of the training sets, so there can be "
+            "no 'train_share' or 'train_rows'. Give a protocol with folds a name of its own."
+        )
+
+
+def _with_splits(config: Config, study: Config) -> Config:
+    """An experiment under k-fold cross-validation runs k splits, unless it says otherwise."""
+    experiments = {}
+    for name, experiment in study["experiments"].items():
+        folds = config["protocols"].get(experiment.get("protocol"), {}).get("folds")
+        experiments[name] = {"splits": folds} | experiment if folds else experiment
+    return study | {"experiments": experiments}
 
 
 def _shipped_beside(changes: Config) -> Config:
@@ -147,6 +196,12 @@ def _references(config: Config) -> Iterator[tuple[str, str, Collection[str]]]:
             yield f"{where}.protocol", experiment["protocol"], config["protocols"]
             for kind in ("datasets", "methods"):
                 yield from ((f"{where}.{kind}", item, config[kind]) for item in experiment[kind])
+            for method in experiment.get("reuse", []):
+                if method not in experiment["methods"]:
+                    raise InputError(f"Config, at {where}.reuse: list {method!r} in `methods` too.")
+            for dataset in experiment["datasets"] if experiment.get("metric") == "cost" else []:
+                if "costs" not in config["datasets"][dataset]:
+                    raise InputError(f"Config, at {where}.metric: {dataset!r} has no `costs`.")
             for key in ("splits_for", "rows_for"):
                 for dataset in experiment.get(key, {}):
                     yield f"{where}.{key}", dataset, config["datasets"]

@@ -1,7 +1,7 @@
 """The flags of the subcommands."""
 
 import os
-from argparse import ArgumentParser, Namespace
+from argparse import Action, ArgumentParser, Namespace
 from collections.abc import Sequence
 from pathlib import Path
 
@@ -14,11 +14,22 @@ from ordlab.options.table import declarations
 LISTS = 'Lists are separated by commas. Put "double quotes" around an item that holds one.'
 
 
+class _PrintSnakefile(Action):
+    def __call__(self, parser: ArgumentParser, *_: object, **__: object) -> None:
+        from ordlab.catalogue.entries import workflow_root  # `--help` has no need of YAML
+
+        print(workflow_root() / "Snakefile")
+        parser.exit()
+
+
 def parse_arguments(argv: Sequence[str]) -> Namespace:
     parser = ArgumentParser(
         prog="ordlab", description="Ordinal classification of a table with a graded column."
     )
     parser.add_argument("--version", action="version", version=f"ordlab {__version__}")
+    parser.add_argument(
+        "--snakefile", action=_PrintSnakefile, nargs=0, help="show where the workflow is and exit"
+    )
     commands = parser.add_subparsers(dest="command", required=True)
     for name, add_flags, summary in (
         ("odds", _odds_flags, "Report the odds ratios of a proportional odds model."),

@@ -24,7 +24,7 @@ STUDY = "compare"
 # All that a comparison writes into its folder, besides hidden files.
 OUR_NAMES = (
     *(COMPARE_CONFIG, "index.html", "summary.csv", "splits.csv", "overview.pdf", "overview.png"),
-    *("provenance", "results", "table"),
+    *("per-split", "provenance", "results", "table"),
 )
 
 BASELINE = "median"
@@ -60,7 +60,7 @@ def run(arguments: Namespace) -> None:
     if data.times is not None:  # which has only so many periods
         n_splits = min(n_splits, default_splits(data))
     study = _study(arguments.table, options.given(), methods, n_splits, len(data.ranks))
-    config = merge(own, study)
+    config = merge(merge(own, _absolute_dependencies(own)), study)
     if arguments.effort is not None:
         config = merge(config, effort_setting(arguments.effort, load_config(config), methods))
     if arguments.seed is not None:
@@ -122,6 +122,16 @@ def _check_own_methods(config: Config, methods: list[str], own: Config, data: Da
 
         import_from_working_folder()
         build_search(recipe_for(config["methods"][name], len(data.ranks)), len(data.grades), 0)
+
+
+def _absolute_dependencies(own: Config) -> Config:
+    """The workflow runs in the report's folder, where a relative path would lead nowhere."""
+    methods = {
+        name: {"depends_on": [str(Path(path).absolute()) for path in entry["depends_on"]]}
+        for name, entry in own.get("methods", {}).items()
+        if "depends_on" in entry
+    }
+    return {"methods": methods} if methods else {}
 
 
 def _study(table: Path, entry: Config, methods: list[str], n_splits: int, n_rows: int) -> Config:

@@ -26,7 +26,7 @@ TABLES = (
 FIGURES = ("overview", "effects", "steps")
 OUR_NAMES = (
     "index.html",
-    *(f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex")),
+    *(f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex", "tabular.tex")),
     *(f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")),
 )
 

@@ -33,7 +33,7 @@ class Dataset:
     dropped: dict[str, str] = field(default_factory=dict)  # why each column is no input
     # For dropped columns whose values repeat, as a subject's do: their codes, -1 where missing.
     identifiers: dict[str, Ints] = field(default_factory=dict)
-    metric: str = "mae"  # what is tuned, decided and ranked by: mae, mmae, qwk, mze or cost
+    metric: str = "mae"  # what is tuned, decided and ranked by: a key of `METRICS`
     costs: Floats | None = None  # for the metric "cost": [true rank, predicted rank]
     is_stacked: bool = False  # each split has rows of its own, as ready-made files give them
     # For a user's table, the warnings of what could make a result on it misleading.
@@ -45,6 +45,12 @@ class Dataset:
 
     def noting(self, *notes: Message) -> Self:
         return replace(self, notes=[*self.notes, *notes])
+
+    def judged_by(self, metric: str | None) -> Self:
+        """With an experiment's metric, if it has one, in place of the table's own."""
+        return (
+            self if metric is None or metric == "cost" else replace(self, metric=metric, costs=None)
+        )
 
     def take(self, rows: Ints) -> Self:
         """The data set of these rows, which may repeat."""

@@ -21,7 +21,8 @@ def mask_of_split(
     if "folds" not in rule:
         return draw_test_mask(ranks, groups, rule, split_seed(seed, dataset, split))
     fold = split % rule["folds"]
-    return assign_folds(ranks, groups, rule, split_seed(seed, dataset, split - fold)) == fold
+    folds = assign_folds(ranks, groups, rule, split_seed(seed, dataset, split - fold))
+    return np.asarray(folds == fold)
 
 
 def assign_folds(ranks: Ints, groups: Ints | None, rule: dict[str, Any], seed: int) -> Ints:

@@ -39,6 +39,9 @@ def run_in_server(arguments: list[str]) -> int | None:
 
 
 def _uses_external_estimator(arguments: list[str]) -> bool:
-    """Third-party libraries may not survive a fork, or may need to be imported first."""
+    """Third-party libraries may not survive a fork, or may need to be imported first.
+
+    A method's command needs a job that can end it, which a fork that is told to die cannot.
+    """
     spec = json.loads(arguments[arguments.index("--spec") + 1]) if "--spec" in arguments else {}
-    return not spec.get("recipe", {}).get("estimator", "ordlab.").startswith("ordlab.")
+    return "recipe" in spec and not spec["recipe"].get("estimator", "").startswith("ordlab.")

@@ -11,7 +11,9 @@ from ordlab.report.papers.kernel import kernel
 from ordlab.report.papers.ledger import variants
 from ordlab.report.papers.lvq import lvq
 from ordlab.report.papers.published import PAPERS
+from ordlab.report.studies.choices import is_as_shipped
 from ordlab.report.studies.failures import failures
+from ordlab.report.studies.grid_edges import grid_edges
 from ordlab.report.studies.other import other
 from ordlab.report.studies.provenance import provenance
 from ordlab.report.studies.results import Results, having
@@ -32,6 +34,7 @@ def sections(results: Results) -> list[Section]:
     headlines = [agreement(results), extended(results)]
     if having(tasks, AUTO):
         headlines.reverse()
+    remaining = _remaining(results)
     candidates = [
         failures(results),
         *_tables(results, [task for task in tasks if task.protocol == "table"]),
@@ -39,7 +42,8 @@ def sections(results: Results) -> list[Section]:
         lvq(results),
         kernel(results),
         audit(results),
-        *(other(results, name, own) for name, own in _remaining(results).items()),
+        *(other(results, name, own) for name, own in remaining.items()),
+        grid_edges(results, _searches_to_check(results, remaining)),
         provenance(results),
     ]
     # A section stays if it has something left to show, or is nothing but findings.
@@ -72,9 +76,24 @@ def _remaining(results: Results) -> dict[str, list[Task]]:
         if variant := audited.get(task.experiment):
             place = (variant.of, variant.counterpart(task.dataset))
         shown = place in in_papers or (in_extended and paper_of(task))
-        if not shown and task.protocol != "table":
+        if not shown:
             remaining.setdefault(task.experiment, []).append(task)
-    return remaining
+    # A single table of the user's has its comparison already.
+    return {
+        name: own for name, own in remaining.items() if len(own) > 1 or own[0].protocol != "table"
+    }
+
+
+def _searches_to_check(
+    results: Results, remaining: dict[str, list[Task]]
+) -> list[tuple[Task, str]]:
+    """The user's own grids, and the shipped ones where they are rivals in a new experiment."""
+    return [
+        (task, method)
+        for task in results.study.tasks
+        for method in task.fits
+        if task.experiment in remaining or not is_as_shipped(results, method)
+    ]
 
 
 def _pruned(section: Section) -> Section:

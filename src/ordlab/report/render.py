@@ -13,7 +13,7 @@ from ordlab.metrics import METRICS
 from ordlab.report.contents import contents, sections
 from ordlab.report.engine import formats
 from ordlab.report.engine.folder import write_files
-from ordlab.report.engine.items import Section
+from ordlab.report.engine.items import Item, Manuscript, Section, Table
 from ordlab.report.engine.page import page_text, save_figures, save_tables
 from ordlab.report.papers import kernel, lvq
 from ordlab.report.papers.judged import printed_for, protocol_note, verdict_on
@@ -28,10 +28,25 @@ SUMMARY_COLUMNS = (
 
 
 def write_tables(study: Study, folder: Path) -> None:
-    """Write summary.csv, and each table as CSV, Markdown and LaTeX."""
+    """Write summary.csv, and each table in every format."""
     results = Results(study)
     write_files(folder, {"summary.csv": formats.csv_text(_summary(results)).encode()})
-    save_tables(contents(results), folder, protocol_note(study).replace("`", ""))
+    _save_tables(results, contents(results), folder)
+
+
+def _save_tables(results: Results, sections: list[Section], folder: Path) -> None:
+    study = results.study
+    entries = study.provenance.get("methods", {})
+    labels = {results.label(name): entry.get("latex") for name, entry in entries.items()}
+    labels |= {task.label: task.latex for task in study.tasks if task.latex}
+    manuscript = Manuscript({text: tex for text, tex in labels.items() if tex}, **study.tabular)
+    tables: list[Item] = [
+        replace(item, manuscript=manuscript)
+        for section in sections
+        for item in section.items
+        if isinstance(item, Table)
+    ]
+    save_tables([Section("", items=tables)], folder, protocol_note(study).replace("`", ""))
 
 
 def write_figures(study: Study, folder: Path) -> None:
@@ -41,7 +56,7 @@ def write_figures(study: Study, folder: Path) -> None:
 
 def one_file(study: Study, name: str) -> bytes:
     """One figure or table, by its path within a report, as the whole report would have it."""
-    results, path = Results(study), name.rpartition(".")[0]
+    results, path = Results(study), name.partition(".")[0]
     if study.tasks:
         every = contents(results) if path == "overview" else sections(results)
     else:
@@ -49,7 +64,7 @@ def one_file(study: Study, name: str) -> bytes:
     chosen = [replace(each, items=[i for i in each.items if i.path == path]) for each in every]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
-        save_tables(chosen, folder, protocol_note(study).replace("`", ""))
+        _save_tables(results, chosen, folder)
         save_figures(chosen, folder)
         if not (folder / name).is_file():
             raise InputError(f"The study {study.name} has no {name}.")
@@ -71,13 +86,13 @@ def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:
 
 def _summary(results: Results) -> Iterator[tuple[str | float, ...]]:
     yield SUMMARY_COLUMNS
-    note = formats.SHORT_NOTE if protocol_note(results.study) else ""
+    note = formats.short_note(protocol_note(results.study))
     cells = (
         (task, method, metric)
         for task in results.study.tasks
         for method in task.fits
         for metric in METRICS
-        if metric not in ("amae", "max_mae")
+        if task.metric or metric not in ("amae", "max_mae")
     )
     for result in filter(None, starmap(results.get, cells)):
         task, ours, printed = result.task, result.estimate, printed_for(result)

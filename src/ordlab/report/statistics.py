@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 from numpy.typing import ArrayLike
-from scipy import stats
+from scipy import special, stats
 
 from ordlab.core.arrays import Floats, Ints
 
@@ -62,8 +62,8 @@ def corrected_t_test(values: ArrayLike, test_to_train: float) -> TTest:
     error = sample.sd * np.sqrt(1 / sample.n + test_to_train)
     if round(error, TIE_DIGITS) == 0:
         return TTest(sample.mean, 0.0, float(round(sample.mean, TIE_DIGITS) == 0))
-    t = stats.t(sample.n - 1)
-    return TTest(sample.mean, error * t.isf(LEVEL / 2), 2 * t.sf(abs(sample.mean) / error))
+    p = 2 * special.stdtr(sample.n - 1, -abs(sample.mean) / error)
+    return TTest(sample.mean, error * special.stdtrit(sample.n - 1, 1 - LEVEL / 2), p)
 
 
 def holm(p_values: ArrayLike) -> Floats:

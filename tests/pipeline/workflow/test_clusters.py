@@ -6,7 +6,7 @@ import sys
 from pathlib import Path
 
 import pytest
-from lab import REPOSITORY
+from lab import REPOSITORY, trial
 from slurm_node import one_node_slurm
 
 from ordlab.catalogue.validation import load_config
@@ -91,3 +91,18 @@ def test_jobs_run_the_conda_environments_python(empty_lab):
     assert python != Path(sys.executable)
     assert python.is_relative_to(empty_lab.folder / ".snakemake" / "conda")
     assert empty_lab.summary.exists()
+
+
+def test_a_methods_own_resources_and_environment_reach_its_jobs_alone(empty_lab):
+    (empty_lab.folder / "r.yaml").write_text("dependencies: [r-base]")
+    needs = {"conda": "r.yaml", "resources": {"mem_mb": 8123, "runtime": 61, "gpu": 1}}
+    mine = {"command": "Rscript -e quit() {train} {test} {out}", **needs}
+    big = {"estimator": "sklearn.linear_model.Ridge", "resources": {"mem_mb": 99000}}
+    empty_lab.configure(
+        {"methods": {"mine": mine, "big": big}} | trial(methods=["lvq", "mine", "big"])
+    )
+    output = empty_lab.run("--dry-run", f"--profile={REPOSITORY}/profiles/slurm")
+    (asked,) = re.findall(r"rule train_mine:.*?resources: ([^\n]*)", output, re.S)
+    assert {"mem_mb=8123", "runtime=61", "gpu=1"} <= set(asked.split(", "))
+    assert output.count("gpu=") == output.count("mem_mb=99000") == 1
+    assert "without `--sdm conda`, mine runs outside its conda environment" in output

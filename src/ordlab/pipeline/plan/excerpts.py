@@ -62,7 +62,7 @@ NEEDS = {
 def excerpt(experiments: Config, file: str) -> Config:
     """The experiments, cut down to what `file` shows. A summary of the study needs them all."""
     path = PurePosixPath(file)
-    item, paper = str(path.with_suffix("")), str(path.parent)
+    item, paper = file.partition(".")[0], str(path.parent)
     if numbered := re.fullmatch(r"(?:lvq|kernel)/(figure|table)-\d+", item):
         suffixes = FIGURE_SUFFIXES if numbered[1] == "figure" else TABLE_SUFFIXES
         if item not in NEEDS or path.suffix[1:] not in suffixes:
@@ -70,10 +70,11 @@ def excerpt(experiments: Config, file: str) -> Config:
             raise InputError(
                 f"A report has no {file}. It can have {', '.join(known)}, as {'/'.join(suffixes)}."
             )
-    if paper not in ("lvq", "kernel") or experiments.get(paper, {}).get("protocol") != paper:
+    experiment = experiments.get(paper, {}) if paper in ("lvq", "kernel") else {}
+    if experiment.get("protocol") != paper or experiment.get("metric", "mae") != "mae":
         return experiments
     needs = NEEDS.get(item, Needs())
-    cut = _cut(experiments[paper], needs)
+    cut = _cut(experiment, needs)
     if not cut["datasets"] and needs.datasets != ():
         raise InputError(f"The study has none of the data sets that {file} shows.")
     return {paper: cut}

@@ -76,7 +76,7 @@ class Plan:
         return {
             folder
             for artefact in self._by_name.values()
-            if artefact.spec.get("step") in ("learn_kernels", "train")
+            if artefact.spec.get("step") in ("learn_kernels", "train", "run_command")
             and artefact.label == f"{artefact.inputs['data'][0].label}-{method}"
             for folder in artefact.path.parent.glob(f"{artefact.label}-{'?' * 12}")
         }

@@ -12,6 +12,7 @@ from ordlab.core.files import sha256
 from ordlab.pipeline.cache.fingerprint import digest
 from ordlab.pipeline.plan.artefact import Artefact, step_spec
 from ordlab.pipeline.plan.excerpts import excerpt
+from ordlab.pipeline.plan.reuse import method_identity
 from ordlab.pipeline.plan.tasks import TaskPlan
 from ordlab.report.engine.folder import is_whole, is_written, stamp_of_file
 
@@ -77,13 +78,19 @@ class StudyPlan:
             return artefact.name
 
         def describe(task: TaskPlan) -> Config:
-            fits = {method: task.fits(method) for method in task.experiment["methods"]}
+            methods, reuse = task.experiment["methods"], task.experiment.get("reuse", [])
+            fits = {method: task.fits(method) for method in methods if method not in reuse}
             return {
                 "experiment": task.experiment_name,
                 "protocol": task.experiment["protocol"],
                 "dataset": task.dataset,
                 "label": task.entry.get("label", task.dataset),
                 "source": {key: task.source[key] for key in task.source.keys() & _SHOWN_KEYS},
+                "latex": task.entry.get("latex"),
+                "metric": task.experiment.get("metric"),
+                "conditions": task.conditions,
+                "methods": methods,
+                "reused": {method: task.reused(method) for method in methods if method in reuse},
                 "is_own_table": task.is_own_table,
                 "n_splits": task.n_splits,
                 "data": need("data", task.data),
@@ -123,6 +130,8 @@ class StudyPlan:
             # A spec's keys are sorted, so these are pairs, which keep their order.
             "experiments": list(study["experiments"].items()),
             "methods": [pair for pair in config["methods"].items() if pair[0] in used],
+            "identities": {method: method_identity(config["methods"], method) for method in used},
+            "tabular": study.get("tabular", {}),
             "tasks": tasks,
             "illustrations": illustrations,
         }

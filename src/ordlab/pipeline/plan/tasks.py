@@ -5,19 +5,30 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from functools import cache, cached_property
 from itertools import count
+from math import inf
 from pathlib import Path
 from typing import Any
 
 import ordlab
-from ordlab.catalogue.entries import Config, dataset_entry, recipe_for, source_of, split_rule
+from ordlab.catalogue.archives import is_pattern
+from ordlab.catalogue.entries import (
+    Config,
+    dataset_entry,
+    recipe_for,
+    settings_of,
+    source_of,
+    split_rule,
+)
 from ordlab.core.files import sha256
 from ordlab.errors import InputError
 from ordlab.pipeline.cache import status
-from ordlab.pipeline.cache.fingerprint import defining_module, is_ours, with_imports
+from ordlab.pipeline.cache.dependencies import dependencies
+from ordlab.pipeline.cache.fingerprint import defining_module, digest, is_ours, with_imports
 from ordlab.pipeline.plan.artefact import Artefact, step_spec
+from ordlab.pipeline.plan.reuse import find_scores, method_identity
 
 # These keys of a data set's entry say where it is or how it is shown, not what it holds.
-_DESCRIPTIVE_KEYS = {"label", "credit", "path", "url", "file", "wheel", "member"}
+_DESCRIPTIVE_KEYS = {"label", "latex", "credit", "path", "url", "file", "wheel", "member"}
 
 # Few tables have shorter rows, so a guess from the file's size errs towards too many rows.
 _BYTES_PER_ROW = 30
@@ -69,6 +80,8 @@ class TaskPlan:
         from ordlab.data.partitions import partition_files  # other plans do without pandas
 
         try:
+            if is_pattern(self.entry["partitions"]):
+                raise InputError(f"No folder matches {self.entry['partitions']!r}.")
             return partition_files(Path(self.entry["partitions"]), self.n_splits)
         except InputError as error:
             raise InputError(f"Config, at datasets.{self.dataset}.partitions: {error}") from None
@@ -110,7 +123,8 @@ class TaskPlan:
             return training_rows(self.partitions)
         rule = split_rule(self.protocol, self.dataset)
         rows = self.entry.get("rows") or self._own_rows
-        return int(rule.get("train_rows") or round(rule["train_share"] * rows))
+        share = 1 - 1 / rule["folds"] if "folds" in rule else rule["train_share"]
+        return int(rule.get("train_rows") or round(share * rows))
 
     @property
     def _own_rows(self) -> int:
@@ -152,14 +166,45 @@ class TaskPlan:
         )
         return Artefact("splits", self.dataset, spec, {"data": [self.data]}, True, self.n_splits)
 
+    @cached_property
+    def conditions(self) -> Config | None:
+        """All but the method that decides a score on a published data set, on any machine."""
+        if not self.is_published:
+            return None
+        return {
+            "sha256": self.source["sha256"],
+            "reading": digest(self.data.spec["entry"]),
+            "protocol": self.experiment["protocol"],
+            "rule": split_rule(self.protocol, self.dataset),
+            "seed": self.config["seed"],
+            "metric": self.experiment.get("metric", "mae"),
+        }
+
+    def reused(self, method: str) -> Config:
+        """Where the reference reports have the method's scores."""
+        identity = method_identity(self.config["methods"], method)
+        try:
+            return find_scores(method, identity, self.dataset, self.conditions, self.n_splits)
+        except InputError as error:
+            raise InputError(
+                f"Config, at experiment {self.experiment_name}: {method!r} cannot be reused on "
+                f"{self.dataset!r}, because {error}. Take it out of `reuse` to fit it here."
+            ) from None
+
     def recipe(self, method: str) -> Config:
         entry = self.config["methods"][method]
         # For a user's table the job applies `by_size`, since only it knows the number of rows.
-        recipe = recipe_for(entry, self.train_rows) if self.is_published else entry
-        return {key: recipe[key] for key in recipe.keys() - {"label", "chosen", "kernel_from"}}
+        recipe = recipe_for(entry, self.train_rows) if self.is_published else settings_of(entry)
+        return {key: recipe[key] for key in recipe.keys() - {"kernel_from"}}
 
     def fits(self, method: str) -> Artefact:
-        recipe = self.recipe(method)
+        recipe, metric = self.recipe(method), self.experiment.get("metric")
+        if metric == "mae" and not self.is_own_table:
+            metric = None  # which is the default, so the fits are shared
+        if "command" in recipe:
+            fits = self._per_split("fits", method, "run_command", {}, recipe, metric=metric)
+            # A longer time-out changes no finished result, so it stays out of the key.
+            return replace(fits, source=str(_timeout(self.config["methods"][method])))
         explain = self.protocol.get("explain", False)
         kernels = [self._kernels(method)] if recipe.get("learns_kernel") else []
         return self._per_split(
@@ -170,6 +215,7 @@ class TaskPlan:
             recipe,
             without=[] if explain else ["ordlab.analysis.explain"],
             explain=explain,
+            metric=metric,
         )
 
     def refits(self, method: str, fits: Artefact) -> list[Artefact]:
@@ -196,7 +242,9 @@ class TaskPlan:
         owner = self.config["methods"][method].get("kernel_from", method)
         whole = self.recipe(owner)
         # The estimator only makes the kernel, so its solver and its grid are no part of the key.
-        recipe = {key: whole[key] for key in whole.keys() - {"grid", "folds", "search_rows"}}
+        recipe = {
+            key: whole[key] for key in whole.keys() - {"grid", "n_iter", "folds", "search_rows"}
+        }
         maker = defining_module(recipe["estimator"])
         users = [name for name in with_imports([maker]) if name.startswith(_KERNEL_USERS)]
         without = users if is_ours(maker) else []
@@ -215,7 +263,14 @@ class TaskPlan:
         **settings: Any,
     ) -> Artefact:
         """The artefact's first revision that is neither discarded nor out of date."""
-        also = [defining_module(recipe["estimator"])]
+        estimator = recipe.get("estimator")
+        # The planner cannot see into another environment. There the job's record of imports serves.
+        is_visible = estimator and (is_ours(estimator) or "conda" not in recipe)
+        also = [defining_module(recipe["estimator"])] if is_visible else []
+        try:
+            settings["files"] = dependencies(recipe)
+        except InputError as error:
+            raise InputError(f"Config, at methods.{label}: {error}") from None
         spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
         inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"
@@ -226,6 +281,12 @@ class TaskPlan:
             for artefact in revisions
             if artefact.path not in self.discarded and not status.is_outdated(artefact.path)
         )
+
+
+def _timeout(method: Config) -> float:
+    """The seconds that one run of a command may take: by default, all that its job has."""
+    minutes = method.get("resources", {}).get("runtime")
+    return float(method.get("timeout", 60 * minutes if isinstance(minutes, int) else inf))
 
 
 @cache

@@ -17,14 +17,18 @@ from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.gather import load_task
 from ordlab.pipeline.steps.job import Job
 from ordlab.pipeline.steps.machine import this_machine
+from ordlab.pipeline.steps.reused import reused_scores
 from ordlab.report.studies.study import Fit, Task
 
 
 def run(job: Job) -> None:
     manifest = job.spec["manifest"]
     artefacts = _read_inputs(job)
-    tasks = (load_task(entry, artefacts) for entry in manifest["tasks"])
-    scores = [row for task in tasks for row in _score_task(task)]
+    scores = [
+        row
+        for entry in manifest["tasks"]
+        for row in _score_task(load_task(entry, artefacts), entry["reused"])
+    ]
     for folder in {path.parent.name for path in job.inputs["fits"]}:
         for record in artefacts[folder]:
             record.pop("probabilities", None)  # they are large, and no report shows them
@@ -50,22 +54,29 @@ def _read_inputs(job: Job) -> dict[str, Any]:
     }
 
 
-def _score_task(task: Task) -> Iterator[list[Any]]:
+def _score_task(task: Task, reused: store.Record) -> Iterator[list[Any]]:
     for (method, variant), fits in task.runs.items():
-        for fit in fits:
-            test = task.splits[fit.split][1]
-            for metric, value in _score(fit, task.data, test, with_rps=not variant).items():
+        if method in reused:
+            scores = reused_scores(task, method, reused[method])
+        else:
+            # A refit has no probabilities, and a command need not have any.
+            with_rps = not variant and all(
+                fit.error or fit.probabilities is not None for fit in fits
+            )
+            scores = (_score(fit, task.splits[fit.split][1], task.data, with_rps) for fit in fits)
+        for fit, by_metric in zip(fits, scores, strict=True):
+            for metric, value in by_metric.items():
                 yield [task.experiment, task.dataset, method, variant, fit.split, metric, value]
 
 
-def _score(fit: Fit, data: Dataset, test: Ints, with_rps: bool) -> dict[str, float]:
+def _score(fit: Fit, test: Ints, data: Dataset, with_rps: bool) -> dict[str, float]:
     truth, weights = data.ranks[test], take(data.weights, test)
     options = {"labels": np.arange(len(data.grades)), "sample_weight": weights}
     scores = {}
     for name, metric in METRICS.items():
         if (scorer := metric.scorer) and (with_rps or not scorer.needs_probabilities):
             output = fit.probabilities if scorer.needs_probabilities else fit.predictions
-            scores[name] = np.nan if fit.error else scorer.metric(truth, output, **options)
+            scores[name] = np.nan if output is None else scorer.metric(truth, output, **options)
     if data.costs is not None:
         loss, predicted = Loss("cost", data.costs), fit.predictions
         scores["cost"] = np.nan if predicted is None else loss.score(truth, predicted, weights)

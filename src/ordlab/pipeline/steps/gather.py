@@ -32,6 +32,7 @@ def load_study(stored: Record) -> Study:
             "machines": _machines(manifest, artefacts) or [stored["machine"] | {"results": []}],
         },
         illustrations=artefacts.get(manifest["illustrations"]),
+        tabular=manifest["tabular"],
     )
 
 
@@ -39,21 +40,31 @@ def load_task(entry: dict[str, Any], artefacts: dict[str, Any]) -> Task:
     def records(name: str) -> list[Record]:
         return list(artefacts[name][: entry["n_splits"]])
 
-    data = dataset_of(artefacts[entry["data"]])
+    data = dataset_of(artefacts[entry["data"]]).judged_by(entry["metric"])
     fits = {method: records(name) for method, name in entry["fits"]}
+    for method, place in entry["reused"].items():
+        record = {
+            "is_reused": True,
+            "seconds": np.nan,
+            "details": {"reference": place["reference"]},
+        }
+        fits[method] = [record] * entry["n_splits"]
     complexity = entry["complexity"]
     return Task(
         **{key: entry[key] for key in ("experiment", "protocol", "dataset", "label", "source")},
+        metric=entry["metric"],
+        latex=entry["latex"],
         data=data,
         dimension=len(Encoder.learn(data.inputs, mark_gaps=entry["is_own_table"]).mean),
         splits=[
             (np.flatnonzero(draw["is_train"]), np.flatnonzero(draw["is_test"]))
             for draw in records(entry["splits"])
         ],
-        fits={method: [_fit(*run) for run in enumerate(runs)] for method, runs in fits.items()},
+        fits={m: [_fit(*run) for run in enumerate(fits[m])] for m in entry["methods"]},
         recipes={
             method: next((run["recipe"] for run in runs if "recipe" in run), {})
             for method, runs in fits.items()
+            if method not in entry["reused"]
         },
         refits=_refits([(method, records(name)) for method, name in entry["refits"]]),
         complexity=artefacts[complexity]["measures"] if complexity else None,

@@ -1,21 +1,28 @@
 """Write a study's report folder: the tables, the figures, and the page that shows them."""
 
+import json
 import tempfile
 from pathlib import Path
 
+from ordlab.pipeline.plan.reuse import IDENTITIES
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
+from ordlab.pipeline.steps.reused import identities
 from ordlab.report.engine.folder import replace_report, write_files
 from ordlab.report.render import write_page
+from ordlab.report.studies.per_split import per_split_files
 from ordlab.report.studies.verify import SPLITS_FILE, scores_by_split
 
 
 def run(job: Job) -> None:
-    study = load_study(job.read("scores"))
+    scores = job.read("scores")
+    study = load_study(scores)
     stored = job.read("tables") | job.read("figures")
     files = {name: content.tobytes() for name, content in stored.items()}
     with tempfile.TemporaryDirectory() as scratch:
         write_files(Path(scratch), files)
         files["index.html"] = write_page(study, Path(scratch), Path(scratch)).encode()
     files[SPLITS_FILE] = scores_by_split(study).to_csv(float_format="%.4f").encode()
-    replace_report(job.output, files)
+    lines = map(json.dumps, identities(scores["manifest"], study.tasks))
+    files[IDENTITIES] = ("[\n" + ",\n".join(lines) + "\n]\n").encode()
+    replace_report(job.output, files | per_split_files(study))

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from ordlab.pipeline.steps.job import Job
 from ordlab.report.engine.folder import listed
+from ordlab.results import PREDICTIONS
 
 
 def run(job: Job) -> None:
@@ -14,7 +15,7 @@ def run(job: Job) -> None:
     reference.parent.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(prefix=".partial-", dir=reference.parent) as scratch:
         new = Path(scratch, "new")
-        for name in listed(stamp):
+        for name in set(listed(stamp)) - {PREDICTIONS}:  # too large to commit, and they hold data
             (new / name).parent.mkdir(parents=True, exist_ok=True)
             shutil.copyfile(stamp.parent / name, new / name)
         if reference.exists():

@@ -1,6 +1,6 @@
 """Draw the train/test splits that every method will see."""
 
-from ordlab.data.split import draw_test_mask, split_seed
+from ordlab.data.split import mask_of_split, split_seed
 from ordlab.errors import InputError
 from ordlab.pipeline.cache import store
 from ordlab.pipeline.steps.job import Job
@@ -19,7 +19,9 @@ def run(job: Job) -> None:
     for split in job.splits:
         seed = split_seed(spec["seed"], spec["dataset"], split)
         if given is None:
-            is_test = draw_test_mask(data["ranks"], data["groups"], spec["rule"], seed)
+            is_test = mask_of_split(
+                data["ranks"], data["groups"], spec["rule"], spec["seed"], spec["dataset"], split
+            )
             is_train = ~is_test
         else:  # a given split may leave rows out
             is_train, is_test = given[split] == 0, given[split] == 1

@@ -23,7 +23,7 @@ def _train(split: Split, explained: bool) -> Record:
         options["learnt_kernel"] = kernel.with_learnt(learnt["widths"], learnt["weights"])
     rows = Rows(split.X, split.ranks, split.groups, split.weights)
     rule, _ = train_for(Loss(split.data.metric, split.data.costs), search, rows, **options)
-    details = _details(search)
+    details = details_of(search)
     if learnt:
         details |= {"kernel_widths": learnt["widths"], "kernel_weights": learnt["weights"]}
     if explained:
@@ -50,7 +50,7 @@ def _train(split: Split, explained: bool) -> Record:
     }
 
 
-def _details(search: Any) -> Record:
+def details_of(search: Any) -> Record:
     model, results = search.best_estimator_, search.cv_results_
     outcomes = zip(results["params"], results["error"], strict=True)
     details = {

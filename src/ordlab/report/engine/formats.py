@@ -1,16 +1,16 @@
-"""Tables as CSV, Markdown and LaTeX, in which any text stays text."""
+"""Tables as CSV, Markdown, LaTeX and a bare tabular, in which any text stays text."""
 
 import csv
 import io
 import re
 import unicodedata
 from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import partial
 from math import isnan
 
 from ordlab.data.tables.output.csv_text import defuse
-from ordlab.report.engine.items import Cell, Header, Number, Table
-
-SHORT_NOTE = "not the full protocol"
+from ordlab.report.engine.items import REUSED, Cell, Header, Manuscript, Number, Table
 
 LATEX_SYMBOLS = {
     **{symbol: f"\\{symbol}" for symbol in "&%$#_{}"},
@@ -40,6 +40,13 @@ LATEX_OPENING = r"""% Compiles alone, or by \input with booktabs, graphicx and l
 LATEX_PAGE_ROWS = 32
 LATEX_LINE_CHARACTERS = 45
 
+# The star takes no room, so that the numbers stay aligned. A comment says what each sign means.
+STAR, DAGGER = r"\rlap{$^*$}", r"$^\dagger$"
+TABULAR_SIGNS = {
+    STAR: "Star: worse than the best by the corrected resampled t-test, with Holm's correction.",
+    DAGGER: "Dagger: reused from a reference report, and not fitted in this run.",
+}
+
 
 def csv_text(rows: Iterable[Iterable[str | float]]) -> str:
     """Text that a spreadsheet would run as a formula gets a leading apostrophe."""
@@ -67,8 +74,13 @@ def to_csv(table: Table, note: str) -> str:
             if any(texts := [getattr(number, part) for number in numbers]):
                 columns.append([f"{name} {part}", *texts])
     if note:
-        columns.append(["note", *[SHORT_NOTE] * len(table.rows)])
+        columns.append(["note", *[short_note(note)] * len(table.rows)])
     return csv_text(zip(*columns, strict=True))
+
+
+def short_note(note: str) -> str:
+    """A study's note, as every row of a CSV file repeats it."""
+    return "not the full protocol" if "full protocol" in note else " ".join(note.split())
 
 
 def to_markdown(table: Table, note: str) -> str:
@@ -87,7 +99,12 @@ def escape_markdown(text: str) -> str:
 
 
 def to_latex(table: Table, note: str) -> str:
-    header = [r"\toprule", *_latex_groups(table), _latex_row(table.names), r"\midrule"]
+    header = [
+        r"\toprule",
+        *_latex_groups(table, escape_latex),
+        _latex_row(table.names),
+        r"\midrule",
+    ]
     body = [*map(_latex_row, table.cells), r"\bottomrule"]
     layout = "".join(map(_latex_column, zip(*table.cells, strict=True)))
     if _latex_lines(table) > LATEX_PAGE_ROWS:
@@ -100,6 +117,60 @@ def to_latex(table: Table, note: str) -> str:
     caption = escape_latex(f"{table.caption} {note}")
     heading = rf"\par\noindent\textbf{{{escape_latex(table.title)}.}} {caption}\par\nopagebreak"
     return "\n".join([LATEX_OPENING, heading, *grid, r"\finishtable", ""])
+
+
+def to_tabular(table: Table, note: str) -> str:
+    """A bare `tabular` for a manuscript: no verdict, remark or caption, and no scaling."""
+    rows = [
+        {header: _bare(cell) for header, cell in row.items() if header not in table.minor}
+        for row in table.rows + table.footer
+    ]
+    whole, typeset = replace(table, rows=rows), partial(_typeset, manuscript=table.manuscript)
+    names = " & ".join(map(typeset, whole.names)) + r" \\"
+    lines = [" & ".join(map(typeset, row)) + r" \\" for row in whole.cells]
+    body, footer = lines[: len(table.rows)], lines[len(table.rows) :]
+    layout = "".join(map(_latex_column, zip(*whole.cells, strict=True)))
+    grid = [
+        *(rf"\begin{{tabular}}{{{layout}}}", r"\toprule", *_latex_groups(whole, typeset), names),
+        *(r"\midrule", *body, *([r"\midrule", *footer] if footer else [])),
+        *(r"\bottomrule", r"\end{tabular}%"),
+    ]
+    used = [meaning for sign, meaning in TABULAR_SIGNS.items() if any(sign in row for row in grid)]
+    comments = [f"% {text}" for text in [*used, escape_latex(note)] if text]
+    return "\n".join([*grid, *comments, ""])
+
+
+def _bare(cell: Cell) -> Cell:
+    return cell if isinstance(cell, str) else replace(cell, verdict="", remark="")
+
+
+def _typeset(cell: Cell, manuscript: Manuscript) -> str:
+    if isinstance(cell, str):
+        return _typeset_name(cell, manuscript.labels)
+    if not cell.text:
+        return "--"
+    figure = ["{}", r"\textbf{{{}}}", r"\textit{{{}}}"][cell.place].format(_figure(cell.text))
+    if manuscript.spread and cell.spread_text:
+        figure += rf"{{\scriptsize$\,\pm\,${_figure(cell.spread_text)}}}"
+    return figure + STAR * cell.is_marked
+
+
+def _figure(text: str) -> str:
+    """With a true minus sign, and a power of ten in place of the e."""
+    digits, power, exponent = text.partition("e")
+    if power and exponent.lstrip("+-").isdigit():
+        return rf"{_figure(digits)}$\times10^{{{int(exponent)}}}$"
+    return text.replace("%", r"\%").replace("-", "$-$").replace("inf", r"$\infty$")
+
+
+def _typeset_name(text: str, labels: dict[str, str]) -> str:
+    if text in labels:
+        return labels[text]
+    if text.endswith(REUSED):
+        return _typeset_name(text.removesuffix(REUSED), labels) + DAGGER
+    if " - " in text:  # a difference between two methods
+        return " -- ".join(_typeset_name(part, labels) for part in text.split(" - "))
+    return escape_latex(text)
 
 
 def _latex_lines(table: Table) -> int:
@@ -119,10 +190,10 @@ def _latex_column(cells: tuple[Cell, ...]) -> str:
     return r"p{0.3\linewidth}" if breaks and max(map(len, texts)) > LATEX_LINE_CHARACTERS else "l"
 
 
-def _latex_groups(table: Table) -> list[str]:
+def _latex_groups(table: Table, escape: Callable[[str], str]) -> list[str]:
     names, rules, start = [], "", 1
     for group, span in table.groups:
-        names.append(rf"\multicolumn{{{span}}}{{c}}{{{escape_latex(group)}}}")
+        names.append(rf"\multicolumn{{{span}}}{{c}}{{{escape(group)}}}")
         rules += rf"\cmidrule(lr){{{start}-{start + span - 1}}}" if group else ""
         start += span
     return [" & ".join(names) + r" \\", rules] if names else []

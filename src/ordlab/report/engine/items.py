@@ -22,6 +22,7 @@ class Number:
     verdict: str = ""
     place: int = 0  # 1 is set in bold, 2 in italics
     printed: bool = False  # from a paper, not ours
+    is_marked: bool = False  # significantly worse than the best, which only a bare tabular shows
 
     @property
     def text(self) -> str:
@@ -37,6 +38,19 @@ Header = str | tuple[str, str]  # a name, or a group and a name within it
 Row = dict[Header, Cell]
 
 
+# Follows the name of a method whose scores come from a reference report.
+REUSED = " (reused)"
+
+
+@dataclass(frozen=True)
+class Manuscript:
+    """How a study wants its bare tabulars."""
+
+    labels: dict[str, str] = field(default_factory=dict)  # the LaTeX that replaces a plain name
+    spread: bool = True  # whether a number is followed by its ±
+    marks: bool = False  # whether differences are tested and marked
+
+
 @dataclass(frozen=True)
 class Table:
     """`path` has no suffix. A row may lack some of the columns."""
@@ -49,6 +63,10 @@ class Table:
     in_findings: bool = False  # at the top of the page, below its section's findings
     # Headings that the CSV file spells otherwise, since programs look its columns up by name.
     in_csv: dict[str, str] = field(default_factory=dict)
+    # For the bare tabular alone: columns to leave out, and rows to add below a rule.
+    minor: tuple[Header, ...] = ()
+    footer: list[Row] = field(default_factory=list)
+    manuscript: Manuscript = field(default_factory=Manuscript)
 
     @property
     def headers(self) -> list[Header]:

@@ -11,7 +11,12 @@ from ordlab.report.engine import formats, style
 from ordlab.report.engine.folder import replace_report, write_files
 from ordlab.report.engine.items import Figure, Item, Section, Table
 
-TABLE_FORMATS = {"csv": formats.to_csv, "md": formats.to_markdown, "tex": formats.to_latex}
+TABLE_FORMATS = {
+    "csv": formats.to_csv,
+    "md": formats.to_markdown,
+    "tex": formats.to_latex,
+    "tabular.tex": formats.to_tabular,
+}
 
 
 def write_report(
@@ -72,7 +77,7 @@ def page_text(
 
     def suffixes(item: Item) -> list[str]:
         folder = tables_folder if isinstance(item, Table) else figures_folder
-        return sorted(path.suffix[1:] for path in folder.glob(f"{item.path}.*"))
+        return sorted(path.name.partition(".")[2] for path in folder.glob(f"{item.path}.*"))
 
     environment = jinja2.Environment(
         loader=jinja2.PackageLoader("ordlab.report.engine"),

@@ -12,8 +12,9 @@ from ordlab.report.papers.layout import Layout
 from ordlab.report.statistics import LEVEL, holm
 from ordlab.report.studies.choices import choices
 from ordlab.report.studies.contrasts import UNCLEAR, Contrast, answer, contrast
-from ordlab.report.studies.ranking import Ranking, t_tests
+from ordlab.report.studies.ranking import Ranking
 from ordlab.report.studies.results import Results, having
+from ordlab.report.studies.score_tables import t_tests
 from ordlab.report.studies.study import Task
 
 

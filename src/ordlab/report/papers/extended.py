@@ -11,8 +11,9 @@ from ordlab.report.papers.published import OWN_METHODS
 from ordlab.report.studies.choices import choices
 from ordlab.report.studies.contrasts import answer, contrast
 from ordlab.report.studies.provenance import varies_with_size
-from ordlab.report.studies.ranking import Ranking, all_results, leader, member_weights, t_tests
+from ordlab.report.studies.ranking import Ranking, leader, member_weights
 from ordlab.report.studies.results import Results, having, methods_of, shared_methods, task_names
+from ordlab.report.studies.score_tables import score_tables, t_tests
 from ordlab.report.studies.study import AUTO, Task
 
 
@@ -37,7 +38,7 @@ def extended(results: Results) -> Section:
     findings += choices(results, methods_of(tasks)) if findings else []
     items: list[Item] = [*against_published_items(results, tasks), *ranking.items("extended")]
     items += ranking.distances(tasks, "extended")
-    items += [all_results(results, tasks, metric, "extended") for metric in ("mae", "mze", "mmae")]
+    items += [*ranking.against_time("extended"), *score_tables(results, tasks, "extended")]
     pairs = [("kernelogmlvq", "ogmlvq"), (AUTO, "svorim")]
     items += [
         t_tests(results, tasks, pairs, "extended"),
@@ -52,9 +53,11 @@ def _scope(results: Results, tasks: list[Task]) -> str:
         by_splits[len(task.splits)].append(name)
     usual, *unusual = sorted(by_splits, key=lambda splits: -len(by_splits[splits]))
     splits = "".join(f"{number} of {listing(by_splits[number])}; " for number in unusual)
+    papers = [paper for paper in published.PAPERS if any(t.experiment == paper for t in tasks)]
+    theirs = listing(str(published.SPLITS[paper]) for paper in papers)
     text = (
         f"Every method saw the same splits: {splits}{usual} of each {'other ' * bool(unusual)}data "
-        f"set. The papers use {listing(map(str, published.SPLITS.values()))}."
+        f"set. {'The papers use' if len(papers) > 1 else 'The paper uses'} {theirs}."
     )
     if narrowed := [
         results.label(method) for method in methods_of(tasks) if varies_with_size(tasks, method)
@@ -63,7 +66,8 @@ def _scope(results: Results, tasks: list[Task]) -> str:
             f" On the larger sets, {listing(narrowed)} used fewer grid points, folds or rows, or a "
             "low-rank kernel; Provenance lists every search."
         )
-    return f"{text} In ranks and tests, a data set that both papers use counts once."
+    once = " In ranks and tests, a data set that both papers use counts once."
+    return text + once * (len(papers) > 1)
 
 
 def _both_papers(results: Results, tasks: list[Task]) -> list[Finding]:

@@ -14,7 +14,12 @@ from ordlab.report.studies.study import Study, Task
 
 def paper_of(task: Task) -> str | None:
     """The paper whose figures apply to a task, if any."""
-    return task.experiment if task.experiment == task.protocol and task.protocol in PAPERS else None
+    return task.experiment if _follows_paper(task.experiment, task.protocol, task.metric) else None
+
+
+def _follows_paper(experiment: str, protocol: str, metric: str | None) -> bool:
+    """Both papers tune for the MAE, so their numbers say nothing about another metric's."""
+    return experiment == protocol and protocol in PAPERS and metric in (None, "mae")
 
 
 def paper_tasks(results: Results, paper: str) -> list[Task]:
@@ -56,21 +61,27 @@ def printed_cell(printed: Printed | None) -> Number:
 
 
 def protocol_note(study: Study) -> str:
-    """How the study falls short of the papers' protocols, even if its config does not say."""
+    """How the study falls short of a paper that it runs, even if its config does not say."""
     # From the config, not the tasks, so that an excerpt of the study has the same note.
-    config = study.provenance["config"]
-    ran = {name: config[name] for name in PAPERS if config.get(name, {}).get("protocol") == name}
-    if study.note or not any(experiment["datasets"] for experiment in ran.values()):
+    ran = {
+        name: experiment
+        for name, experiment in study.provenance["config"].items()
+        if experiment.get("datasets")
+        and _follows_paper(name, experiment["protocol"], experiment.get("metric"))
+    }
+    if study.note:
         return study.note
     shortfalls = []
     for paper, name in PAPERS.items():
-        whole = _in_full(paper, ran[paper]) if paper in ran else 0
-        if whole < (wanted := len(published.records(f"{paper}-datasets"))):
+        wanted = len(published.records(f"{paper}-datasets"))
+        if paper in ran and (whole := _in_full(paper, ran[paper])) < wanted:
             shortfalls.append(
                 f"{name}: {whole} of {wanted} data sets have all its methods on "
                 f"{SPLITS[paper]} splits."
             )
-    return " ".join(["This is not the papers' full protocol.", *shortfalls]) if shortfalls else ""
+    whose = "papers'" if len(ran) > 1 else "paper's"
+    opening = f"This is not the {whose} full protocol."
+    return " ".join([opening, *shortfalls]) if shortfalls else ""
 
 
 def _in_full(paper: str, experiment: dict[str, Any]) -> int:

@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from ordlab.core.arrays import Floats
-from ordlab.report.engine.items import Number, Row, Table, mark_best, whole
+from ordlab.report.engine.items import REUSED, Number, Row, Table, mark_best, whole
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import published
 from ordlab.report.papers.judged import our_cell, printed_cell
@@ -13,11 +13,13 @@ from ordlab.report.papers.layout import method_names
 from ordlab.report.papers.verdicts import judge_exact, judge_single_run
 from ordlab.report.statistics import Estimate
 from ordlab.report.studies.results import Results, task_names
+from ordlab.report.studies.score_tables import mark_significant
 from ordlab.report.studies.study import Task
 
 MEASURES = ("F1", "F3", "L1", "N1")
 MEASURE_ROUNDING = 0.005
 RIGHT_ANGLE = 90
+ERROR_COLUMNS = {"accuracy": "Accuracy (%)", "mae": "MAE"}
 
 SINGLE_RUN = (
     "The paper gives one value and no spread, so it is taken as a single split. The margin is the "
@@ -69,23 +71,27 @@ def characteristics(tasks: list[Task]) -> Table:
 def errors(results: Results, tasks: list[Task], added: list[str]) -> Table:
     """A row for each of the paper's methods, and for each of the `added` ones."""
     names = method_names(results, {m: m.upper() for m in published.OWN_METHODS["kernel"]}, added)
-    rows, tasks = [], _in_order_of("kernel-errors", tasks)
+    rows: list[Row] = []
+    tasks = _in_order_of("kernel-errors", tasks)
     for task, label in zip(tasks, task_names(tasks), strict=True):
-        block = []
+        block: dict[str, Row] = {}
         for method, method_name in names.items():
             in_paper = published.printed("kernel", task.dataset, method, "mae")
             if not (in_paper or method in task.fits):
                 continue
-            row: Row = {"Data set": label, "Method": method_name}
-            for metric, name in (("accuracy", "Accuracy (%)"), ("mae", "MAE")):
+            row: Row = {"Data set": label, "Method": method_name + REUSED * task.reuses(method)}
+            for metric, name in ERROR_COLUMNS.items():
                 printed = published.printed("kernel", task.dataset, method, metric)
                 cells = printed_cell(printed), our_cell(results.get(task, method, metric))
                 for source, cell in zip(("published", "ours"), cells, strict=True):
                     row[name, source] = _in_percent(cell) if metric == "accuracy" else cell
-            block.append(row)
-        for header in block[0] if block else []:
-            mark_best(((row, header) for row in block), 2, highest=header[0] == "Accuracy (%)")
-        rows += block
+            block[method] = row
+        for header in next(iter(block.values()), {}):
+            slots = ((row, header) for row in block.values())
+            mark_best(slots, 2, highest=header[0] == ERROR_COLUMNS["accuracy"])
+        for metric, name in ERROR_COLUMNS.items():
+            mark_significant(results, task, metric, {m: (block[m], (name, "ours")) for m in block})
+        rows += block.values()
     caption = (
         "Mean and standard deviation over the splits. In each column the best for a data set is "
         "bold, and the second in italics."

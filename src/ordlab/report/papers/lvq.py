@@ -78,7 +78,8 @@ def _bars(
 
 
 def _predictions(results: Results, task: Task, methods: list[str]) -> list[Figure]:
-    first_fits = {method: task.fits[method][0] for method in methods if method in task.fits}
+    fitted = [method for method in methods if method in task.fits and not task.reuses(method)]
+    first_fits = {method: task.fits[method][0] for method in fitted}
     predictions = {
         m: fit.predictions for m, fit in first_fits.items() if fit.predictions is not None
     }

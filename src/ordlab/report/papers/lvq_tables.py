@@ -5,7 +5,15 @@ from collections import Counter
 import numpy as np
 
 from ordlab.metrics import METRICS
-from ordlab.report.engine.items import Number, Row, Table, mark_best, mark_best_in_row, whole
+from ordlab.report.engine.items import (
+    REUSED,
+    Number,
+    Row,
+    Table,
+    mark_best,
+    mark_best_in_row,
+    whole,
+)
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import published
 from ordlab.report.papers.gains import REAL_WORLD, gains
@@ -73,7 +81,7 @@ def benchmark_errors(
                 source = "quoted" if printed.quoted_from else "published"
                 cells[name, source] = printed_cell(printed)
             if method in {*in_paper, *added} and (result := results.get(task, method, metric)):
-                cells[name, "ours"] = our_cell(result)
+                cells[name, "ours" + REUSED * task.reuses(method)] = our_cell(result)
         rows.append({"Data set": label, **mark_best_in_row(cells)})
     title = f"Table {number}. {METRICS[metric].label} on the benchmark data sets"
     return Table(f"lvq/table-{number}", title, READING, rows)
@@ -91,6 +99,7 @@ def real_world_errors(results: Results, tasks: list[Task], added: list[str]) -> 
                 source = "not in the paper"
             else:
                 continue
+            name += REUSED * task.reuses(method)
             row: Row = {"Data set": task.label, "Algorithm": name, "Source": source}
             for metric in ("mze", "mae", "mmae"):
                 printed = published.printed("lvq", task.dataset, method, metric)

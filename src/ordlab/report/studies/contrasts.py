@@ -115,11 +115,15 @@ class Contrast:
         return f" Typically it is {typical} (95% confidence interval: {low} to {high})."
 
     @property
+    def left_out_sentence(self) -> str:
+        if not self.left_out:
+            return ""
+        return f" Left out, for a failed fit or an undefined value: {listing(self.left_out)}."
+
+    @property
     def omissions(self) -> str:
         """A sentence, with a space before it, on what the figures leave out."""
-        text = ""
-        if self.left_out:
-            text += f" Left out, for a failed fit or an undefined ratio: {listing(self.left_out)}."
+        text = self.left_out_sentence
         if zeros := len(self.first) - len(self._ratios):
             text += f" The average skips {count(zeros, 'data set')} with an error of zero."
         return text

@@ -6,7 +6,8 @@ from itertools import chain
 from math import prod
 from typing import Any
 
-from ordlab.report.engine.items import Number, Row, Section, Table, whole
+from ordlab.metrics import METRICS
+from ordlab.report.engine.items import Finding, Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import listing
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Study, Task
@@ -15,13 +16,41 @@ from ordlab.report.studies.study import Study, Task
 def provenance(results: Results) -> Section:
     study = results.study
     tables = [_run(study), _machines(results), _data(study), _searches(results), _skipped(results)]
-    return Section("Provenance", items=list(tables))
+    reused = _reused(results)
+    return Section("Provenance", findings=_on_reuse(reused), items=[reused, *tables])
 
 
 def grid_points(recipe: dict[str, Any]) -> int:
     grid = recipe.get("grid") or {}
     parts = [grid] if isinstance(grid, dict) else grid
-    return sum(prod(map(len, part.values())) for part in parts)
+    size = sum(prod(map(len, part.values())) for part in parts)
+    return int(min(size, recipe.get("n_iter", size)))
+
+
+def _reused(results: Results) -> Table:
+    datasets: dict[tuple[str, str, str], list[str]] = defaultdict(list)
+    for task in results.study.tasks:
+        for method in filter(task.reuses, task.fits):
+            reference = task.fits[method][0].details["reference"]
+            datasets[task.experiment, results.label(method), reference].append(task.label)
+    rows: list[Row] = [
+        {"Experiment": name, "Method": method, "Reference": reference, "Data sets": listing(labels)}
+        for (name, method, reference), labels in datasets.items()
+    ]
+    caption = "These scores were read from the reference reports that ship with ordlab."
+    return Table("provenance/reused", "Reused scores", caption, rows)
+
+
+def _on_reuse(reused: Table) -> list[Finding]:
+    if not reused.rows:
+        return []
+    methods = listing(dict.fromkeys(str(row["Method"]) for row in reused.rows))
+    evidence = (
+        "They come from ordlab's reference reports, which had the same data, splits, metric and "
+        "settings. They have no predictions or times, and a metric that those reports lack is "
+        "missing."
+    )
+    return [Finding(f"The scores of {methods} are reused, not fitted here.", "reused", evidence)]
 
 
 def varies_with_size(tasks: list[Task], method: str) -> bool:
@@ -32,7 +61,8 @@ def varies_with_size(tasks: list[Task], method: str) -> bool:
 
 def _run(study: Study) -> Table:
     facts = study.provenance
-    seconds = sum(fit.seconds for task in study.tasks for fit in chain(*task.runs.values()))
+    fits = (fit for task in study.tasks for fit in chain(*task.runs.values()))
+    seconds = sum(fit.seconds for fit in fits if not fit.is_reused)
     entries = {
         "Study": study.name,
         "Seed": f"{facts['seed']}; each split is seeded from it, the data set and its own number",
@@ -122,10 +152,11 @@ def _searches(results: Results) -> Table:
         for method, searches in users.items()
         for (points, folds, subset, fixed), labels in searches.items()
     ]
+    metrics = dict.fromkeys(METRICS[task.data.metric].label for task in results.study.tasks)
     caption = (
-        "Hyperparameters were chosen by cross-validated MAE within each training part, and the "
-        "final fit used all its rows. A method with one grid point has fixed settings, or tunes "
-        "itself."
+        f"Hyperparameters were chosen by cross-validated {' or '.join(metrics)} within each "
+        "training part, and the final fit used all its rows. A method with one grid point has "
+        "fixed settings, or tunes itself."
     )
     return Table("provenance/searches", "The hyperparameter searches", caption, rows, folded=True)
 

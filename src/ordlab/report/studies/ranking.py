@@ -1,4 +1,4 @@
-"""Statistics of several methods across data sets, and of pairs within each."""
+"""Statistics of several methods across data sets."""
 
 from dataclasses import dataclass
 from functools import cached_property, partial
@@ -19,14 +19,17 @@ from ordlab.report.engine.items import (
     Row,
     Table,
     mark_best,
-    mark_best_in_row,
     p_cell,
     whole,
 )
 from ordlab.report.engine.wording import count, listing, p_value
-from ordlab.report.studies.contrasts import HOLDS, Contrast, contrast
-from ordlab.report.studies.ranking_plots import draw_critical_difference, draw_distances
-from ordlab.report.studies.results import Results, having, methods_of, result_cell, task_names
+from ordlab.report.studies.contrasts import HOLDS, Contrast
+from ordlab.report.studies.ranking_plots import (
+    draw_against_time,
+    draw_critical_difference,
+    draw_distances,
+)
+from ordlab.report.studies.results import Results, seconds_of, task_names
 from ordlab.report.studies.study import AUTO, Task
 
 UNFOLDED_PAIRS = 6
@@ -35,19 +38,36 @@ NAMED_PLACES = 4
 
 @dataclass(frozen=True)
 class Ranking:
-    """Methods that all ran on the same tasks, ranked by their mean MAE on each."""
+    """Methods that all ran on the same tasks, ranked by their mean `metric` on each."""
 
     results: Results
     tasks: list[Task]
     methods: list[str]
+    metric: str = "mae"
+
+    @property
+    def name(self) -> str:
+        return METRICS[self.metric].label
+
+    @property
+    def higher_is_better(self) -> bool:
+        return METRICS[self.metric].sign > 0
+
+    def heading(self, method: str) -> str:
+        return self.results.heading(method, self.tasks)
 
     @property
     def possible(self) -> bool:
         return len(self.tasks) > 1 and len(self.methods) > 1
 
     @cached_property
+    def scores(self) -> Floats:
+        return self.results.means(self.tasks, self.methods, self.metric)
+
+    @property
     def errors(self) -> Floats:
-        return self.results.means(self.tasks, self.methods)
+        """The scores, turned so that lower is better. Those that rise have 1 as their best."""
+        return 1 - self.scores if self.higher_is_better else self.scores
 
     @property
     def mean_ranks(self) -> Floats:
@@ -76,7 +96,8 @@ class Ranking:
             f"{self.results.label(self.methods[column])} on {self.tasks[row].label}"
             for row, column in np.argwhere(np.isnan(self.errors))
         ]
-        return f" Ranked last for a failed split: {listing(failed)}." if failed else ""
+        cause = "a failed split" + " or an undefined score" * self.higher_is_better
+        return f" Ranked last for {cause}: {listing(failed)}." if failed else ""
 
     def items(self, folder: str) -> list[Item]:
         if not self.possible:
@@ -87,14 +108,19 @@ class Ranking:
         if not self.possible:
             return []
         results, methods = self.results, self.ordered
-        labels = [results.label(method) for method in methods]
-        errors = results.means(tasks, methods)
+        draw = partial(
+            draw_distances,
+            datasets=task_names(tasks),
+            methods=[self.heading(method) for method in methods],
+            scores=results.means(tasks, methods, self.metric),
+            metric=METRICS[self.metric],
+        )
         figure = Figure(
             f"{folder}/gaps",
             "How far each method is from the best",
-            "The framed cell of a row holds the lowest mean MAE on that data set, and each other "
-            "cell by how much a method exceeds it. Dark is good.",
-            partial(draw_distances, datasets=task_names(tasks), methods=labels, errors=errors),
+            f"The framed cell of a row holds the best mean {self.name} on that data set, and each "
+            "other cell its difference from that. Dark is good.",
+            draw,
             (min(4 + 0.5 * len(methods), 10.8), 2.2 + 0.23 * len(tasks)),
         )
         return [figure]
@@ -102,13 +128,20 @@ class Ranking:
     def _diagram(self, folder: str) -> Figure:
         ranks = self.mean_ranks
         width = statistics.critical_difference(len(self.methods), len(self.tasks))
-        labels = {method: self.results.label(method) for method in self.methods}
+        labels = {method: self.heading(method) for method in self.methods}
+        draw = partial(
+            draw_critical_difference,
+            labels=labels,
+            mean_ranks=ranks,
+            difference=width,
+            name=self.name,
+        )
         return Figure(
             f"{folder}/critical-difference",
             "Critical-difference diagram",
             "A bar joins methods whose mean ranks Nemenyi's test cannot tell apart at the 5% "
             f"level. {self.friedman}{self.failures}",
-            partial(draw_critical_difference, labels=labels, mean_ranks=ranks, difference=width),
+            draw,
             (min(6 + 0.3 * len(labels), 10.5), 1.5 + 0.16 * len(labels)),
         )
 
@@ -117,49 +150,73 @@ class Ranking:
         best = (ranks == ranks.min(axis=1, keepdims=True)) & ~np.isnan(self.errors)
         # One error of zero would make a method's geometric mean zero, whatever its other errors.
         has_zero = (self.errors == 0).any(axis=1)
+        mean, geometric = f"Mean {self.name}", f"Geometric mean {self.name}"
         rows: list[Row] = []
         for index in self.order:
-            method, errors = self.methods[index], self.errors[:, index]
-            failed = int(np.isnan(errors).sum())
+            method, scores = self.methods[index], self.scores[:, index]
+            failed = sum(self.results.of(task, method).failures > 0 for task in self.tasks)
             remark = f"failed on {count(failed, 'data set')}" if failed else ""
-            typical = np.nan if failed or has_zero.all() else float(gmean(errors[~has_zero]))
-            seconds = [np.mean([fit.seconds for fit in task.fits[method]]) for task in self.tasks]
-            rows.append(
-                {
-                    "Method": self.results.label(method),
-                    "Mean rank": Number(self.mean_ranks[index], style=".2f"),
-                    "Best on": whole(best[:, index].sum()),
-                    "Mean MAE": Number(errors.mean(), remark=remark),
-                    "Geometric mean MAE": Number(typical),
-                    "Seconds per split": Number(float(np.mean(seconds)), style=".1f"),
-                }
-            )
-        for header in ("Mean rank", "Mean MAE", "Geometric mean MAE"):
-            mark_best((row, header) for row in rows)
+            row: Row = {
+                "Method": self.heading(method),
+                "Mean rank": Number(self.mean_ranks[index], style=".2f"),
+                "Best on": whole(best[:, index].sum()),
+                mean: Number(scores.mean(), remark=remark),
+            }
+            if not self.higher_is_better:
+                row[geometric] = Number(np.nan if has_zero.all() else gmean(scores[~has_zero]))
+            rows.append(row | {"Seconds per split": Number(self.seconds[index], style=".2f")})
+        mark_best((row, "Mean rank") for row in rows)
+        for header in (mean, geometric):
+            mark_best(((row, header) for row in rows), highest=self.higher_is_better)
         caption = (
             f"{self.friedman}{self.failures} Seconds are processor time for the search, the fit "
             "and the predictions, averaged over the data sets."
         )
-        if has_zero.any():
+        if has_zero.any() and not self.higher_is_better:
             names = listing(list(compress(task_names(self.tasks), has_zero)))
             caption += f" The geometric mean leaves out {names}, where a method makes no error."
         return Table(f"{folder}/ranks", "Mean ranks", caption, rows)
 
     @cached_property
+    def seconds(self) -> Floats:
+        """Each method's processor time for one split, averaged over the data sets."""
+        times = [[seconds_of(task, method).mean for method in self.methods] for task in self.tasks]
+        return np.asarray(np.mean(times, axis=0))
+
+    def against_time(self, folder: str) -> list[Figure]:
+        means = self.scores.mean(axis=0)
+        points = {
+            method: (self.results.label(method), seconds, mean)
+            for method, seconds, mean in zip(self.methods, self.seconds, means, strict=True)
+            if seconds > 0 and not np.isnan(mean)
+        }
+        if len(points) < 2:
+            return []
+        caption = (
+            "Processor time for the search, the fit and the predictions of one split. Both are "
+            "means over the data sets. The line joins the methods that no quicker one beats."
+        )
+        if others := [self.heading(method) for method in self.methods if method not in points]:
+            caption += f" Left out, for lack of a time or a mean: {listing(others)}."
+        draw = partial(draw_against_time, points=points, metric=METRICS[self.metric])
+        title = f"{self.name} against time"
+        return [Figure(f"{folder}/error-against-time", title, caption, draw, (7.5, 4.0))]
+
+    @cached_property
     def pairs(self) -> dict[tuple[str, str], tuple[Contrast, float]]:
         """Each pair of methods, the better ranked first: its contrast, and its p after Holm."""
         pairs = list(combinations(self.ordered, 2))
-        contrasts = [contrast(self.results, self.tasks, *pair) for pair in pairs]
+        errors = dict(zip(self.methods, self.errors.T, strict=True))
+        contrasts = [Contrast.of(self.tasks, errors[one], errors[other]) for one, other in pairs]
         adjusted = statistics.holm([pair.p if len(pair.first) else np.nan for pair in contrasts])
         return dict(zip(pairs, zip(contrasts, adjusted, strict=True), strict=True))
 
     def _pairs(self, folder: str) -> Table:
         rows: list[Row] = [
             {
-                "Method": self.results.label(first),
-                "Against": self.results.label(second),
-                "Lower MAE on": f"{pair.wins} of {len(pair.first)}",
-                "Ratio of MAE": Number(pair.ratio, remark=_without(pair)),
+                "Method": self.heading(first),
+                "Against": self.heading(second),
+                **self._effect(pair),
                 "p": p_cell(pair.p if len(pair.first) else np.nan, bold=False),
                 "p after Holm": p_cell(adjusted),
                 **({"Left out": listing(pair.left_out)} if pair.left_out else {}),
@@ -167,12 +224,36 @@ class Ranking:
             for (first, second), (pair, adjusted) in self.pairs.items()
         ]
         caption = (
-            "Two-sided, on the mean MAE of each data set, and corrected for "
-            f"{count(len(rows), 'pair')}; bold is below 0.05. The ratio is a geometric mean, "
-            "also given without a data set that dominates it."
+            f"Two-sided, on the mean {self.name} of each data set, and corrected for "
+            f"{count(len(rows), 'pair')}; bold is below 0.05."
         )
+        if not self.higher_is_better:
+            caption += (
+                " The ratio is a geometric mean, also given without a data set that dominates it."
+            )
         title = "Wilcoxon's signed-rank test"
         return Table(f"{folder}/wilcoxon", title, caption, rows, len(rows) > UNFOLDED_PAIRS)
+
+    def _effect(self, pair: Contrast) -> Row:
+        """A ratio for errors, but a difference for scores that can be zero or negative."""
+        wins = f"{pair.wins} of {len(pair.first)}"
+        if self.higher_is_better:
+            difference = Number(_mean_gain(pair), style="+.3f")
+            return {f"Higher {self.name} on": wins, "Mean difference": difference}
+        ratio = Number(pair.ratio, remark=_without(pair))
+        return {f"Lower {self.name} on": wins, f"Ratio of {self.name}": ratio}
+
+    def describe(self, pair: Contrast, subject: str) -> str:
+        if not (self.higher_is_better and len(pair.first)):
+            return pair.describe(subject)
+        return (
+            f"{subject} differs by {_mean_gain(pair):+.3f} on average, and is higher "
+            f"{pair.tally}.{pair.left_out_sentence}"
+        )
+
+
+def _mean_gain(pair: Contrast) -> float:
+    return float(np.mean(pair.second - pair.first)) if len(pair.first) else np.nan
 
 
 def _without(pair: Contrast) -> str:
@@ -199,52 +280,14 @@ def leader(ranking: Ranking) -> list[Finding]:
         outcome = "is clearly ahead of none"
     else:
         outcome = f"is not clearly ahead of {listing(close)}"
+    subject = f"Against {label(others[0])}, before that correction, its {ranking.name}"
     evidence = (
         f"{', '.join(places)}. {ranking.friedman}{ranking.failures} By Wilcoxon's test with Holm's "
         f"correction, {label(first)} {outcome}. "
-    ) + tests[others[0]][0].describe(f"Against {label(others[0])}, before that correction, its MAE")
+    ) + ranking.describe(tests[others[0]][0], subject)
     verb = "has" if len(leaders) == 1 else "share"
     statement = f"{listing(leaders)} {verb} the best mean rank of {len(ranks)} methods."
     return [Finding(statement, "no clear lead" if close else "best", evidence)]
-
-
-def t_tests(
-    results: Results, tasks: list[Task], pairs: list[tuple[str, str]], folder: str
-) -> Table:
-    rows: list[Row] = []
-    for task, name in zip(tasks, task_names(tasks), strict=True):
-        row: Row = {}
-        for first, second in pairs:
-            if having([task], first, second):
-                differences = results.of(task, first).values - results.of(task, second).values
-                test = statistics.corrected_t_test(differences, task.test_to_train)
-                group = f"{results.label(first)} - {results.label(second)}"
-                remark = "failed" if np.isnan(test.mean) else ""
-                row[group, "MAE"] = Number(test.mean, test.margin, "+.3f", remark)
-                row[group, "p"] = p_cell(test.p)
-        if row and len(task.splits) > 1:
-            rows.append({"Data set": name, **row})
-    caption = (
-        "The difference in MAE, with its 95% confidence interval, by the corrected resampled "
-        "t-test, which allows for the overlap of the splits. No p is corrected for multiple "
-        "testing; bold is below 0.05."
-    )
-    return Table(f"{folder}/t-tests", "Differences within each data set", caption, rows)
-
-
-def all_results(results: Results, tasks: list[Task], metric: str, folder: str) -> Table:
-    """Every method on every data set."""
-    rows, label = [], METRICS[metric].label
-    for task, name in zip(tasks, task_names(tasks), strict=True):
-        cells: Row = {
-            (label, results.label(method)): result_cell(results.get(task, method, metric))
-            for method in methods_of(tasks)
-        }
-        mark_best_in_row(cells)
-        rows.append({"Data set": name, "Splits": whole(len(task.splits)), **cells})
-    caption = "Mean and standard deviation over the splits. The lowest in each row is bold."
-    title = f"{label} of every method on every data set"
-    return Table(f"{folder}/{metric}", title, caption, rows, folded=metric != "mae")
 
 
 def member_weights(results: Results, tasks: list[Task], folder: str) -> Table:

@@ -8,7 +8,7 @@ from functools import cached_property
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.report.engine.items import Number
+from ordlab.report.engine.items import REUSED, Number
 from ordlab.report.statistics import Estimate
 from ordlab.report.studies.study import Study, Task
 
@@ -75,6 +75,15 @@ class Results:
         labels = self.study.labels
         label = labels.get(method, method)
         return label if Counter(labels.values())[label] < 2 else f"{label} ({method})"
+
+    def heading(self, method: str, tasks: list[Task]) -> str:
+        """The label in a table of these tasks, which says if the scores are reused."""
+        return self.label(method) + REUSED * any(task.reuses(method) for task in tasks)
+
+
+def seconds_of(task: Task, method: str) -> Estimate:
+    """The processor time of the splits that finished. NaN if none did, or if they are reused."""
+    return Estimate.of([fit.seconds for fit in task.fits[method] if not fit.error] or [np.nan])
 
 
 def result_cell(result: Result | None) -> Number:

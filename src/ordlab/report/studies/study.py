@@ -29,6 +29,7 @@ class Fit:
     seconds: float = 0.0  # processor time of the search, the fit and the predictions
     error: str | None = None
     details: dict[str, Any] = field(default_factory=dict)
+    is_reused: bool = False  # its scores come from a reference report, and it has nothing else
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,15 @@ class Task:
     # the splits where that is off the scale), and "curve".
     refits: dict[str, dict[str, list[Fit]]] = field(default_factory=dict)
     complexity: list[dict[str, float]] | None = None
+    metric: str | None = None  # the experiment's, if it names one
+    latex: str | None = None  # the label in a bare tabular
+
+    @property
+    def ranked_by(self) -> str:
+        return self.metric or "mae"
+
+    def reuses(self, method: str) -> bool:
+        return any(fit.is_reused for fit in self.fits.get(method, []))
 
     @property
     def test_to_train(self) -> float:
@@ -69,9 +79,9 @@ class Study:
     """A named set of experiments.
 
     `scores` has the columns experiment, dataset, method, variant ("" but for refits), split,
-    metric and value. Its metrics are mze, accuracy (0 to 1), mae, mmae, qwk, spearman, kendall
-    and, where there are probabilities, rps. A failed split has NaN for each, and so has a
-    correlation with constant predictions.
+    metric and value. Its metrics are those of `METRICS`, less any that a method has no score
+    for: rps takes probabilities, and a reference report may lack one. A failed split has NaN for
+    each, and so has a correlation with constant predictions.
 
     `provenance` has the `seed`, the `config` of all experiments, the catalogue's entries of the
     `methods`, when it `finished`, and the `machines` that made the fits, each with its
@@ -80,9 +90,10 @@ class Study:
 
     name: str
     title: str
-    note: str  # how the study falls short of the papers' protocols; empty if it does not
+    note: str  # such as how the study falls short of the papers' protocols
     tasks: list[Task]
     scores: pd.DataFrame
     labels: dict[str, str]  # the methods' names as shown, in the catalogue's order
     provenance: dict[str, Any]
     illustrations: dict[str, Array] | None = None
+    tabular: dict[str, bool] = field(default_factory=dict)  # the config's key of that name

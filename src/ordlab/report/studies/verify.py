@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from ordlab.report.studies.study import Study
+from ordlab.results import load
 
 SPLITS_FILE = "splits.csv"
 CELL = ["experiment", "dataset", "method"]
@@ -18,14 +19,18 @@ STANDARD_ERRORS = 2
 
 def scores_by_split(study: Study) -> pd.DataFrame:
     scores = study.scores[study.scores["variant"] == ""]
-    return scores.pivot(index=[*CELL, "split"], columns="metric", values="value")
+    table = scores.pivot(index=[*CELL, "split"], columns="metric", values="value")
+    # These two come last, for programs that read the others by position.
+    return table[sorted(table, key=lambda metric: metric in ("amae", "max_mae"))]
 
 
 def compare(report: Path, references: list[Path]) -> pd.DataFrame:
     """For each cell that both hold: the mean MAE of each over their common splits."""
     reference = pd.concat(_read(folder) for folder in references)
     reference = reference[~reference.index.duplicated()]
-    pairs = pd.concat({"run": _read(report), "reference": reference}, axis=1, join="inner")
+    pairs = pd.concat(
+        {"run": _read(report).drop(_reused(report)), "reference": reference}, axis=1, join="inner"
+    )
     cells = pairs.groupby(CELL).mean()
     cells["splits"] = pairs.groupby(CELL).size()
     cells["identical_splits"] = (pairs["run"] == pairs["reference"]).groupby(CELL).sum()
@@ -36,5 +41,13 @@ def compare(report: Path, references: list[Path]) -> pd.DataFrame:
     return cells.assign(agrees=fails_alike & ~differs)
 
 
+def _reused(report: Path) -> pd.MultiIndex:
+    """Scores that were taken from a reference agree with it, and prove nothing."""
+    scores = load(report).scores.set_index([*CELL, "split"])
+    return scores.index[scores["seconds"].isna() & scores["mae"].notna()]
+
+
 def _read(folder: Path) -> pd.Series:
-    return pd.read_csv(folder / SPLITS_FILE, index_col=[*CELL, "split"])["mae"]
+    return pd.read_csv(folder / SPLITS_FILE, dtype=dict.fromkeys(CELL, str)).set_index(
+        [*CELL, "split"]
+    )["mae"]

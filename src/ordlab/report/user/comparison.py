@@ -9,7 +9,7 @@ from ordlab.analysis.decisions import Loss, Rule, grade_distances
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.weights import take
 from ordlab.data.diagnostics.findings import diagnose
-from ordlab.metrics import METRICS
+from ordlab.metrics import METRICS, rps
 from ordlab.report.engine.wording import slug
 from ordlab.report.statistics import TTest, corrected_t_test, holm
 from ordlab.report.studies.results import Results
@@ -39,6 +39,9 @@ class Comparison:
         self.baseline = "the median grade" if self.loss.metric == "mae" else "the best single grade"
         if self.loss.metric != "mae" and BASELINE in self.labels:
             self.labels[BASELINE] = "Best single grade"
+        if self.loss.scores_probabilities:
+            self.baseline = "the grades' frequencies"
+            self.labels |= {BASELINE: "Grade frequencies"} if BASELINE in self.labels else {}
 
     def share_within(self, method: str, distance: int) -> float:
         """The share of held-out rows that are off by at most so many grades, over all splits."""
@@ -98,7 +101,19 @@ class Comparison:
             yield data.ranks[test], predicted, take(data.weights, test)
 
     def _by_row(self, method: str) -> list[Floats]:
+        if self.loss.scores_probabilities:  # which a report does not have, so a split is one unit
+            return [np.array([score]) for score in self._probability_scores(method)]
         return [self.loss.by_row(*outcome) for outcome in self._outcomes(method)]
+
+    def _probability_scores(self, method: str) -> Iterator[float]:
+        if method in self.task.fits:
+            yield from self.results.of(self.task, method, self.loss.metric).values
+            return
+        data, scale = self.task.data, np.arange(len(self.task.data.grades))
+        for train, test in self.task.splits:
+            rule = Rule.learn(self.loss, data.ranks[train], len(scale), take(data.weights, train))
+            forecast, weights = np.tile(rule.shares, (len(test), 1)), take(data.weights, test)
+            yield rps(data.ranks[test], forecast, labels=scale, sample_weight=weights)
 
     def _counts(self, method: str) -> Floats:
         counts = np.zeros((len(self.task.data.grades),) * 2)

@@ -1,0 +1,1 @@
+"""A method that is a command: its process, and the files that it reads and writes."""
