@@ -1,11 +1,21 @@
-"""How often the warnings and the findings of `ordlab evaluate` are raised on real tables.
+"""How often `compare`, `evaluate` and the warnings conclude what is false, or miss what is true.
 
-    python benchmarks/false_alarms.py
+    python benchmarks/false_alarms.py simulated   # about ten CPU minutes
+    python benchmarks/false_alarms.py real        # needs the data sets, by URL or from a mirror
 
-It needs the catalogue's data sets, by URL or from a mirror.
+The first writes `results/false-alarms.csv`, unless `--share` or `--seed` make it a trial run.
 """
 
+import argparse
+import zlib
+from collections.abc import Callable, Iterator
+from pathlib import Path
+
 import numpy as np
+import pandas as pd
+from simulated import compare, diagnostics, evaluate
+from simulated.tables import DESIGNS, Claim, Design
+from threadpoolctl import threadpool_limits
 
 from ordlab import ProportionalOdds, TableEncoder
 from ordlab.analysis.bootstrap import Resamples, confusion_metrics, interval
@@ -17,6 +27,50 @@ from ordlab.data.diagnostics.training_rows import seen_in_training, trace_of
 
 HALVINGS = 10
 SAMPLES = 400
+
+Trial = Callable[[Design, np.random.Generator], Iterator[Claim]]
+
+# How many tables of each design a trial draws.
+TRIALS: dict[Trial, int] = {
+    compare.on_noise: 100,
+    compare.on_ties: 100,
+    compare.on_equal_columns: 40,
+    compare.on_effect: 40,
+    compare.on_hard_grade: 30,
+    evaluate.on_null: 100,
+    evaluate.on_changes: 30,
+    diagnostics.on_faults: 30,
+}
+SEED = 2025
+RESULTS = Path(__file__).parent / "results" / "false-alarms.csv"
+
+
+def claims(trial: Trial, design: str, n_tables: int, seed: int) -> pd.DataFrame:
+    """A row for each claim on each table. Each trial and design has random numbers of its own."""
+    random = np.random.default_rng([seed, zlib.crc32(f"{trial.__name__} {design}".encode())])
+    made = [claim for _ in range(n_tables) for claim in trial(DESIGNS[design], random)]
+    return pd.DataFrame(made, columns=Claim._fields).assign(design=design)
+
+
+def simulated(share: float, seed: int) -> pd.DataFrame:
+    """By sentence, truth and design: the number of `tables`, and on how many it was `made`."""
+    parts = [
+        claims(trial, design, max(round(share * n_tables), 1), seed)
+        for trial, n_tables in TRIALS.items()
+        for design in DESIGNS
+        if design != "periods" or trial.__module__ == compare.__name__  # which alone takes times
+    ]
+    by_cell = pd.concat(parts).groupby(["sentence", "is_true", "design"])["is_made"]
+    return by_cell.agg(tables="size", made="sum")
+
+
+def print_rates(counts: pd.DataFrame) -> None:
+    rates = (100 * counts["made"] / counts["tables"]).unstack()[list(DESIGNS)]
+    totals = counts.groupby(["sentence", "is_true"]).sum()
+    rates = rates.assign(all=100 * totals["made"] / totals["tables"], tables=totals["tables"])
+    for is_true, title in enumerate(["Made though false (%)", "Made when true (%)"]):
+        shown = rates.xs(bool(is_true), level="is_true")
+        print(f"\n{title}\n{shown.to_string(na_rep='', float_format='{:.1f}'.format)}")
 
 
 def warnings_and_drift() -> None:
@@ -31,7 +85,7 @@ def warnings_and_drift() -> None:
             rows = random.permutation(len(data.ranks))[:4000]
             old, new = data.take(rows[::2]), data.take(rows[1::2])
             n_drifted += any(drift.has_drifted for drift in column_drift(profile_of(old), new))
-            seen += [name] * len(seen_in_training(trace_of(old), new))
+            seen += [name for said in seen_in_training(trace_of(old), new) if said.warns]
     print(f"{len(names)} tables. Of {HALVINGS * len(names)} random halvings:")
     print(f"drift in {n_drifted}, and training rows in {len(seen)} {sorted(set(seen))}")
 
@@ -58,5 +112,17 @@ def interval_coverage() -> None:
 
 
 if __name__ == "__main__":
-    warnings_and_drift()
-    interval_coverage()
+    parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
+    parser.add_argument("tables", choices=["simulated", "real"], nargs="?", default="real")
+    parser.add_argument("--share", type=float, default=1.0, help="of the simulated tables to draw")
+    parser.add_argument("--seed", type=int, default=SEED)
+    arguments = parser.parse_args()
+    if arguments.tables == "real":
+        warnings_and_drift()
+        interval_coverage()
+    else:
+        with threadpool_limits(1):
+            counts = simulated(arguments.share, arguments.seed)
+        print_rates(counts)
+        if (arguments.share, arguments.seed) == (1, SEED):
+            counts.to_csv(RESULTS)

@@ -88,6 +88,5 @@ def test_training_rows_are_noticed_in_any_order_and_among_others():
 @pytest.mark.parametrize("coarse", [False, True])
 def test_new_rows_are_not_taken_for_training_rows_even_if_they_repeat_them(coarse):
     for seed in range(20):
-        assert not seen_in_training(
-            trace_of(table(seed, 100, coarse)), table(seed + 50, 99, coarse)
-        )
+        said = seen_in_training(trace_of(table(seed, 100, coarse)), table(seed + 50, 99, coarse))
+        assert [message.kind for message in said] == ["unchecked"] * coarse

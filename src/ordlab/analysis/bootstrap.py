@@ -6,6 +6,7 @@ rows are summed once into units, and a resample is a weighted sum of those.
 
 import numpy as np
 import pandas as pd
+from scipy import stats
 from scipy.sparse import csr_array
 
 from ordlab.analysis.decisions import grade_distances
@@ -15,6 +16,9 @@ RESAMPLES = 1000
 
 # More units than this are assigned at random to this many batches, whose sums vary just as much.
 MOST_UNITS = 4000
+
+# With fewer independent rows, a bootstrap interval covers far less than its nominal 95%.
+FEWEST_ROWS = 30
 
 
 class Resamples:
@@ -50,6 +54,35 @@ def interval(values: Floats) -> tuple[float, float, float]:
         return float(values[0]), np.nan, np.nan
     low, high = np.quantile(defined, [0.025, 0.975])
     return float(values[0]), float(low), float(high)
+
+
+def widened(
+    value: float, low: float, high: float, size: float, n_tests: int = 1
+) -> tuple[float, float]:
+    """A bootstrap interval from `size` independent rows, stretched so that it can serve as a test.
+
+    The bootstrap takes the sample's spread for the true one, which Student's t does not. The
+    interval is one of `n_tests` that must all hold (Bonferroni's correction).
+    """
+    if size < 2:
+        return np.nan, np.nan
+    needed = stats.t.isf(0.025 / n_tests, size - 1) * np.sqrt(size / (size - 1))
+    stretch = float(needed / stats.norm.isf(0.025))
+    return value - stretch * (value - low), value + stretch * (high - value)
+
+
+def widened_share(share: float, low: float, high: float, size: float) -> tuple[float, float]:
+    """As `widened`, for a share, which is skewed near 0 and 1.
+
+    This is Clopper and Pearson's interval at the number of rows that the bootstrap's spread implies,
+    after Korn and Graubard.
+    """
+    if share in (0, 1):  # the bootstrap has no spread, and the interval is Wilson's already
+        return low, high
+    error = np.ptp(widened(share, low, high, size)) / (2 * stats.norm.isf(0.025))
+    n_rows = share * (1 - share) / error**2 if error > 0 else size
+    hits, misses = n_rows * share, n_rows * (1 - share)
+    return stats.beta.ppf(0.025, hits, misses + 1), stats.beta.isf(0.025, hits + 1, misses)
 
 
 def confusion_metrics(shares: Floats, costs: Floats | None = None) -> dict[str, Floats]:

@@ -54,6 +54,8 @@ class Evaluation:
     grade_drift : Series or None
         The same for the grades. None for a model that keeps no summary of its training rows.
     warnings, notes : list of str
+    sizes : tuple of float
+        The effective numbers of independent rows in training, and here. Infinite if unknown.
     """
 
     metric: str
@@ -68,6 +70,7 @@ class Evaluation:
     grade_drift: pd.Series | None = field(repr=False)
     warnings: list[str]
     notes: list[str] = field(repr=False)
+    sizes: tuple[float, float] = field(default=(np.inf, np.inf), repr=False)
 
 
 class Scorer:

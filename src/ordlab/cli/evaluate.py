@@ -9,6 +9,7 @@ from ordlab.catalogue.options import table_options
 from ordlab.cli.outputs import check_output_folder, stamp_of
 from ordlab.cli.table_flags import given_options
 from ordlab.data.prepare import prepare_table
+from ordlab.messages import warnings_last
 from ordlab.model import load_table_model
 from ordlab.model.evaluation import evaluate_rows
 from ordlab.report.engine.page import write_report
@@ -25,12 +26,12 @@ def run(arguments: Namespace) -> None:
     model = load_table_model(arguments.model)
     options = table_options("evaluate", given_options(arguments))
     data, _ = prepare_table(arguments.table, options, "evaluate", model)
-    evaluation, warnings = evaluate_rows(model, data, arguments.coverage, arguments.seed)
+    evaluation, messages = evaluate_rows(model, data, arguments.coverage, arguments.seed)
     introduction = (
         f"The model {arguments.model.name} ({model.method}) was scored on {arguments.table.name}."
     )
-    page = sections(evaluation, data, warnings, introduction)
-    print(*data.notes, *warnings, "", _scores(evaluation), "", sep="\n")
+    page = sections(evaluation, data, messages, introduction)
+    print(*warnings_last([*data.notes, *messages]), "", _scores(evaluation), "", sep="\n")
     for finding in page[1].findings:
         answer = f" {finding.status.capitalize()}." if finding.statement.endswith("?") else ""
         print(f"{finding.statement}{answer} {finding.evidence}")

@@ -6,20 +6,19 @@ import numpy as np
 import pandas as pd
 
 from ordlab.analysis import drift
+from ordlab.analysis.bootstrap import FEWEST_ROWS
 from ordlab.analysis.evaluation import Evaluation, Scorer
 from ordlab.catalogue.options import table_options
 from ordlab.data.dataset import Dataset
+from ordlab.data.diagnostics.findings import checks_not_made
 from ordlab.data.diagnostics.training_rows import seen_by_means, seen_in_training
 from ordlab.data.prepare import prepare_table
 from ordlab.data.tables.cells import counted
 from ordlab.errors import InputError
-from ordlab.messages import Message, raise_warnings, warning
+from ordlab.messages import Message, note, raise_warnings, warning
 from ordlab.model.fitted import Model
 
 COVERAGE = 0.9
-
-# With fewer independent rows, a bootstrap interval covers far less than its nominal 95%.
-FEWEST_ROWS = 30
 
 WITHOUT_PROFILE = warning(
     "This model holds no summary of its training rows, as files of format 1 do not.",
@@ -77,7 +76,7 @@ def evaluate(
 def evaluate_rows(
     model: Model, data: Dataset, coverage: float | None, seed: int
 ) -> tuple[Evaluation, list[Message]]:
-    """The evaluation, and those of its warnings that did not come from reading the table."""
+    """The evaluation, and those of its messages that did not come from reading the table."""
     if coverage is not None:
         model.check_coverage(coverage)
     elif model.ranges is not None and model.ranges.can_promise(COVERAGE):
@@ -94,6 +93,7 @@ def evaluate_rows(
         grades_moved = drift.drift_frame([drift.grade_drift(profile, data)]).iloc[0]
         by_column, shares = drift.drift_frame(drift.column_drift(profile, data)), profile["grades"]
     found += _about_the_rows(data)
+    found += [note(text, kind="unchecked") for text in checks_not_made(data, "evaluate")]
     summary, baseline = scorer.summary(model.loss, shares / shares.sum())
     evaluation = Evaluation(
         metric=model.loss.metric,
@@ -107,7 +107,8 @@ def evaluate_rows(
         drift=by_column,
         grade_drift=grades_moved,
         warnings=[message.text for message in found + data.notes if message.warns],
-        notes=[message.text for message in data.notes if not message.warns],
+        notes=[message.text for message in data.notes + found if not message.warns],
+        sizes=(np.inf if profile is None else profile["size"], drift.independent_rows(data)),
     )
     return evaluation, found
 
@@ -119,8 +120,8 @@ def _about_the_rows(data: Dataset) -> list[Message]:
         return found
     few = warning(
         f"The effective sample size is only {counted(round(size), 'independent row')}.",
-        f"Below {FEWEST_ROWS}, the confidence intervals are too narrow to rely on. Gather more "
-        "rows.",
+        f"Below {FEWEST_ROWS}, the confidence intervals in the tables are too narrow to rely on, and "
+        "the checks can find only gross faults. Gather more rows.",
         kind="few",
     )
     return [*(message for message in found if message.kind != "rare"), few]

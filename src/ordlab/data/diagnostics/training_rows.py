@@ -14,10 +14,14 @@ from scipy import stats
 from ordlab.core.arrays import Floats
 from ordlab.data.dataset import Dataset
 from ordlab.data.rows import graded_hashes, row_hashes
-from ordlab.messages import Message, warning
+from ordlab.messages import Message, note, warning
 
 LEAST_SHARE = 0.05
 LEVEL = 0.001
+
+# With fewer rows, or more that match by nature, even a large part of them could go unnoticed.
+FEWEST_ROWS = 15
+MOST_REPEATS = 0.25
 
 ADVICE = (
     "The scores are then better than those on new rows will be. Evaluate on rows that were kept "
@@ -55,6 +59,10 @@ def seen_in_training(trace: Trace, data: Dataset) -> list[Message]:
     if is_beyond_chance and share >= trace["repeats"] + LEAST_SHARE:
         amount = "All" if n_hits == len(hashes) else f"About {share:.0%}"
         return [warning(f"{amount} of these rows were seen in training.", ADVICE, kind="seen")]
+    if len(hashes) < FEWEST_ROWS or trace["repeats"] > MOST_REPEATS:
+        reason = "these are so few" if len(hashes) < FEWEST_ROWS else "equal rows are so common"
+        statement = f"Whether some rows were seen in training could not be checked, as {reason}."
+        return [note(statement, kind="unchecked")]
     return []
 
 

@@ -5,6 +5,7 @@ from functools import partial
 import numpy as np
 
 from ordlab.core.arrays import Floats
+from ordlab.data.diagnostics.findings import checks_not_made
 from ordlab.data.periods import span
 from ordlab.metrics import METRICS
 from ordlab.report.engine.items import (
@@ -45,6 +46,7 @@ def compare(comparison: Comparison, title: str) -> Section:
         f"{count(task.data.inputs.shape[1], 'input column')}. The grades of {task.data.target} run "
         f"{' < '.join(task.data.grades)}. {_splits(task)}{_aim(comparison)}"
     )
+    introduction = " ".join([introduction, *checks_not_made(task.data.once())])
     items: list[Item] = [_errors(comparison), _ranking(comparison)]
     if task.data.times is not None:
         items.append(_periods(comparison, task.data.times))
@@ -108,11 +110,14 @@ def _costs(comparison: Comparison) -> Table:
 
 def _errors(comparison: Comparison) -> Figure:
     task = comparison.task
-    basis = "the corrected resampled t-test, which allows for the overlap of the splits"
+    basis = (
+        "the spread between splits or between held-out rows, whichever is wider, and allow for "
+        "the overlap of the splits"
+    )
     if task.data.times is not None:
         basis = "how much the periods differ, widened for the training rows that they share"
     if len(task.splits) == 1:
-        basis = "the test rows of the one split, and are left out if those come in groups"
+        basis = "the test rows of the one split, or their groups"
     scores, tints = [], colours(comparison.methods)
     for method, label in comparison.labels.items():
         test = comparison.test(method)
@@ -130,7 +135,7 @@ def _errors(comparison: Comparison) -> Figure:
 
 
 def _ranking(comparison: Comparison) -> Table:
-    tests, rows = comparison.against_best(), []
+    tests, rows = comparison.against_best, []
     name = comparison.metric.label
     for method in comparison.methods:
         row: Row = {"Method": comparison.labels[method]}
@@ -149,8 +154,9 @@ def _ranking(comparison: Comparison) -> Table:
     mark_best(((row, name) for row in rows), highest=comparison.metric.sign > 0)
     caption = (
         "Each ± gives a 95% confidence interval. Differences are paired, so they are more precise "
-        "than the intervals of two errors suggest, and p has Holm's correction. The time of a fit "
-        "includes its hyperparameter search."
+        "than the intervals of two errors suggest, and p has Holm's correction for all the "
+        "comparisons that another winner would have led to. The time of a fit includes its "
+        "hyperparameter search."
     )
     return Table(f"{comparison.folder}/ranking", "Ranking", caption, rows)
 

@@ -28,7 +28,7 @@ def _best(comparison: Comparison) -> Finding:
         f"It gets {comparison.share_within(best, 0):.0%} of held-out rows exactly right, and "
         f"{comparison.share_within(best, 1):.0%} within one grade."
     )
-    if not np.isnan(score.margin):
+    if score.margin > 0:
         low, high = np.clip(score.interval, *metric.limits)
         evidence += (
             f" The 95% confidence interval of its {metric.label} is {low:,.2f} to {high:,.2f}."
@@ -43,12 +43,17 @@ def _best(comparison: Comparison) -> Finding:
 
 
 def _baseline(comparison: Comparison) -> list[Finding]:
-    test, baseline = comparison.against_best()[BASELINE], comparison.test(BASELINE).mean
+    test, baseline = comparison.against_best[BASELINE], comparison.test(BASELINE).mean
     if np.isnan(baseline):
         return []
     score = comparison.test(comparison.learners[0]).mean
-    is_ahead = comparison.metric.sign * test.mean < 0
-    status = "yes" if is_ahead and test.p < LEVEL else "not clearly" if is_ahead else "no"
+    gain = -comparison.metric.sign * test.mean
+    if np.isnan(test.p):
+        status = "untested"
+    elif gain > 0 and test.p < LEVEL:
+        status = "yes"
+    else:
+        status = "not clearly" if gain + test.margin > 0 else "no"
     evidence = f"The baseline's {comparison.metric.name} is {baseline:,.2f}, and this method's is "
     evidence += (
         f"{score:.2f}" if comparison.metric.sign > 0 else change(score / (baseline or np.nan))
@@ -69,7 +74,7 @@ def _rivals(comparison: Comparison) -> list[Finding]:
     best, *others = comparison.learners
     if not others:
         return []
-    tests, labels = comparison.against_best(), comparison.labels
+    tests, labels = comparison.against_best, comparison.labels
     question = "Is it clearly ahead of the other methods?"
     if all(np.isnan(tests[method].p) for method in others):
         return [Finding(question, "untested", "There are too few splits for a test.")]
@@ -101,4 +106,5 @@ def _hardest_grade(comparison: Comparison) -> Finding:
     if errors[rank] == 0:
         return Finding("It makes no mistake on any grade.", "check", "Is there target leakage?")
     n_rows, shares = int((data.ranks == rank).sum()), comparison.confusion(best)[rank]
-    return hardest_grade(data.grades, rank, n_rows, errors[rank], shares, "caution")
+    margins = comparison.grade_margins(best)
+    return hardest_grade(data.grades, errors, margins, n_rows, shares, "caution")

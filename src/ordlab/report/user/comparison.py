@@ -2,20 +2,27 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
+from itertools import combinations
 
 import numpy as np
+from scipy import stats
 
 from ordlab.analysis.decisions import Loss, Rule, grade_distances
+from ordlab.analysis.precision import effective_size, standard_error
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.weights import take
 from ordlab.data.diagnostics.findings import diagnose
 from ordlab.metrics import METRICS, rps
 from ordlab.report.engine.wording import slug
-from ordlab.report.statistics import TTest, corrected_t_test, holm
+from ordlab.report.statistics import LEVEL, TIE_DIGITS, TTest, corrected_t_test, holm
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Task
 
 BASELINE = "median"
+
+# The spread between fewer rows says nothing.
+FEWEST_OF_A_GRADE = 5
 
 
 class Comparison:
@@ -42,6 +49,24 @@ class Comparison:
         if self.loss.scores_probabilities:
             self.baseline = "the grades' frequencies"
             self.labels |= {BASELINE: "Grade frequencies"} if BASELINE in self.labels else {}
+        self._by_rows: dict[str, list[Floats]] = {}
+
+    @cached_property
+    def n_tested(self) -> float:
+        """The effective number of independent rows that some split holds out."""
+        rows = np.unique(np.concatenate([test for _, test in self.task.splits]))
+        data = self.task.data
+        return effective_size(len(rows), take(data.weights, rows), take(data.groups, rows))
+
+    def error_over_splits(self, errors: list[float]) -> float:
+        """The standard error of a mean over the splits, from each split's own. NaN is unknown.
+
+        More splits of the same rows lower it only so far (Nadeau and Bengio's correction).
+        """
+        known = [error**2 for error in errors if not np.isnan(error)]
+        if not known:
+            return np.nan
+        return float(np.sqrt(np.mean(known) * min(1 / len(known) + self.task.test_to_train, 1)))
 
     def share_within(self, method: str, distance: int) -> float:
         """The share of held-out rows that are off by at most so many grades, over all splits."""
@@ -53,26 +78,67 @@ class Comparison:
     def test(self, method: str, minus: str | None = None) -> TTest:
         """A method's score under the table's loss, or its difference from another's.
 
-        The units are the splits. With one split they are its test rows, unless those come in
-        groups and so are not independent.
+        The spread between splits shows how much training varies. But stratified splits hide how
+        much the grades of new rows would, and a few splits can agree by luck. So the test must
+        also pass by the spread between held-out rows, or groups. Periods are not stratified.
         """
         if {method, minus} & (set(self.methods) - set(self.finished)):
             return TTest(np.nan, np.nan, np.nan)
         values = self._by_row(method)
         if minus is not None:
             values = [a - b for a, b in zip(values, self._by_row(minus), strict=True)]
-        if len(values) == 1 and self.task.data.groups is None:
-            return corrected_t_test(values[0], 0)
-        return corrected_t_test([split.mean() for split in values], self.task.test_to_train)
+        by_split = corrected_t_test([split.mean() for split in values], self.task.test_to_train)
+        has_periods = self.task.data.times is not None
+        if self.loss.scores_probabilities or (has_periods and by_split.margin > 0):
+            return by_split
+        errors = [
+            standard_error(split, None, take(self.task.data.groups, test))
+            for split, (_, test) in zip(values, self.task.splits, strict=True)
+        ]
+        by_row = _t_test(by_split.mean, self.error_over_splits(errors), self.n_tested)
+        margin, p = np.fmax([by_split.margin, by_split.p], [by_row.margin, by_row.p])
+        return TTest(by_split.mean, float(margin), float(p))
 
+    @cached_property
     def against_best(self) -> dict[str, TTest]:
-        """Each other method, and the baseline, minus the best learner. Holm corrects the p."""
+        """Each other method, and the baseline, minus the best learner.
+
+        Any learner might have come out best. So Holm's correction counts all pairs of learners,
+        and for the baseline its tests against all of them.
+        """
         if not self.learners:
             return {}
-        others = dict.fromkeys([*self.learners[1:], BASELINE])
-        tests = {method: self.test(method, minus=self.learners[0]) for method in others}
-        adjusted = holm([test.p for test in tests.values()])
-        return {m: replace(tests[m], p=p) for m, p in zip(tests, adjusted, strict=True)}
+        tests = {}
+        with_baseline = [(learner, BASELINE) for learner in self.learners]
+        for pairs in (list(combinations(self.learners, 2)), with_baseline):
+            raw = [self.test(other, minus=learner) for learner, other in pairs]
+            for (learner, other), test, p in zip(pairs, raw, holm([t.p for t in raw]), strict=True):
+                if learner == self.learners[0]:
+                    tests[other] = replace(test, p=p)
+        return tests
+
+    def grade_margins(self, method: str) -> Floats:
+        """Half the width of the 95% confidence interval of each of `grade_errors`."""
+        data, margins = self.task.data, []
+        outcomes = list(zip(self.task.splits, self._outcomes(method), strict=True))
+        for rank in range(len(data.grades)):
+            means, errors, tested = [], [], []
+            for (_, test), (truth, predicted, _) in outcomes:
+                if len(rows := test[truth == rank]):
+                    distances = np.abs(predicted[truth == rank] - rank).astype(float)
+                    weights = take(data.weights, rows)
+                    means.append(np.average(distances, weights=weights))
+                    errors.append(standard_error(distances, weights, take(data.groups, rows)))
+                    tested += rows.tolist()
+            if not tested:
+                margins.append(np.nan)
+                continue
+            rows = np.unique(tested)
+            size = effective_size(len(rows), take(data.weights, rows), take(data.groups, rows))
+            by_row = _t_test(0, self.error_over_splits(errors), size).margin
+            by_split = corrected_t_test(means, self.task.test_to_train).margin
+            margins.append(np.fmax(by_row, by_split) if size >= FEWEST_OF_A_GRADE else np.nan)
+        return np.array(margins)
 
     def confusion(self, method: str) -> Floats:
         """The share of each true grade (row) that went to each predicted one, over all splits."""
@@ -103,7 +169,9 @@ class Comparison:
     def _by_row(self, method: str) -> list[Floats]:
         if self.loss.scores_probabilities:  # which a report does not have, so a split is one unit
             return [np.array([score]) for score in self._probability_scores(method)]
-        return [self.loss.by_row(*outcome) for outcome in self._outcomes(method)]
+        if method not in self._by_rows:
+            self._by_rows[method] = [self.loss.by_row(*each) for each in self._outcomes(method)]
+        return self._by_rows[method]
 
     def _probability_scores(self, method: str) -> Iterator[float]:
         if method in self.task.fits:
@@ -120,3 +188,14 @@ class Comparison:
         for truth, predicted, weights in self._outcomes(method):
             np.add.at(counts, (truth, predicted), 1 if weights is None else weights)
         return counts
+
+
+def _t_test(mean: float, error: float, size: float) -> TTest:
+    """Of a mean over `size` independent rows."""
+    if np.isnan(error) or size < 2:
+        return TTest(mean, np.nan, np.nan)
+    if round(error, TIE_DIGITS) == 0:
+        # Rows that all agree are only as convincing as so many tosses of a coin that do.
+        return TTest(mean, 0.0, 1.0 if round(mean, TIE_DIGITS) == 0 else 0.5 ** (size - 1))
+    margin = error * stats.t.isf(LEVEL / 2, size - 1)
+    return TTest(mean, float(margin), float(2 * stats.t.sf(abs(mean) / error, size - 1)))

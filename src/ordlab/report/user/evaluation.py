@@ -4,6 +4,7 @@ from functools import partial
 
 import numpy as np
 
+from ordlab.analysis.bootstrap import FEWEST_ROWS
 from ordlab.analysis.evaluation import Evaluation
 from ordlab.data.dataset import Dataset
 from ordlab.messages import Message
@@ -12,7 +13,7 @@ from ordlab.report.engine.formats import csv_text
 from ordlab.report.engine.items import Figure, Item, Number, Row, Section, Table, p_cell, whole
 from ordlab.report.engine.style import DOWN, GREY
 from ordlab.report.engine.wording import count, shorten
-from ordlab.report.user.evaluation_findings import between, findings
+from ordlab.report.user.evaluation_findings import between, findings, gain_interval
 from ordlab.report.user.evaluation_plots import draw_drift, draw_reliability
 from ordlab.report.user.plots import Score, draw_scores
 from ordlab.report.user.shared import confusion_figure, matrix_rows, reading_table, warnings_section
@@ -32,18 +33,19 @@ MEASURES = METRICS | {
 
 
 def sections(
-    evaluation: Evaluation, data: Dataset, warnings: list[Message], introduction: str
+    evaluation: Evaluation, data: Dataset, messages: list[Message], introduction: str
 ) -> list[Section]:
-    answers = findings(evaluation, any(message.kind == "seen" for message in warnings))
+    answers = findings(evaluation, messages)
     units = "whole groups" if data.groups is not None else "the rows"
     introduction += (
         f" The grades of {data.target} run {' < '.join(data.grades)}. The confidence intervals "
         f"come from a bootstrap of {units}, and show how a score would vary from sample to sample."
     )
+    introduction += "".join(f" {each.text}" for each in messages if each.kind == "unchecked")
     scores: list[Item] = [_overview(evaluation, data), _metrics(evaluation)]
     scores += [reading_table(data, FOLDER)] if data.notes else []
     return [
-        warnings_section([*warnings, *data.notes]),
+        warnings_section([*messages, *data.notes]),
         Section("How the model does", introduction, answers, scores),
         Section("Grade by grade", items=_grade_items(evaluation)),
         Section("Probabilities", items=[_reliability(evaluation), _bands(evaluation)]),
@@ -83,13 +85,13 @@ def _metrics(evaluation: Evaluation) -> Table:
             ("Gain", "gain", "gain_"),
         ):
             is_undefined = np.isnan(score[value]) and value == "mean"
-            is_clear = value == "gain" and score["gain_low"] * score["gain_high"] > 0
+            is_clear = value == "gain" and np.prod(gain_interval(evaluation, metric)) > 0
             remark = "undefined" if is_undefined else ""
             row[group, "value"] = Number(score[value], remark=remark, place=int(is_clear))
             row[group, "95% interval"] = between(score[f"{ends}low"], score[f"{ends}high"])
         rows.append(row | {"Meaning": f"The {MEASURES[metric].name}"})
     caption = (
-        "A positive gain favours the model, and is bold if its confidence interval excludes zero. "
+        "A positive gain favours the model, and is bold if it is significant. "
         "The baseline's probabilities are the grades' shares, and a single grade has no "
         "correlation."
     )
@@ -167,6 +169,7 @@ def _bands(evaluation: Evaluation) -> Table:
 def _drift(evaluation: Evaluation, labels: dict[str, str]) -> list[Item]:
     drift, has_shares = evaluation.drift, evaluation.grade_drift is not None
     style = ".0%" if has_shares else ".4g"
+    otherwise = "no" if min(evaluation.sizes) >= FEWEST_ROWS else "too few rows"
     rows: list[Row] = [
         {
             "Column": column.Index,
@@ -175,7 +178,7 @@ def _drift(evaluation: Evaluation, labels: dict[str, str]) -> list[Item]:
             "In training": Number(column.before, style=style),
             "Now": Number(column.now, style=style),
             "p": p_cell(column.p, bold=False),
-            "Drifted": "yes" if column.drifted else "no",
+            "Drifted": "yes" if column.drifted else otherwise,
         }
         for column in drift.itertuples()
     ]

@@ -8,9 +8,10 @@ import numpy as np
 from scipy import stats
 
 from ordlab.core.arrays import Floats
+from ordlab.data.diagnostics.findings import is_dependence
 from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Section, Table
-from ordlab.report.engine.wording import listing
-from ordlab.report.statistics import Estimate
+from ordlab.report.engine.wording import count, listing
+from ordlab.report.statistics import LEVEL, Estimate
 from ordlab.report.studies.ranking import member_weights
 from ordlab.report.user import plots
 from ordlab.report.user.comparison import Comparison
@@ -22,9 +23,8 @@ LISTED_COLUMNS = 30
 NAMED_COLUMNS = 3
 
 LEAST_RISE = 0.005  # grades
-LEAST_ERRORS = 2.0  # standard errors
 ONE_WAY = 0.5  # three in four changed predictions go the same way
-UNCLEAR = "no clear effect"
+UNCLEAR, UNTESTED = "no clear effect", "not tested"
 DIRECTIONS = {1: "more gives a higher grade", -1: "more gives a lower grade", 0: "acts both ways"}
 
 INTRODUCTION = (
@@ -35,14 +35,20 @@ INTRODUCTION = (
 
 def explanations(comparison: Comparison, title: str) -> Section:
     n_columns = comparison.task.data.inputs.shape[1]
-    effects = {
-        method: _effects(parts, comparison.task.test_to_train, n_columns)
+    recorded = {
+        method: parts
         for method in comparison.learners
         if (parts := _recorded(comparison, method, "importance"))
     }
-    if not effects:
+    if not recorded:
         return Section(title)
-    best = next(iter(effects))
+    best = next(iter(recorded))
+    # Every column is a chance of a false find, even one that was not shuffled, since the others
+    # were picked for their correlation. The table of all methods multiplies those chances.
+    effects = {
+        method: _effects(comparison, parts, n_columns * (1 if method == best else len(recorded)))
+        for method, parts in recorded.items()
+    }
     columns = [effect.column for effect in effects[best]]
     items: list[Item] = [_importance(comparison, best, effects[best]), _rises(comparison, effects)]
     items += _prototype_items(comparison, columns)
@@ -54,7 +60,7 @@ def explanations(comparison: Comparison, title: str) -> Section:
             f" Of the {n_columns:,} columns, only the {len(columns)} most correlated with the "
             "grade were shuffled, so one that matters only together with others may be missed."
         )
-    return Section(title, introduction, [_finding(comparison.labels[best], effects[best])], items)
+    return Section(title, introduction, [_finding(comparison, best, effects[best])], items)
 
 
 def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
@@ -64,36 +70,40 @@ def _recorded(comparison: Comparison, method: str, part: str) -> list[Any]:
 
 
 def _effects(
-    splits: list[list[dict[str, Any]]], test_to_train: float, n_columns: int
+    comparison: Comparison, splits: list[list[dict[str, Any]]], n_tests: int
 ) -> list[Effect]:
-    """The effect of each column, the significant ones first."""
-    # In a wide table some noise would clear any fixed critical value, so it rises with the columns.
-    # Those that were not shuffled count too, since the others were picked for their correlation.
-    critical = max(LEAST_ERRORS, stats.norm.isf(0.25 / n_columns))
-    effects = [_effect(entries, critical, test_to_train) for entries in zip(*splits, strict=True)]
-    return sorted(effects, key=lambda effect: (effect.words == UNCLEAR, -effect.rise.mean))
+    """The effect of each column, the significant ones first, with Bonferroni's correction."""
+    critical = _critical(comparison, n_tests)
+    effects = [_effect(comparison, entries, critical) for entries in zip(*splits, strict=True)]
+    return sorted(effects, key=lambda effect: (not _is_clear(effect), -effect.rise.mean))
 
 
-def _effect(entries: tuple[dict[str, Any], ...], critical: float, test_to_train: float) -> Effect:
-    column, rise = entries[0]["column"], Estimate.of([entry["rise"] for entry in entries])
-    error = _standard_error(entries, rise, test_to_train)
-    if rise.mean <= max(LEAST_RISE, critical * error):
-        return Effect(column, rise, critical * error, 0, UNCLEAR)
-    return Effect(column, rise, critical * error, *_direction(entries))
+def _critical(comparison: Comparison, n_tests: int) -> float:
+    """How many standard errors a one-sided test needs."""
+    return float(stats.t.isf(LEVEL / n_tests, max(comparison.n_tested - 1, 1)))
 
 
-def _standard_error(
-    entries: tuple[dict[str, Any], ...], rise: Estimate, test_to_train: float
-) -> float:
-    """The standard error of the mean rise in MAE.
+def _effect(comparison: Comparison, entries: tuple[dict[str, Any], ...], critical: float) -> Effect:
+    """The test goes by the spread between rows, or groups, and not by that between splits.
 
     A chance link between a column and the grade is in every split, so splits that agree prove
-    little. What counts is the spread between rows, unless that between splits is larger, and more
-    splits of the same rows lower it only so far (Nadeau and Bengio's correction).
+    little. And a column that matters more in one period than in another matters no less for that.
     """
-    between_rows = np.mean([entry["standard_error"] ** 2 for entry in entries])
-    variance = np.fmax(between_rows, rise.sd**2)
-    return float(np.sqrt(variance * min(1 / rise.n + test_to_train, 1)))
+    rises = [entry["rise"] for entry in entries]
+    by_split = np.array([entry["standard_error"] for entry in entries], dtype=float)
+    rise, error = Estimate.of(rises), comparison.error_over_splits(by_split.tolist())
+    if np.isnan(error):
+        sign, words = 0, UNTESTED
+    elif rise.mean <= max(LEAST_RISE, critical * error):
+        sign, words = 0, UNCLEAR
+    else:
+        sign, words = _direction(entries)
+    span = min(rises), max(rises)
+    return Effect(entries[0]["column"], rise, critical * error, sign, words, error, span)
+
+
+def _is_clear(effect: Effect) -> bool:
+    return effect.words not in (UNCLEAR, UNTESTED)
 
 
 def _direction(entries: tuple[dict[str, Any], ...]) -> tuple[int, str]:
@@ -112,17 +122,51 @@ def _direction(entries: tuple[dict[str, Any], ...]) -> tuple[int, str]:
     return sign, DIRECTIONS[sign]
 
 
-def _finding(label: str, effects: list[Effect]) -> Finding:
-    strongest = [effect for effect in effects if effect.words != UNCLEAR][:NAMED_COLUMNS]
-    if not strongest:
-        evidence = "Shuffling any one column changes its error by no more than chance would."
+def _finding(comparison: Comparison, method: str, effects: list[Effect]) -> Finding:
+    label = comparison.labels[method]
+    if all(effect.words == UNTESTED for effect in effects):
+        evidence = "No split holds out more than one row or group."
+        return Finding(
+            f"Which columns matter to {label} could not be tested.", "untested", evidence
+        )
+    named = list(filter(_is_clear, effects))[:NAMED_COLUMNS]
+    if not named:
+        evidence = "Shuffling any one column changes its error by no more than chance could."
+        if (reach := max(effect.rise.mean + effect.margin for effect in effects)) > LEAST_RISE:
+            evidence += f" These rows cannot rule out a rise of up to {reach:.2f} grades."
         return Finding(f"No single column clearly matters to {label}.", "why", evidence)
-    evidence = " ".join(
-        f"{effect.column}: {effect.words} (shuffling it adds {effect.rise.mean:.2f} to the error)."
-        for effect in strongest
-    )
-    names = listing(effect.column for effect in strongest)
-    return Finding(f"{label} relies most on {names}.", "why", evidence)
+    sentences = [
+        f"{effect.column}: {effect.words} ({_size(comparison, effect)})." for effect in named
+    ]
+    if close := _as_important(comparison, named[0], effects[len(named) :]):
+        rest = [count(n_more, "more column")] if (n_more := len(close[NAMED_COLUMNS:])) else []
+        sentences.append(f"But {listing(close[:NAMED_COLUMNS] + rest)} may matter as much.")
+    status = "why"
+    if any(map(is_dependence, comparison.warnings)):
+        status = "in doubt"
+        sentences.append("A column may only serve to recognise related rows: see the warnings.")
+    names = listing(effect.column for effect in named)
+    statement = f"{label} relies {'on' if close else 'most on'} {names}."
+    return Finding(statement, status, " ".join(sentences))
+
+
+def _size(comparison: Comparison, effect: Effect) -> str:
+    margin = effect.error * _critical(comparison, 2)  # two-sided, for a 95% confidence interval
+    text = f"shuffling it adds {effect.rise.mean:.2f} ± {margin:.2f} to the error"
+    if effect.rise.n == 1:
+        return text
+    unit = "split" if comparison.task.data.times is None else "period"
+    return f"{text}, from {effect.span[0]:.2f} to {effect.span[1]:.2f} by {unit}"
+
+
+def _as_important(comparison: Comparison, first: Effect, others: list[Effect]) -> list[str]:
+    """The columns whose importance is not clearly below that of the first, the largest first."""
+    critical = _critical(comparison, NAMED_COLUMNS)
+    return [
+        other.column
+        for other in sorted(others, key=lambda effect: -effect.rise.mean)
+        if first.rise.mean - other.rise.mean <= critical * np.hypot(first.error, other.error)
+    ]
 
 
 def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> Figure:
@@ -132,7 +176,7 @@ def _importance(comparison: Comparison, method: str, effects: list[Effect]) -> F
         f"Which columns {comparison.labels[method]} needs",
         "Permutation importance: how much the error on held-out rows rises when a column takes "
         "the values of other rows, and which way it moves the prediction. A bar whose whisker "
-        "reaches 0 could be chance.",
+        "reaches 0 could be chance, given the number of columns.",
         partial(plots.draw_importance, effects=shown),
         (10.0, 0.9 + 0.28 * len(shown)),
     )

@@ -73,12 +73,14 @@ class Effect(NamedTuple):
     margin: float  # how large a rise chance could give
     sign: int
     words: str
+    error: float  # the standard error of the mean rise, or NaN if it could not be estimated
+    span: tuple[float, float]  # the least and the largest rise of a split
 
 
 def draw_importance(canvas: Canvas, effects: list[Effect]) -> None:
     axes = canvas.subplots()
     parts.name_rows(axes, [effect.column for effect in effects])
-    for row, (_, rise, margin, sign, words) in enumerate(effects):
+    for row, (_, rise, margin, sign, words, *_) in enumerate(effects):
         axes.barh(row, rise.mean, 0.62, color={1: UP, -1: DOWN, 0: GREY}[sign])
         axes.hlines(row, rise.mean - margin, rise.mean + margin, color=INK, linewidth=0.9)
         parts.row_note(axes, row, shorten(words, 64))

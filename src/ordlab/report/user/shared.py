@@ -36,16 +36,28 @@ def reading_table(data: Dataset, folder: str) -> Table:
 
 
 def hardest_grade(
-    grades: list[str], rank: int, n_rows: int, mae: float, predicted: Floats, status: str
+    grades: list[str], errors: Floats, margins: Floats, n_rows: int, predicted: Floats, status: str
 ) -> Finding:
-    """`predicted` is that grade's row of the confusion matrix."""
+    """Name the grade with the largest error, if that clearly exceeds every other grade's.
+
+    `margins` are half the widths of the errors' confidence intervals, or NaN for too few rows.
+    `n_rows` and `predicted`, a row of the confusion matrix, are those of the largest error.
+    """
+    rank = int(np.nanargmax(errors))
+    others = np.flatnonzero(~np.isnan(errors) & (np.arange(len(grades)) != rank))
+    leads, needed = errors[rank] - errors[others], np.hypot(margins[rank], margins[others])
     mistaken = int(np.argmax(np.where(np.arange(len(grades)) == rank, -1, predicted)))
     evidence = (
-        f"The table has {count(n_rows, 'such row')}. They are off by {mae:.2f} grades on average, "
-        f"the recall is {predicted[rank] / predicted.sum():.0%}, and the commonest mistake is "
-        f'"{grades[mistaken]}".'
+        f"The table has {count(n_rows, 'such row')}. They are off by {errors[rank]:.2f} grades on "
+        f"average, the recall is {predicted[rank] / predicted.sum():.0%}, and the commonest "
+        f'mistake is "{grades[mistaken]}".'
     )
-    return Finding(f'It does worst on the grade "{grades[rank]}".', status, evidence)
+    if len(others) and (leads > needed).all():
+        return Finding(f'It does worst on the grade "{grades[rank]}".', status, evidence)
+    evidence = f'On these rows its error is largest for "{grades[rank]}". {evidence}'
+    if (leads <= needed).any():
+        return Finding("No single grade is clearly the hardest for it.", "not clearly", evidence)
+    return Finding("Some grades have too few rows to tell which is hardest.", "untested", evidence)
 
 
 def confusion_figure(
