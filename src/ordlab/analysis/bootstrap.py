@@ -74,8 +74,8 @@ def widened(
 def widened_share(share: float, low: float, high: float, size: float) -> tuple[float, float]:
     """As `widened`, for a share, which is skewed near 0 and 1.
 
-    This is Clopper and Pearson's interval at the number of rows that the bootstrap's spread implies,
-    after Korn and Graubard.
+    This is Clopper and Pearson's interval at the number of rows that the bootstrap's spread
+    implies, after Korn and Graubard.
     """
     if share in (0, 1):  # the bootstrap has no spread, and the interval is Wilson's already
         return low, high
