@@ -3,10 +3,12 @@
 
 executor: cluster-generic
 
-# SGE, where memory is per slot
+# SGE, where memory is per slot. The request is for resident memory: see docs/cluster.md if your
+# site demands h_vmem.
 cluster-generic-submit-cmd: >-
   qsub -terse -cwd -V -j y -o results/logs -pe smp {threads}
-  -l h_rt=$(({resources.runtime} * 60)),h_vmem=$(({resources.mem_mb} / {threads}))M
+  -l h_rt=$(({resources.runtime} * 60))
+  -l mem_free=$(({resources.mem_mb} / {threads}))M,h_rss=$(({resources.mem_mb} / {threads}))M
 cluster-generic-cancel-cmd: qdel
 
 # PBS

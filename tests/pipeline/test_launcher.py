@@ -1,13 +1,16 @@
 """A job that is forked behaves as one that runs by itself."""
 
 import os
+import select
+import socket
 import subprocess
 import sys
+import threading
 
 import psutil
 import pytest
 
-from ordlab.pipeline.launcher import SOCKET_VARIABLE
+from ordlab.pipeline.launcher import SOCKET_VARIABLE, run_in_server
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="jobs are forked on Linux only")
 
@@ -55,3 +58,17 @@ def test_a_fork_reports_to_its_command_and_dies_with_it(tmp_path):
         host.kill()
         host.communicate(timeout=60)  # and so does the server
     assert not os.path.exists(address)  # noqa: PTH110
+
+
+def test_a_queued_job_runs_alone_if_the_server_dies(tmp_path, monkeypatch):
+    def die_once_a_job_is_queued():
+        select.select([listener], [], [], 60)
+        listener.close()
+
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv(SOCKET_VARIABLE, "jobs")
+    listener = socket.socket(socket.AF_UNIX)
+    listener.bind("jobs")
+    listener.listen()
+    threading.Thread(target=die_once_a_job_is_queued).start()
+    assert run_in_server(["mirror"]) is None

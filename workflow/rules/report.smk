@@ -1,4 +1,6 @@
 # From scores to a report, or to one of its files.
+#
+# `update` keeps Snakemake from deleting the old files before a job, which swaps them itself.
 
 
 rule tables:
@@ -51,19 +53,19 @@ for study_name, study in plan.studies.items():
             rerun=if_report_is_outdated(study_name),
         output:
             report(
-                study.directory / "index.html",
+                update(study.directory / "index.html"),
                 caption="../captions/page.rst",
                 category=study_name,
             ),
             report(
-                study.directory / "summary.csv",
+                update(study.directory / "summary.csv"),
                 caption="../captions/summary.rst",
                 category=study_name,
             ),
-            study.directory / "splits.csv",
-            study.directory / "per-split" / "scores.csv",
-            study.directory / "per-split" / "parameters.csv",
-            study.directory / "per-split" / "predictions.csv.gz",
+            update(study.directory / "splits.csv"),
+            update(study.directory / "per-split" / "scores.csv"),
+            update(study.directory / "per-split" / "parameters.csv"),
+            update(study.directory / "per-split" / "predictions.csv.gz"),
         log:
             f"results/logs/page/{study_name}.log",
         localrule: True
@@ -85,7 +87,7 @@ rule one_figure:
         scores=scores_shown,
         rerun=if_file_is_outdated,
     output:
-        "{file}",
+        update("{file}"),
     log:
         "results/logs/one_figure/{file}.log",
     wildcard_constraints:
@@ -108,7 +110,7 @@ rule one_table:
         scores=scores_shown,
         rerun=if_file_is_outdated,
     output:
-        "{file}",
+        update("{file}"),
     log:
         "results/logs/one_table/{file}.log",
     wildcard_constraints:

@@ -13,11 +13,13 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 import traceback
+from contextlib import suppress
 from importlib import import_module
 from pathlib import Path
 
-from ordlab.pipeline.launcher import ONE_THREAD, SOCKET_VARIABLE
+from ordlab.pipeline.launcher import ONE_THREAD, SOCKET_VARIABLE, STARTED
 
 # Only libraries are preloaded. Each job imports ordlab afresh, as a new process would.
 LIBRARIES = (
@@ -27,6 +29,7 @@ LIBRARIES = (
 )
 
 MAX_JOBS = 4096  # Snakemake sets the real limit
+SECONDS_TO_CLEAN_UP = 5
 
 
 def start() -> None:
@@ -60,6 +63,7 @@ class _Job(socketserver.StreamRequestHandler):
         request = json.loads(self.rfile.readline())
         os.chdir(request["folder"])
         os.environ.update(request["environment"])
+        self.request.sendall(STARTED)
         threading.Thread(target=self._exit_when_client_dies, daemon=True).start()
         try:
             status = import_module("ordlab.pipeline.steps.command").main(request["arguments"])
@@ -71,7 +75,10 @@ class _Job(socketserver.StreamRequestHandler):
         self.request.sendall(bytes([status]))
 
     def _exit_when_client_dies(self) -> None:
-        self.request.recv(1)
+        with suppress(ConnectionError):
+            self.request.recv(1)
+        os.kill(os.getpid(), signal.SIGTERM)  # so that a file being written is removed
+        time.sleep(SECONDS_TO_CLEAN_UP)
         os._exit(1)
 
 

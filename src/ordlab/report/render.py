@@ -1,6 +1,5 @@
 """From a study to files: its tables, its figures and the page that shows them."""
 
-import tempfile
 from collections.abc import Iterator
 from dataclasses import replace
 from itertools import starmap
@@ -8,6 +7,7 @@ from pathlib import Path
 
 import yaml
 
+from ordlab.core.files import scratch_folder
 from ordlab.errors import InputError
 from ordlab.metrics import METRICS
 from ordlab.report.contents import contents, sections
@@ -62,8 +62,7 @@ def one_file(study: Study, name: str) -> bytes:
     else:
         every = [Section("Schematics", items=[lvq.correct_classes(), *kernel.schematics(results)])]
     chosen = [replace(each, items=[i for i in each.items if i.path == path]) for each in every]
-    with tempfile.TemporaryDirectory() as scratch:
-        folder = Path(scratch)
+    with scratch_folder() as folder:
         _save_tables(results, chosen, folder)
         save_figures(chosen, folder)
         if not (folder / name).is_file():

@@ -36,7 +36,8 @@ def test_the_generic_profile(finished, empty_lab, tmp_path):
     empty_lab.assert_same_results(finished)
     submissions = (tmp_path / "submissions").read_text().splitlines()
     assert len(submissions) == 2  # kernel learning and the QP go with their fit
-    assert all(re.search(r"smp 1 -l h_rt=\d+,h_vmem=\d+M$", flags) for flags in submissions)
+    request = r"smp 1 -l h_rt=\d+ -l mem_free=(\d+)M,h_rss=\1M$"
+    assert all(re.search(request, flags) for flags in submissions)
 
 
 def test_the_paper_study_makes_few_submissions(empty_lab):

@@ -11,6 +11,7 @@ import time
 import pandas as pd
 import psutil
 import pytest
+from full_disk import contents
 from lab import trial
 
 pytestmark = pytest.mark.slow
@@ -72,16 +73,25 @@ def test_truncated_artefacts_are_found_and_rebuilt(finished, lab):
     lab.assert_same_results(finished)
 
 
-def test_no_room_to_write(finished, lab):
+@pytest.mark.parametrize("fills_in", ["the job", "Snakemake's backup"])
+def test_no_room_to_write_leaves_the_old_report(finished, lab, fills_in):
     def limit_file_size():  # the page is larger, Snakemake's own files are smaller
         resource.setrlimit(resource.RLIMIT_FSIZE, (limit, limit))
 
-    limit = (lab.report / "index.html").stat().st_size - 500
+    page = lab.report / "index.html"
+    limit = page.stat().st_size - 500
+    if fills_in == "the job":
+        page.write_text("A shorter page")
+    page.chmod(0o600)
     lab.summary.unlink()
-    assert "no room to write" in lab.run(fails=True, from_scratch=True, preexec_fn=limit_file_size)
+    before = contents(lab.report)
+    output = lab.run(fails=True, from_scratch=True, preexec_fn=limit_file_size)
+    assert ("no room to write" if fills_in == "the job" else "File too large") in output
+    assert contents(lab.report) == before
     assert not list(lab.folder.rglob(".partial*"))
     lab.run()
-    assert (lab.report / "index.html").read_text() == (finished.report / "index.html").read_text()
+    assert page.read_text() == (finished.report / "index.html").read_text()
+    assert page.stat().st_mode & 0o777 == 0o600
 
 
 def test_two_runs_in_one_folder_take_turns(finished, lab):

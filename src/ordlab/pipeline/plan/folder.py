@@ -1,14 +1,14 @@
 """The files that a run keeps in the results folder: its lock, its timestamp and its source."""
 
-import errno
 import os
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
-from filelock import BaseFileLock, FileLock, Timeout
+from filelock import BaseFileLock
 
+from ordlab.core.locks import take_lock
 from ordlab.pipeline.cache.fingerprint import digest
 from ordlab.pipeline.cache.layout import RESULTS
 
@@ -24,16 +24,10 @@ def acquire_lock(warn: Callable[[str], None]) -> BaseFileLock:
     Unlike Snakemake's own lock, this one is released when its process is killed.
     """
     RESULTS.mkdir(exist_ok=True)
-    lock = FileLock(LOCK, thread_local=False)
-    try:
-        lock.acquire(blocking=False)
-    except Timeout:
-        warn(f"Waiting for another run in {Path.cwd()} to end.")
-        lock.acquire()
-    except (NotImplementedError, OSError) as error:
-        if isinstance(error, OSError) and error.errno not in (errno.ENOLCK, errno.EOPNOTSUPP):
-            raise
-        warn("This file system has no locks: start one run at a time here.")
+    waiting = f"Waiting for another run in {Path.cwd()} to end. It holds the lock on {LOCK}."
+    lock = take_lock(LOCK, before_waiting=lambda: warn(waiting))
+    if not lock.is_locked:
+        warn(f"This file system cannot lock {LOCK.absolute()}: start one run at a time here.")
     return lock
 
 

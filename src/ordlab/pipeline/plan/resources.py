@@ -12,6 +12,7 @@ def threads(rows: int) -> int:
 
 
 def megabytes(rows: int, attempt: int) -> int:
+    """Resident memory. The libraries also map over a gigabyte that they never touch."""
     kernel_matrices = 4 * 8 * min(rows, _EXACT_KERNEL_ROWS) ** 2 / 1e6
     return int((1000 + kernel_matrices + rows * 0.03) * 2 ** (attempt - 1))
 

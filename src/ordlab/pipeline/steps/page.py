@@ -1,9 +1,8 @@
 """Write a study's report folder: the tables, the figures, and the page that shows them."""
 
 import json
-import tempfile
-from pathlib import Path
 
+from ordlab.core.files import scratch_folder
 from ordlab.pipeline.plan.reuse import IDENTITIES
 from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
@@ -19,9 +18,9 @@ def run(job: Job) -> None:
     study = load_study(scores)
     stored = job.read("tables") | job.read("figures")
     files = {name: content.tobytes() for name, content in stored.items()}
-    with tempfile.TemporaryDirectory() as scratch:
-        write_files(Path(scratch), files)
-        files["index.html"] = write_page(study, Path(scratch), Path(scratch)).encode()
+    with scratch_folder() as scratch:
+        write_files(scratch, files)
+        files["index.html"] = write_page(study, scratch, scratch).encode()
     files[SPLITS_FILE] = scores_by_split(study).to_csv(float_format="%.4f").encode()
     lines = map(json.dumps, identities(scores["manifest"], study.tasks))
     files[IDENTITIES] = ("[\n" + ",\n".join(lines) + "\n]\n").encode()
