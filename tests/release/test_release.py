@@ -20,6 +20,7 @@ import yaml
 from lab import REPOSITORY, build
 from sklearn.base import clone
 
+from ordlab.analysis.precision import effective_size
 from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
 from ordlab.model import Model, evaluate, load, save
@@ -166,7 +167,20 @@ def test_a_cached_data_set_reads_with_its_warnings():
 # Programs
 
 
+@pytest.fixture
+def rows_count_as_independent(monkeypatch):
+    """Undoes one correction, so that all else about prediction intervals is held to the releases.
+
+    They counted a group's rows as independent, which made the intervals too narrow.
+    """
+    monkeypatch.setattr(
+        "ordlab.analysis.ranges.effective_size",
+        lambda n_rows, weights, groups: effective_size(n_rows, weights, None),
+    )
+
+
 @each_release
+@pytest.mark.usefixtures("rows_count_as_independent")
 def test_a_program_computes_the_same(release):
     numbers = release.program["numbers"]()
     for name, expected in release.printed["numbers"].items():
@@ -211,7 +225,8 @@ def assert_same_table(now, released, where):
     for name in released.select_dtypes("number").dropna(axis=1, how="all"):
         np.testing.assert_allclose(now[name], released[name], 1e-3, 1e-3, err_msg=f"{where} {name}")
     for name in KEYS.intersection(released):
-        assert now[name].fillna("").tolist() == released[name].fillna("").tolist(), where
+        ours, theirs = (table[name].astype(object).fillna("").tolist() for table in (now, released))
+        assert ours == theirs, where
 
 
 # Commands
@@ -293,6 +308,7 @@ def test_compare_takes_its_flags(release, folder, profiles):
 
 
 @each(lambda release: release.program.get("COMMANDS", ()))
+@pytest.mark.usefixtures("rows_count_as_independent")
 def test_commands_write_the_same_files_columns_and_numbers(release, name, folder, profiles):
     (folder / "out").mkdir()
     for command in release.program["COMMANDS"][name]:
