@@ -10,7 +10,7 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.messages import Message
 
 # The arrays whose last axis runs over the rows.
-PER_ROW = ("ranks", "groups", "test_masks", "weights", "times", "lines")
+PER_ROW = ("ranks", "groups", "test_masks", "weights", "times", "lines", "strata")
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Dataset:
     is_stacked: bool = False  # each split has rows of its own, as ready-made files give them
     # For a user's table, the warnings of what could make a result on it misleading.
     diagnostics: list[Message] = field(default_factory=list)
+    strata: Ints | None = None  # of a survey
 
     @property
     def messages(self) -> list[Message]:

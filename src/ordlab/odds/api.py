@@ -7,7 +7,7 @@ import pandas as pd
 
 from ordlab.catalogue.options import table_options
 from ordlab.messages import raise_warnings
-from ordlab.odds.analyse import analyse
+from ordlab.odds.analyse import Regression
 from ordlab.odds.result import OddsRatios
 from ordlab.odds.table import regression_table
 
@@ -20,7 +20,7 @@ def odds_ratios(
     per: Mapping[Any, float] | None = None,
     **options: Any,
 ) -> OddsRatios:
-    """Fit the proportional odds model by maximum likelihood, on the complete cases.
+    """Fit the proportional odds model, or a relative, by maximum likelihood on the complete cases.
 
     Warnings are raised, and also kept in the result: in `warnings`, or in `notes` if they are
     about how the table was read.
@@ -35,8 +35,9 @@ def odds_ratios(
     per : dict, optional
         For a column of numbers, the increment that its odds ratio is for. By default 1.
     **options
-        `order`, `columns`, `drop`, `categorical`, `group`, `weight`, `weight_kind` and the other
-        flags of `ordlab odds` that describe columns, with lists for lists.
+        The other flags of `ordlab odds`, with lists for lists. For the model: `formula`, `link`,
+        `partial`, `random` and `intervals`. For the table: `order`, `columns`, `drop`,
+        `categorical`, `group`, `weight`, `weight_kind`, `strata` and so on.
 
     Examples
     --------
@@ -54,7 +55,7 @@ def odds_ratios(
     """
     given = {"target": target, "reference": reference, "per": per} | options
     checked = table_options("odds", given)
-    data, schema = regression_table(frame, checked)
-    result = analyse(data, schema, checked).result
+    data, reading = regression_table(frame, checked)
+    result = Regression(data, reading, checked).result()
     raise_warnings([*data.notes, *result.warnings])
     return result

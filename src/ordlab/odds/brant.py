@@ -4,7 +4,7 @@ Each threshold gets a logistic regression of "above this grade or not", and a Wa
 whether a column's coefficients agree between them.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import combinations_with_replacement, pairwise
 from typing import Self
@@ -13,9 +13,11 @@ import numpy as np
 from scipy.special import expit
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.odds import likelihood
+from ordlab.odds import fitting
 from ordlab.odds.design import Design
-from ordlab.odds.likelihood import Fit
+from ordlab.odds.estimates import Estimates
+from ordlab.odds.fitting import Fit
+from ordlab.odds.likelihood import Likelihood
 from ordlab.odds.variance import Test
 
 MOST_THRESHOLDS = 10
@@ -36,16 +38,24 @@ class BinaryFits:
 
     @classmethod
     def fit(cls, design: Design) -> Self:
-        ranks, cases = design.ranks, design.cases
+        """There are none for another link or a mixed model, whose estimates they would not match."""
+        design = design.freeing(())
+        if design.link.name != "logit" or design.sample.subjects is not None:
+            return cls(design, [], [])
+        ranks, cases = design.sample.ranks, design.sample.cases
         below = np.cumsum(np.bincount(ranks, cases))[:-1]
         above = np.flatnonzero(np.minimum(below, cases.sum() - below) >= FEWEST_CASES)
         if len(above) > MOST_THRESHOLDS:
             above = above[np.linspace(0, len(above) - 1, MOST_THRESHOLDS).round().astype(int)]
         if len(above) < 2:  # there is nothing to compare
             above = above[:0]
-        weights = design.sampling.weights
-        fits = [likelihood.fit(design.X, (ranks > rank).astype(int), weights) for rank in above]
+        weights = design.sample.sampling.weights
+        fits = [fitting.fit(Likelihood.of(design.X, 1 * (ranks > at), weights)) for at in above]
         return cls(design, above.tolist(), fits)
+
+    @cached_property
+    def estimates(self) -> list[Estimates]:
+        return [Estimates(self.design, fit) for fit in self.fits]
 
     @cached_property
     def compared(self) -> list[list[int]]:
@@ -53,9 +63,9 @@ class BinaryFits:
         return [self._compared(term) for term in range(len(self.design.terms))]
 
     def _compared(self, term: int) -> list[int]:
-        design = self.design
+        design, sample = self.design, self.design.sample
         counts = [
-            np.bincount(design.ranks, design.cases * rows, len(design.grades))
+            np.bincount(sample.ranks, sample.cases * rows, len(sample.grades))
             for rows in design.sides(design.terms[term])
         ]
         below = np.cumsum(counts, axis=1).T
@@ -64,7 +74,7 @@ class BinaryFits:
             if (
                 np.minimum(below[rank] - passed, below[-1] - below[rank]).min() >= FEWEST_CASES
                 and fit.determined[term]
-                and design.sampling.effective_clusters(fit, term) >= FEWEST_EFFECTIVE_CLUSTERS
+                and self.estimates[threshold].effective_clusters[term] >= FEWEST_EFFECTIVE_CLUSTERS
             ):
                 thresholds.append(threshold)
                 passed = below[rank]
@@ -85,7 +95,7 @@ class BinaryFits:
         contrasts = np.eye(size)[second] - np.eye(size)[first]
         values = np.concatenate([fit.parameters[terms] for fit in self.fits])
         covariance = contrasts @ self._covariance(terms) @ contrasts.T
-        return self.design.sampling.wald(contrasts @ values, covariance)
+        return self.design.sample.sampling.wald(contrasts @ values, covariance)
 
     @cached_property
     def _probabilities(self) -> list[Floats]:
@@ -99,9 +109,9 @@ class BinaryFits:
 
     def _covariance(self, terms: Ints) -> Floats:
         """Of the terms' coefficients at all thresholds, one threshold after another."""
-        if self.design.sampling.clusters is not None:
+        if self.design.sample.sampling.clusters is not None:
             influences = np.hstack([fit.influences[:, terms] for fit in self.fits])
-            return self.design.sampling.sandwich(influences)
+            return self.design.sample.sampling.sandwich(influences)
         inverses = [fit.inverse_information[:, terms] for fit in self.fits]
         leverages = [self.design.X @ inverse[:-1] - inverse[-1] for inverse in inverses]
         blocks = np.zeros((len(self.fits), len(terms)) * 2)
@@ -109,7 +119,7 @@ class BinaryFits:
             # Brant takes the higher threshold's probability, and we the smaller one. They differ
             # only where two regressions cross, and there his can give a negative chi-square.
             first, second = self._probabilities[low], self._probabilities[high]
-            shared = self.design.sampling.weights * (np.minimum(first, second) - first * second)
+            shared = self.design.sample.sampling.weights * (np.minimum(first, second) - first * second)
             blocks[low, :, high] = (leverages[low].T * shared) @ leverages[high]
             blocks[high, :, low] = blocks[low, :, high].T
         return blocks.reshape(len(self.fits) * len(terms), -1)

@@ -1,7 +1,7 @@
 """From a table to the rows and terms of a regression."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Self
 
@@ -13,128 +13,190 @@ from ordlab.data.dataset import Dataset
 from ordlab.data.tables.cells import counted, listing, match, quote, suggestion, tidy, to_cell
 from ordlab.errors import InputError
 from ordlab.messages import option
+from ordlab.odds.coding import standardised, terms_of
+from ordlab.odds.derived import Derived, find_derived
+from ordlab.odds.formula import inputs_named, parse
 from ordlab.odds.identification import eliminate
 from ordlab.odds.levels import listed_levels, occurring_levels
-from ordlab.odds.variance import Sampling
+from ordlab.odds.likelihood import Likelihood
+from ordlab.odds.links import LINKS, Link
+from ordlab.odds.sample import Sample, missing_advice
+from ordlab.odds.terms import Part, Term, is_categorical, matrix_of
+from ordlab.options.table import TableOptions
 
 MOST_TERMS = 500
 MOST_CELLS = 40_000_000
 
 
 @dataclass(frozen=True)
-class Term:
-    """A number, or one level of a category against the reference level.
-
-    The matrix holds (value - centre) / spread, so that units and outliers do not harm the fit.
-    """
-
-    column: str
-    level: str | None = None
-    reference: str | None = None
-    centre: float = 0.0
-    spread: float = 1.0
-
-    @property
-    def name(self) -> str:
-        return quote(self.column) + ("" if self.level is None else f" = {quote(self.level)}")
-
-
-@dataclass(frozen=True)
 class Design:
-    """The complete cases, which have no missing value. `X` has a column for each of `terms`."""
+    """A model, before it is fitted. `X` has a column for each of `terms`."""
 
-    complete: Array  # which rows of the table these are
-    inputs: pd.DataFrame
-    ranks: Ints
-    grades: list[str]  # those that occur
-    cases: Floats  # how many cases each row stands for
-    sampling: Sampling
-    X: Floats
-    all_terms: list[Term]  # in the table's order
+    sample: Sample
+    link: Link
+    all_terms: list[Term]  # in the order of the table or the formula
+    matrix: Floats  # of all terms
     omitted: dict[Term, list[Term]]  # each with the terms that it follows from; none if constant
     levels: dict[str, list[str]]  # of each category, as they are listed
+    references: dict[str, str]
+    derived: list[Derived]
+    freed: frozenset[str] = frozenset()  # the columns with a coefficient for each threshold
 
     @classmethod
-    def of(cls, data: Dataset, references: Mapping[Any, Any]) -> Self:
-        complete = data.inputs.notna().all(axis=1).to_numpy()
-        inputs = data.inputs[complete]
-        seen, ranks = np.unique(data.ranks[complete], return_inverse=True)
-        if len(seen) < 2:
-            left = f"{counted(len(ranks), 'row')} of {counted(len(seen), 'grade')}"
-            raise InputError(f"Only {left} would be complete. {missing_advice(data.inputs)}")
-        cases, sampling = _sampling(data, complete)
-        chosen = by_column(references, inputs, option("reference"), categorical=True)
-        terms = [
-            term
-            for name in inputs
-            for term in _terms(data.inputs[name], inputs[name], cases, chosen.get(name))
-        ]
-        _check_size(data, len(terms), len(seen) - 1, cases)
-        X = np.column_stack([_values(term, inputs[term.column]) for term in terms])
-        kept, omitted = _collinear(X, terms)
-        if not kept.any():
+    def of(cls, data: Dataset, options: TableOptions) -> Self:
+        names = list(data.inputs)
+        products = parse(options.formula, names) if options.formula else [(at,) for at in names]
+        used = {name for each in products for at in each for name in getattr(at, "columns", [at])}
+        data = replace(data, inputs=data.inputs[[name for name in names if name in used]])
+        sample = Sample.of(data, is_mixed=options.random is not None)
+        levels, references = _levels(data.inputs, sample.inputs, options.reference or {})
+        terms = list(terms_of(products, sample.arrays, levels, references))
+        _check_size(data, len(terms), sample)
+        matrix = matrix_of(terms, sample.arrays, len(sample.ranks))
+        for at, values in enumerate(matrix.T):
+            term = terms[at] = standardised(terms[at], values, sample.cases)
+            matrix[:, at] = (values - term.centre) / term.spread
+        omitted = _collinear(matrix, terms)
+        if len(omitted) == len(terms):
             raise InputError(f"No column varies in complete rows. {missing_advice(data.inputs)}")
-        grades = [data.grades[rank] for rank in seen]
-        levels = {
-            term.column: listed_levels(data.inputs[term.column]) for term in terms if term.level
-        }
-        for term in terms:  # a reference that the user chose goes first
-            if term.reference and term.column in chosen:
-                levels[term.column].sort(key=term.reference.__ne__)
-        return cls(
-            complete, inputs, ranks, grades, cases, sampling, X[:, kept], terms, omitted, levels
-        )
+        link = LINKS[options.link or "logit"]
+        design = cls(sample, link, terms, matrix, omitted, levels, references, [])
+        plain = [at for at, term in enumerate(design.terms) if design.is_plain(term.label)]
+        derived = find_derived([design.terms[at] for at in plain], design.X[:, plain])
+        design = replace(design, derived=derived, freed=design._named_in_partial(options.partial))
+        _check_size(data, len(design.coefficients), sample)
+        return design
+
+    def keeping(self, labels: Collection[str], *, with_omitted: bool = False) -> Self:
+        """The model of these terms alone. `with_omitted` judges anew which are collinear."""
+        candidates = self.all_terms if with_omitted else self.terms
+        terms = [term for term in candidates if term.label in labels]
+        matrix = self.matrix[:, [self._column_of[term] for term in terms]]
+        omitted = _collinear(matrix, terms) if self.omitted.keys() & terms else {}
+        return replace(self, all_terms=terms, matrix=matrix, omitted=omitted, derived=[])
+
+    def freeing(self, columns: Collection[str]) -> Self:
+        return replace(self, freed=frozenset(columns))
+
+    @property
+    def noun(self) -> str:
+        """What the estimates are called."""
+        return "odds ratio" if self.link.name == "logit" else "coefficient"
 
     @cached_property
     def terms(self) -> list[Term]:
         return [term for term in self.all_terms if term not in self.omitted]
 
     @cached_property
+    def X(self) -> Floats:
+        if not self.omitted:
+            return self.matrix
+        return self.matrix[:, [self._column_of[term] for term in self.terms]]
+
+    @cached_property
     def positions(self) -> dict[str, Ints]:
-        """The columns of `X` that belong to each column of the table."""
-        names = np.array([term.column for term in self.terms], dtype=object)
-        return {name: np.flatnonzero(names == name) for name in dict.fromkeys(names)}
+        """The columns of `X` under each label."""
+        labels = np.array([term.label for term in self.terms], dtype=object)
+        return {label: np.flatnonzero(labels == label) for label in dict.fromkeys(labels)}
 
-    def rows_of(self, column: str, level: str | None) -> Array:
-        values = self.inputs[column]
-        return np.asarray(values.notna() if level is None else values == level)
+    @cached_property
+    def own_positions(self) -> dict[str, Ints]:
+        """The columns of `X` that depend on one input alone, by that input."""
+        found: dict[str, list[int]] = {name: [] for term in self.terms for name in term.columns}
+        for at, term in enumerate(self.terms):
+            if len(term.columns) == 1:
+                found[term.columns[0]].append(at)
+        return {name: np.array(positions, dtype=int) for name, positions in found.items()}
 
-    def sides(self, term: Term) -> list[Array]:
-        """The two sets of rows that a term compares, or all rows if it has more than two values."""
-        if term.level is not None:
-            return [self.rows_of(term.column, level) for level in (term.reference, term.level)]
-        values = self.inputs[term.column].to_numpy()
-        ends = [values == values.min(), values == values.max()]
-        return ends if (ends[0] | ends[1]).all() else [self.rows_of(term.column, None)]
+    def is_freed(self, term: Term) -> bool:
+        return len(term.columns) == 1 and term.columns[0] in self.freed
 
-    def cases_of(self, column: str, level: str | None) -> float:
-        """Those of a level, or of a 0/1 column its ones."""
-        if self.is_indicator(column):
-            return float(self.cases @ self.inputs[column])
-        return float(self.cases @ self.rows_of(column, level))
+    @cached_property
+    def coefficients(self) -> list[Term]:
+        """The term of each parameter but the thresholds, in the likelihood's order."""
+        freed = filter(self.is_freed, self.terms)
+        return [
+            *(term for term in self.terms if not self.is_freed(term)),
+            *(replace(term, above=grade) for term in freed for grade in self.sample.grades[:-1]),
+        ]
 
-    def is_indicator(self, column: str) -> bool:
-        values = self.inputs[column]
-        return not is_categorical(values) and bool(((values == 0) | (values == 1)).all())
+    @cached_property
+    def places(self) -> Ints:
+        """Which parameter multiplies each term at each threshold; in a last column, the threshold."""
+        n_thresholds = len(self.sample.grades) - 1
+        is_freed = np.array([*map(self.is_freed, self.terms), True])
+        places = np.empty((n_thresholds, len(is_freed)), dtype=int)
+        places[:, ~is_freed] = np.arange(n_common := (~is_freed).sum())
+        own = np.arange(is_freed.sum() * n_thresholds).reshape(-1, n_thresholds)
+        places[:, is_freed] = n_common + own.T
+        return places
+
+    @cached_property
+    def likelihood(self) -> Likelihood:
+        is_freed = np.array([self.is_freed(term) for term in self.terms], dtype=bool)
+        X, Z = (self.X[:, ~is_freed], self.X[:, is_freed]) if is_freed.any() else (self.X, None)
+        return Likelihood.of(X, self.sample.ranks, self.sample.sampling.weights, self.link, Z)
+
+    @cached_property
+    def moving_terms(self) -> list[Term]:
+        """All terms, with a column that was computed by hand as the function that it is."""
+        parts = {each.column: (Part(function=each),) for each in self.derived}
+        return [replace(term, parts=parts.get(term.label, term.parts)) for term in self.all_terms]
+
+    def is_plain(self, label: str) -> bool:
+        """Whether it names an input that enters the model by itself, and in no other term."""
+        return label in self._plain
+
+    def partners_of(self, column: str) -> list[str]:
+        """The inputs that it interacts with."""
+        together = (term.columns for term in self.moving_terms if column in term.columns)
+        return list(dict.fromkeys(name for names in together for name in names if name != column))
 
     def cases_by_level(self, column: str) -> dict[str, float]:
         """For a category, or a number with two values. Empty for any other number."""
-        if column in self.levels:
-            return {level: self.cases_of(column, level) for level in self.levels[column]}
-        values = self.inputs[column].to_numpy()
-        ends = {tidy(float(end)): values == end for end in (values.min(), values.max())}
-        if not np.any(list(ends.values()), axis=0).all():
-            return {}
-        return {name: float(self.cases @ rows) for name, rows in ends.items()}
+        values = self.levels.get(column) or self.sample.two_values.get(column, ())
+        inputs, cases = self.sample.arrays[column], self.sample.cases
+        return {tidy(value): float(cases @ (inputs == value)) for value in values}
 
+    def cases_of(self, term: Term) -> float:
+        """Those that have the term's levels, and a 1 in its 0/1 columns."""
+        rows = np.ones(len(self.sample.cases))
+        for part in term.parts:
+            if part.level is not None or self.sample.two_values.get(part.column) == (0, 1):
+                rows *= part.values(self.sample.arrays, {})
+        return float(self.sample.cases @ rows)
 
-def is_categorical(values: pd.Series) -> bool:
-    return isinstance(values.dtype, pd.CategoricalDtype)
+    def sides(self, term: Term) -> list[Array]:
+        """The two sets of rows that a term compares, or all rows if it has more than two values."""
+        if term.reference is not None:
+            values = self.sample.arrays[term.label]
+            return [values == level for level in (term.reference, term.level)]
+        values = self.matrix[:, self._column_of[term]]
+        ends = [values == values.min(), values == values.max()]
+        return ends if (ends[0] | ends[1]).all() else [np.ones(len(values), dtype=bool)]
 
+    @cached_property
+    def _column_of(self) -> dict[Term, int]:
+        return {term: at for at, term in enumerate(self.all_terms)}
 
-def quantiles(values: Floats, shares: Any, weights: Floats) -> Floats:
-    """Values that occur, so that counts give what their rows written out would."""
-    return np.asarray(np.quantile(values, shares, weights=weights, method="inverted_cdf"))
+    @cached_property
+    def _plain(self) -> set[str]:
+        others = [at for at in self.moving_terms if len(at.parts) > 1 or at.parts[0].function]
+        involved = {name for term in others for name in (term.label, *term.columns)}
+        return {term.label for term in self.all_terms} - involved
+
+    def _named_in_partial(self, asked: Collection[Any]) -> frozenset[str]:
+        if asked and len(self.sample.grades) == 2:
+            raise InputError(f"Two grades have one threshold, so {option('partial')} frees nothing.")
+        inputs = list(self.sample.inputs)
+        names = [at for each in asked for at in inputs_named(tidy(each), inputs, option("partial"))]
+        for name in names:
+            if not len(self.own_positions.get(name, ())):
+                raise InputError(
+                    f"{option('partial')} frees a column's own terms, and {quote(name)} has none: "
+                    "it is collinear, or stands in interactions alone."
+                )
+        return frozenset(names)
 
 
 def by_column(
@@ -159,73 +221,50 @@ def by_column(
     return values
 
 
-def missing_advice(inputs: pd.DataFrame) -> str:
-    missing = inputs.isna().sum().sort_values(ascending=False, kind="stable").iloc[:5]
-    worst = ", ".join(f"{quote(name)} ({n:,})" for name, n in missing.items() if n)
-    advice = f"To get a column's rows back, name it in {option('drop')}."
-    return f"Most missing values are in {worst}. {advice}" if worst else ""
+def _levels(
+    everywhere: pd.DataFrame, used: pd.DataFrame, asked: Mapping[Any, Any]
+) -> tuple[dict[str, list[str]], dict[str, str]]:
+    """Each category's levels as they are listed, and its reference. One that was chosen is first."""
+    chosen = by_column(asked, used, option("reference"), categorical=True)
+    levels, references = {}, {}
+    for name in used.select_dtypes("category"):
+        present, levels[name] = occurring_levels(used[name]), listed_levels(everywhere[name])
+        reference = to_cell(chosen.get(name, present[0]))
+        if (at := match([reference], present)[0]) < 0:
+            raise InputError(
+                f"The level in {option('reference')} cannot be used: no complete row has "
+                f"{quote(name)} = {quote(reference)}. The levels are {listing(present, 30)}."
+            )
+        references[name] = present[at]
+        if name in chosen:
+            levels[name].sort(key=present[at].__ne__)
+    return levels, references
 
 
-def _sampling(data: Dataset, complete: Array) -> tuple[Floats, Sampling]:
-    ones = np.ones(complete.sum())
-    cases = weights = ones if data.weights is None else data.weights[complete]
-    clusters = None
-    if data.weights is not None and data.weight_kind == "sampling":
-        cases, weights, clusters = ones, weights / weights.mean(), np.arange(len(ones))
-    if data.groups is not None:
-        clusters = np.unique(data.groups[complete], return_inverse=True)[1]
-        if not clusters.any():
-            raise InputError(f"The complete rows are all in one group. Omit {option('group')}.")
-    return cases, Sampling(weights, clusters)
-
-
-def _terms(everywhere: pd.Series, used: pd.Series, cases: Floats, reference: Any) -> list[Term]:
-    name = str(used.name)
-    if not is_categorical(used):
-        values = used.to_numpy()
-        centre = float(quantiles(values, 0.5, cases))
-        away = values != centre
-        spread = quantiles(abs(values[away] - centre), 0.5, cases[away]) if away.any() else 1.0
-        return [Term(name, centre=centre, spread=float(spread))]
-    present = occurring_levels(used)
-    if reference is not None and match([to_cell(reference)], present) == [-1]:
-        raise InputError(
-            f"The level in {option('reference')} cannot be used: no complete row has "
-            f"{quote(name)} = {quote(to_cell(reference))}. The levels are {listing(present, 30)}."
-        )
-    base = present[0 if reference is None else match([to_cell(reference)], present)[0]]
-    return [Term(name, level, base) for level in listed_levels(everywhere) if level != base]
-
-
-def _values(term: Term, column: pd.Series) -> Floats:
-    values = (column - term.centre) / term.spread if term.level is None else column == term.level
-    return np.asarray(values, dtype=float)
-
-
-def _check_size(data: Dataset, n_terms: int, n_thresholds: int, cases: Floats) -> None:
+def _check_size(data: Dataset, n_terms: int, sample: Sample) -> None:
+    cases, n_thresholds = sample.cases, len(sample.grades) - 1
     remedy = f"Name the columns that you need in {option('columns')}."
     for name, n_levels in data.inputs.select_dtypes("category").nunique().items():
         if n_levels > n_terms / 2:
             remedy += f" {quote(name)} alone has {counted(n_levels, 'level')}."
     if n_terms > MOST_TERMS or len(cases) * (n_terms + n_thresholds) > MOST_CELLS:
         raise InputError(
-            f"{counted(n_terms, 'odds ratio')} from {counted(len(cases), 'row')} is beyond the "
-            f"limit of {MOST_TERMS} ratios, or {MOST_CELLS:,} rows times parameters. {remedy}"
+            f"{counted(n_terms, 'coefficient')} from {counted(len(cases), 'row')} is beyond the "
+            f"limit of {MOST_TERMS}, or {MOST_CELLS:,} rows times parameters. {remedy}"
         )
     if n_terms + n_thresholds >= cases.sum():
         raise InputError(
             f"{counted(round(cases.sum()), 'complete case')} cannot give "
-            f"{counted(n_terms, 'odds ratio')} and {counted(n_thresholds, 'threshold')}. "
+            f"{counted(n_terms, 'coefficient')} and {counted(n_thresholds, 'threshold')}. "
             f"{remedy} {missing_advice(data.inputs)}".strip()
         )
 
 
-def _collinear(X: Floats, terms: list[Term]) -> tuple[Array, dict[Term, list[Term]]]:
+def _collinear(X: Floats, terms: list[Term]) -> dict[Term, list[Term]]:
     """Of collinear terms the last is left out, as in R and Stata."""
     independent, combinations = eliminate(np.column_stack([np.ones(len(X)), X]))
-    kept = independent[1:]  # the first column is the constant
-    omitted = {
+    left_out = np.flatnonzero(~independent[1:])  # the first column is the constant
+    return {
         terms[at]: [terms[other] for other in np.flatnonzero(combination[1:]) if other != at]
-        for at, combination in zip(np.flatnonzero(~kept), combinations.T, strict=True)
+        for at, combination in zip(left_out, combinations.T, strict=True)
     }
-    return kept, omitted

@@ -1,24 +1,30 @@
 """A fit's coefficients and thresholds in the table's units. What it cannot give is NaN."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.messages import option
+from ordlab.odds import fitting
 from ordlab.odds.design import Design
-from ordlab.odds.likelihood import Fit
-from ordlab.odds.variance import Test
+from ordlab.odds.fitting import Fit
+from ordlab.odds.mixed import fit_mixed
+from ordlab.odds.profile import profile_interval
+from ordlab.odds.terms import Term
+from ordlab.odds.variance import Sampling, Test
 
-# Why a term has no odds ratio, or no interval.
+# Why a term has no estimate, or no interval.
 CONSTANT = "does not vary in the rows used"
 COLLINEAR = "collinear"
 SEPARATED = "separation"
 IMPRECISE = "nearly separated or collinear"
 FEW_CLUSTERS = "too few groups or rows"
+NO_PROFILE = "the profile has no limit"
 
 # For a typical difference in the column. Beyond either, the model is all but undetermined.
 WIDEST_ERROR = 3.5  # the interval spans a factor of a million
@@ -29,22 +35,32 @@ LARGEST_EXPONENT = 700
 
 @dataclass(frozen=True)
 class Estimates:
-    """Arrays have an entry for each of the design's terms, on the scale of its matrix."""
+    """Arrays have an entry for each of the design's coefficients, on the scale of its matrix."""
 
     design: Design
     fit: Fit
+    is_profiled: bool = False
+
+    @classmethod
+    def of(cls, design: Design, is_profiled: bool = False) -> Self:
+        fit, subjects = fitting.fit(design.likelihood), design.sample.subjects
+        return cls(design, fit if subjects is None else fit_mixed(fit, subjects), is_profiled)
+
+    @property
+    def sampling(self) -> Sampling:
+        return self.design.sample.sampling
 
     @cached_property
     def covariance(self) -> Floats:
-        return self.design.sampling.covariance(self.fit)
+        return self.sampling.covariance(self.fit)
 
     @cached_property
     def determined(self) -> Array:
-        return self.fit.determined[: len(self.design.terms)]
+        return self.fit.determined[: len(self.design.coefficients)]
 
     @cached_property
     def effective_clusters(self) -> Floats:
-        count = self.design.sampling.effective_clusters
+        count = self.sampling.effective_clusters
         return np.array(
             [count(self.fit, at) if ok else np.inf for at, ok in enumerate(self.determined)]
         )
@@ -61,64 +77,86 @@ class Estimates:
 
     @cached_property
     def imprecise(self) -> Array:
-        """Judged by the model's error as well: near separation the sandwich can shrink."""
+        """Judged by the model's error as well: near separation the sandwich can shrink.
+
+        The terms of a curve or an interaction are not judged, since they overlap by design.
+        """
         by_model = np.sqrt(np.diag(self.fit.inverse_information))[: len(self.determined)]
         is_wide = np.fmax(by_model, self.errors) > WIDEST_ERROR
         is_huge = np.abs(self.coefficients) > LARGEST_COEFFICIENT
-        return np.asarray(self.determined & (is_wide | is_huge))
+        is_plain = [self.design.is_plain(term.label) for term in self.design.coefficients]
+        return np.asarray(self.determined & (is_wide | is_huge) & np.array(is_plain, dtype=bool))
+
+    @cached_property
+    def limits(self) -> Floats:
+        """The lower and the upper confidence limits."""
+        limits = self.coefficients + np.outer([-1, 1], self.sampling.margin_of_error(self.errors))
+        for at in np.flatnonzero(self.determined & ~self.imprecise) if self.is_profiled else ():
+            limits[:, at] = profile_interval(self.fit, int(at))
+        return np.asarray(limits)
 
     def ratios(self, per: Mapping[str, float]) -> pd.DataFrame:
-        """A row for each term, the omitted ones too."""
-        design, terms = self.design, self.design.terms
-        increments = np.array([per.get(term.column, 1.0) / term.spread for term in terms])
-        coefficients, errors = self.coefficients * increments, self.errors * increments
-        margins = design.sampling.margin_of_error(errors)
-        overflows = np.abs(coefficients) + np.nan_to_num(margins) > LARGEST_EXPONENT
-        shown = np.where(self.imprecise | overflows, np.nan, coefficients)
-        table = pd.DataFrame(
-            {
-                "odds_ratio": np.exp(shown),
-                "low": np.exp(shown - margins),
-                "high": np.exp(shown + margins),
-                "p": 2 * design.sampling.distribution.sf(np.abs(coefficients) / errors),
-                "coefficient": coefficients,
-                "standard_error": errors,
-                "note": np.select(
-                    [~self.determined, self.imprecise, overflows, np.isnan(errors)],
-                    [SEPARATED, IMPRECISE, f"too large: lower {option('per')}", FEW_CLUSTERS],
-                    "",
-                ),
-            }
+        """A row for each coefficient, and for each omitted term."""
+        design, terms = self.design, self.design.coefficients
+        scales = np.array([term.increment(per) / term.spread for term in terms])
+        notes = np.select(
+            [~self.determined, self.imprecise, np.isnan(self.errors), np.isnan(sum(self.limits))],
+            [SEPARATED, IMPRECISE, FEW_CLUSTERS, NO_PROFILE],
+            "",
         )
-        found = dict(zip(terms, table.to_dict("records"), strict=True))
-        found |= {
-            term: {"note": COLLINEAR if partners else CONSTANT}
+        figures = self.figures(
+            self.coefficients * scales, self.errors * scales, self.limits * scales, notes
+        )
+        found: dict[Term, list[dict[str, Any]]] = {
+            term: [{"note": COLLINEAR if partners else CONSTANT}]
             for term, partners in design.omitted.items()
         }
+        for term, *values in zip(terms, *figures.values(), strict=True):
+            row = dict(zip(figures, values, strict=True), above=term.above or "")
+            found.setdefault(replace(term, above=None), []).append(row)
         rows = [
             {
-                "column": term.column,
+                "column": term.label,
                 "level": term.level or "",
+                "above": "",
                 "reference": term.reference or "",
-                "per": per.get(term.column, 1.0) if term.level is None else np.nan,
-                "cases": design.cases_of(term.column, term.level),
-                **found[term],
+                "per": np.nan if term.is_indicator else term.increment(per),
+                "cases": design.cases_of(term),
+                **row,
             }
             for term in design.all_terms
+            for row in found[term]
         ]
-        order = ["column", "level", "odds_ratio", "low", "high", "p", "reference", "per", "cases"]
-        return pd.DataFrame(rows)[[*order, "coefficient", "standard_error", "note"]]
+        *first, coefficient, error, note = figures
+        names = ["column", "level", *first, "reference", "per", "cases", coefficient, error, note]
+        return pd.DataFrame(rows, columns=names + ["above"] * bool(design.freed))
+
+    def figures(
+        self, coefficients: Floats, errors: Floats, limits: Floats, notes: Array
+    ) -> dict[str, Any]:
+        """The columns of a table of estimates. Only the logit link has odds ratios."""
+        shown = np.where(notes == IMPRECISE, np.nan, [coefficients, *limits])
+        first = {"low": shown[1], "high": shown[2]}
+        if self.design.link.name == "logit":
+            overflows = (np.abs(shown) > LARGEST_EXPONENT).any(axis=0)
+            notes = np.where(overflows, f"too large: lower {option('per')}", notes)
+            ratios = np.exp(np.where(overflows, np.nan, shown))
+            first = dict(zip(["odds_ratio", *first], ratios, strict=True))
+        p = self.sampling.p(coefficients / errors)
+        last = {"coefficient": coefficients, "standard_error": errors, "note": notes.tolist()}
+        return first | {"p": p} | last
 
     def thresholds(self) -> pd.DataFrame:
-        """For a row with every number at 0 and every category at its reference."""
-        grades = self.design.grades
+        """For a row with every term at 0: numbers are 0, and categories at their reference."""
+        grades, places = self.design.sample.grades, self.design.places
         shift = [term.centre / term.spread for term in self.design.terms]
-        lines = np.hstack([np.tile(shift, (len(grades) - 1, 1)), np.eye(len(grades) - 1)])
+        lines = np.zeros((len(places), len(self.fit.parameters)))
+        np.put_along_axis(lines, places, np.array([[*shift, 1.0]]), axis=1)
         values = np.where(self.fit.determines(lines), lines @ self.fit.parameters, np.nan)
         errors = np.sqrt(((lines @ self.covariance) * lines).sum(axis=1).clip(0))
         # A threshold's error is built from those of the coefficients, and is no sounder.
         errors[np.isnan(values) | np.isnan(self.errors[self.determined]).any()] = np.nan
-        margins = self.design.sampling.margin_of_error(errors)
+        margins = self.sampling.margin_of_error(errors)
         return pd.DataFrame(
             {
                 "below": grades[:-1],
@@ -131,8 +169,8 @@ class Estimates:
         )
 
     def test(self, terms: Ints) -> Test:
-        """That the coefficients of all these terms are 0."""
-        if np.isnan(self.errors[terms]).any():
+        """Wald's, that the coefficients of all these columns of the matrix are 0."""
+        at = np.unique(self.design.places[:, terms])
+        if np.isnan(self.errors[at]).any():
             return Test()
-        covariance = self.covariance[np.ix_(terms, terms)]
-        return self.design.sampling.wald(self.coefficients[terms], covariance)
+        return self.sampling.wald(self.coefficients[at], self.covariance[np.ix_(at, at)])

@@ -10,9 +10,6 @@ from ordlab.core.arrays import Array, Floats
 LEAST_NEW_SHARE = 1e-11
 NEGLIGIBLE = 1e-6
 
-# Newton's method takes an unbounded margin far beyond this before it stops.
-WIDE_MARGIN = 5.0
-
 
 def independent_columns(matrix: Floats) -> Array:
     """Which columns are no combination of those before them."""
@@ -46,13 +43,12 @@ def eliminate(matrix: Floats) -> tuple[Array, Floats]:
     return independent, (combinations / lengths[:, None])[:, ~independent]
 
 
-def unbounded_margins(matrix: Floats, parameters: Floats) -> Array:
+def unbounded_margins(matrix: Floats, parameters: Floats, wide: Array) -> Array:
     """The margins that some direction raises for ever while it lowers none.
 
-    `parameters` is where Newton's method stopped. Only the margins that are wide there can be
+    `parameters` is where Newton's method stopped. Only the margins that are `wide` there can be
     unbounded, and only along directions that leave the narrow ones as they are.
     """
-    wide = matrix @ parameters > WIDE_MARGIN
     unbounded = np.zeros(len(matrix), dtype=bool)
     if not wide.any() or not (flat := null_space(matrix[~wide])).size:
         return unbounded

@@ -1,9 +1,12 @@
-"""Maximum likelihood for logit P(grade > k) = x'coefficients - threshold_k.
+"""The likelihood of a cumulative link model, with its derivatives.
 
-The likelihood is a product over margins and widths (see `core/cumulative_link.py`). So the model is
-a logistic regression with one case for each margin, and a term that keeps the thresholds apart.
-Where the data let some margins grow without bound (separation), no maximum exists. Leaving those
-margins out gives exactly the limit that the other parameters tend to.
+    P(grade <= k) = F(threshold_k - x'coefficients - z'coefficients_k)
+
+`X` holds the terms that have one coefficient, and `Z` those that have one for each threshold. The
+thresholds are themselves such coefficients, of a last column of -1 in `Z`. The parameters are those
+of `X`, and then for each column of `Z` one for each threshold.
+
+A row's grade is an interval of F, with an upper and a lower end.
 """
 
 from dataclasses import dataclass
@@ -11,196 +14,123 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-from scipy.special import expit, logit
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.core.cumulative_link import (
-    margin_gradient,
-    margin_log_likelihood,
-    width_gradient,
-    width_log_likelihood,
-)
-from ordlab.errors import InputError
-from ordlab.odds.identification import independent_columns, null_space, unbounded_margins
-
-MOST_ITERATIONS = 300
-DAMPINGS = (0.0, *10.0 ** np.arange(-15, 10))
-LEAST_GAIN = 1e-12  # in log-likelihood, with weights that average 1
-ROUNDING = 1e-13
-LEAST_OVERLAP = 1e-5  # with the null space, for a parameter to count as undetermined
+from ordlab.odds.links import FAR, LOGIT, Interval, Link
+from ordlab.odds.newton import Derivatives
 
 
 @dataclass(frozen=True)
-class Margins:
-    """`matrix @ parameters` gives the margins. The parameters are coefficients, then thresholds."""
+class Likelihood:
+    """Every rank from 0 to the highest occurs. Rows that are sorted by rank are quickest."""
 
-    matrix: Floats
-    rows: Ints  # the row of the table that each margin belongs to
-    widths: Floats  # `widths @ parameters` gives the width of each grade with two thresholds
-    width_of_row: Ints  # an index into `widths` for a row with two margins, else -1
-    weights: Floats  # of the table's rows
+    X: Floats
+    Z: Floats
+    ranks: Ints
+    weights: Floats
+    link: Link
+    # Which rows have each end. The lowest and highest grade lack one, as do separated rows.
+    has_upper: Array
+    has_lower: Array
 
     @classmethod
-    def of(cls, X: Floats, ranks: Ints, weights: Floats) -> Self:
-        top = ranks.max()
-        eye = np.eye(top)
-        lower, upper = np.flatnonzero(ranks > 0), np.flatnonzero(ranks < top)
-        matrix = np.block([[X[lower], -eye[ranks[lower] - 1]], [-X[upper], eye[ranks[upper]]]])
-        widths = np.hstack([np.zeros((top - 1, X.shape[1])), np.diff(eye, axis=0)])
-        width_of_row = np.where(ranks < top, ranks - 1, -1)
-        return cls(matrix, np.r_[lower, upper], widths, width_of_row, weights)
-
-    def select(self, margins: Array, parameters: Array) -> Self:
-        rows = self.rows[margins]
-        has_both = np.bincount(rows, minlength=len(self.weights)) == 2
-        matrix, widths = (self.matrix[np.ix_(margins, parameters)], self.widths[:, parameters])
-        used, width_of_row = np.unique(self.width_of_row[has_both], return_inverse=True)
-        positions = np.full(len(self.weights), -1)
-        positions[has_both] = width_of_row
-        return type(self)(matrix, rows, widths[used], positions, self.weights)
+    def of(
+        cls, X: Floats, ranks: Ints, weights: Floats, link: Link = LOGIT, Z: Floats | None = None
+    ) -> Self:
+        Z = np.column_stack([*([] if Z is None else Z.T), np.full(len(X), -1.0)])
+        X, Z = np.asfortranarray(X), np.asfortranarray(Z)
+        return cls(X, Z, ranks, weights, link, ranks < ranks.max(), ranks > 0)
 
     @cached_property
-    def width_weights(self) -> Floats:
-        totals = np.bincount(self.width_of_row + 1, self.weights, len(self.widths) + 1)
-        return totals[1:].astype(float)
+    def n_thresholds(self) -> int:
+        return int(self.ranks.max())
 
-    def log_likelihood(self, parameters: Floats) -> float:
-        values = self.widths @ parameters
-        if (values <= 0).any():
-            return -np.inf
-        by_margins = self.weights[self.rows] @ margin_log_likelihood(self.matrix @ parameters)
-        return float(by_margins + self.width_weights @ width_log_likelihood(values))
+    @property
+    def n_parameters(self) -> int:
+        return int(self.X.shape[1] + self.Z.shape[1] * self.n_thresholds)
 
-    def gradient(self, parameters: Floats) -> Floats:
-        margin_slopes, width_slopes = self._slopes(parameters)
-        by_margins = (self.weights[self.rows] * margin_slopes) @ self.matrix
-        return np.asarray(by_margins + (self.width_weights * width_slopes) @ self.widths)
+    def start(self) -> Floats:
+        """The maximum where all coefficients are 0."""
+        totals = np.bincount(self.ranks, self.weights)
+        thresholds = self.link.quantile(np.cumsum(totals)[:-1] / totals.sum())
+        return np.r_[np.zeros(self.n_parameters - self.n_thresholds), thresholds]
+
+    def ends(self, parameters: Floats, absent: float = FAR) -> tuple[Floats, Floats]:
+        """The upper and the lower end of each row's interval."""
+        upper = self.X @ -parameters[: self.X.shape[1]]
+        lower = upper.copy()
+        for at, below, above in self._thresholds:
+            upper[below] -= self.Z[below] @ parameters[at]
+            lower[above] -= self.Z[above] @ parameters[at]
+        return np.where(self.has_upper, upper, absent), np.where(self.has_lower, lower, -absent)
+
+    def derivatives(self, parameters: Floats) -> Derivatives | None:
+        upper, lower = self.ends(parameters)
+        if (upper <= lower).any():
+            return None
+        with np.errstate(all="ignore"):  # a step that goes too far is refused just below
+            value, *parts = (self.weights * part for part in self.link.interval(upper, lower))
+            found = Derivatives(value.sum(), self.chain(*parts[:2]), self.chain_twice(*parts[2:]))
+        return found if np.isfinite(found.value + found.information.sum()) else None
+
+    def chain(self, by_upper: Floats, by_lower: Floats) -> Floats:
+        """From derivatives by the rows' ends to those by the parameters."""
+        gradient = np.empty(self.n_parameters)
+        gradient[: self.X.shape[1]] = (by_upper + by_lower) @ self.X
+        for at, below, above in self._thresholds:
+            gradient[at] = by_upper[below] @ self.Z[below] + by_lower[above] @ self.Z[above]
+        return -gradient
+
+    def chain_twice(self, upper: Floats, lower: Floats, cross: Floats) -> Floats:
+        """From the curvatures at the rows' ends to the information."""
+        X, Z, common = self.X, self.Z, slice(self.X.shape[1])
+        matrix = np.zeros((self.n_parameters, self.n_parameters))
+        with_upper, with_lower = Z.T * (upper + cross), Z.T * (lower + cross)
+        matrix[common, common] = (X.T * (upper + lower + 2 * cross)) @ X
+        of_upper, of_lower, of_both = Z.T * upper, Z.T * lower, Z.T * cross
+        previous = None
+        for at, below, above in self._thresholds:
+            matrix[at, common] = with_upper[:, below] @ X[below] + with_lower[:, above] @ X[above]
+            matrix[common, at] = matrix[at, common].T
+            matrix[at, at] = of_upper[:, below] @ Z[below] + of_lower[:, above] @ Z[above]
+            if previous:
+                matrix[at, previous] = matrix[previous, at] = of_both[:, below] @ Z[below]
+            previous = at
+        return matrix
+
+    @cached_property
+    def steepest(self) -> Floats:
+        upper, lower = (self.weights * has / 4 for has in (self.has_upper, self.has_lower))
+        return self.chain_twice(upper, lower, np.zeros(len(upper)))
+
+    def interval(self, parameters: Floats) -> Interval:
+        return self.link.interval(*self.ends(parameters))
+
+    def by_row(self, by_upper: Floats, by_lower: Floats) -> Floats:
+        """As `chain`, before the sum over the rows."""
+        parts = np.zeros((len(self.X), self.n_parameters), order="F")
+        parts[:, : self.X.shape[1]] = self.X * -(by_upper + by_lower)[:, None]
+        for at, below, above in self._thresholds:
+            parts[below, at] = self.Z[below] * -by_upper[below, None]
+            parts[above, at] = self.Z[above] * -by_lower[above, None]
+        return parts
 
     def scores(self, parameters: Floats) -> Floats:
         """Each row's contribution to the gradient."""
-        margin_slopes, width_slopes = self._slopes(parameters)
-        by_width = np.vstack([width_slopes[:, None] * self.widths, np.zeros(len(parameters))])
-        scores = by_width[self.width_of_row]
-        np.add.at(scores, self.rows, margin_slopes[:, None] * self.matrix)
-        return np.asarray(scores * self.weights[:, None])
-
-    def information(self, parameters: Floats) -> Floats:
-        """The observed information: the negative Hessian of the log-likelihood."""
-        by_margin, by_width = self._curvatures(parameters)
-        of_margins = (self.matrix.T * (self.weights[self.rows] * by_margin)) @ self.matrix
-        of_widths = (self.widths.T * (self.width_weights * by_width)) @ self.widths
-        return np.asarray(of_margins + of_widths)
-
-    def information_by_row(self, parameters: Floats, direction: Floats) -> Floats:
-        """Each row's part of direction' information direction."""
-        by_margin, by_width = self._curvatures(parameters)
-        parts = by_margin * (self.matrix @ direction) ** 2
-        of_widths = np.r_[by_width * (self.widths @ direction) ** 2, 0][self.width_of_row]
-        of_margins = np.bincount(self.rows, parts, len(of_widths))
-        return np.asarray(self.weights * (of_margins + of_widths))
-
-    def _slopes(self, parameters: Floats) -> tuple[Floats, Floats]:
-        return margin_gradient(self.matrix @ parameters), width_gradient(self.widths @ parameters)
-
-    def _curvatures(self, parameters: Floats) -> tuple[Floats, Floats]:
-        margin_slopes, width_slopes = self._slopes(parameters)
-        return margin_slopes * expit(self.matrix @ parameters), width_slopes * (1 + width_slopes)
-
-
-@dataclass(frozen=True)
-class Fit:
-    """The maximum, or under separation the limit, of the likelihood.
-
-    `margins` has the bounded margins and the `free` parameters only. The other parameters are held
-    at 0, which is arbitrary: only values for which `determines` is true are identified.
-    """
-
-    margins: Margins
-    parameters: Floats
-    free: Array
-    undetermined: Floats  # columns that span the directions in which the likelihood is flat
-    separated_rows: Array
+        interval = self.interval(parameters)
+        return self.by_row(self.weights * interval.by_upper, self.weights * interval.by_lower)
 
     @cached_property
-    def log_likelihood(self) -> float:
-        return self.margins.log_likelihood(self.parameters[self.free])
-
-    @cached_property
-    def inverse_information(self) -> Floats:
-        inverse = np.zeros((len(self.free), len(self.free)))
-        information = self.margins.information(self.parameters[self.free])
-        inverse[np.ix_(self.free, self.free)] = _inverse(information)
-        return inverse
-
-    @cached_property
-    def influences(self) -> Floats:
-        """How far each row moves each parameter, to first order."""
-        scores = self.margins.scores(self.parameters[self.free])
-        return np.asarray(scores @ self.inverse_information[self.free])
-
-    def information_by_row(self, parameter: int) -> Floats:
-        direction = self.inverse_information[self.free, parameter]
-        return self.margins.information_by_row(self.parameters[self.free], direction)
-
-    def determines(self, combinations: Floats) -> Array:
-        """Whether the data identify each entry of `combinations @ parameters`."""
-        overlap = np.linalg.norm(combinations @ self.undetermined, axis=1)
-        return np.asarray(overlap < LEAST_OVERLAP)
-
-    @cached_property
-    def determined(self) -> Array:
-        return self.determines(np.eye(len(self.free)))
+    def _thresholds(self) -> list[tuple[slice, slice | Ints, slice | Ints]]:
+        """For each threshold: its parameters, and the rows of the grades just below and above."""
+        rows = [_rows_where(self.ranks == rank) for rank in range(self.n_thresholds + 1)]
+        return [
+            (slice(self.X.shape[1] + at, None, self.n_thresholds), rows[at], rows[at + 1])
+            for at in range(self.n_thresholds)
+        ]
 
 
-def fit(X: Floats, ranks: Ints, weights: Floats) -> Fit:
-    """`X` has no collinear columns, and every rank from 0 to the highest occurs."""
-    margins = Margins.of(X, ranks, weights)
-    shares_below = np.cumsum(np.bincount(ranks, weights))[:-1] / weights.sum()
-    parameters = _maximise(margins, np.r_[np.zeros(X.shape[1]), logit(shares_below)])
-    unbounded = unbounded_margins(margins.matrix, parameters)
-    separated_rows = np.isin(np.arange(len(X)), margins.rows[unbounded])
-    if not unbounded.any():
-        everything = np.ones(len(parameters), dtype=bool)
-        return Fit(margins, parameters, everything, np.zeros((len(parameters), 0)), separated_rows)
-
-    bounded = margins.matrix[~unbounded]
-    free, flat = independent_columns(bounded), null_space(bounded)
-    # Slide back along the flat directions, which changes none of the bounded margins.
-    parameters -= flat @ np.linalg.lstsq(flat[~free], parameters[~free])[0]
-    margins = margins.select(~unbounded, free)
-    parameters[free], parameters[~free] = _maximise(margins, parameters[free]), 0
-    return Fit(margins, parameters, free, flat, separated_rows)
-
-
-def _maximise(margins: Margins, parameters: Floats) -> Floats:
-    """Newton's method, with Levenberg's damping where a full step lowers the likelihood.
-
-    A row far on the wrong side of a threshold has a large gradient and no curvature, so Newton's
-    direction is useless at any length. Damping adds the curvature that rows have on a threshold.
-    """
-    steepest = (margins.matrix.T * margins.weights[margins.rows]) @ margins.matrix / 4
-    value, least_gain = margins.log_likelihood(parameters), LEAST_GAIN * margins.weights.mean()
-    for _ in range(MOST_ITERATIONS):
-        gradient, information = margins.gradient(parameters), margins.information(parameters)
-        step, cautious = (_inverse(information + share * steepest) @ gradient for share in (0, 1))
-        if max(gradient @ step, gradient @ cautious) <= least_gain:
-            return np.asarray(parameters + step)
-        for damping in DAMPINGS:
-            step = _inverse(information + damping * steepest) @ gradient
-            if damping < 1 and gradient @ step < gradient @ cautious:
-                continue  # a direction without curvature was lost to rounding
-            reached = margins.log_likelihood(parameters + step)
-            if reached - value >= gradient @ step / 10 - ROUNDING * abs(value):
-                parameters, value = parameters + step, reached
-                break
-    raise InputError(
-        "The proportional odds model does not converge on this table. Look for extreme values or "
-        "weights, and for columns that nearly repeat each other."
-    )
-
-
-def _inverse(information: Floats) -> Floats:
-    """Scaled to a unit diagonal first, so that no parameter is lost for being on another scale."""
-    roots = np.sqrt(np.diag(information))
-    scale = np.outer(*[np.where(roots > 0, roots, 1.0)] * 2)
-    return np.asarray(np.linalg.pinv(information / scale, rcond=1e-14, hermitian=True) / scale)
+def _rows_where(flags: Array) -> slice | Ints:
+    """A slice if they are adjacent, which spares a copy."""
+    rows = np.flatnonzero(flags)
+    return slice(rows[0], rows[-1] + 1) if rows[-1] - rows[0] < len(rows) else rows

@@ -2,9 +2,12 @@
 
 from dataclasses import dataclass, field
 
+import numpy as np
 import pandas as pd
 
-from ordlab.messages import Message
+from ordlab.errors import InputError
+from ordlab.messages import Message, raise_warnings
+from ordlab.odds.prediction import Predictor
 from ordlab.odds.variance import Test
 
 
@@ -16,19 +19,43 @@ class OddsRatios:
     ----------
     ratios : DataFrame
         `column, level, odds_ratio, low, high, p`, then `reference, per, cases, coefficient,
-        standard_error, note`. Where a figure cannot be given it is NaN, and `note` says why.
+        standard_error, note` and `crude_odds_ratio, crude_low, crude_high`. Where a figure cannot
+        be given it is NaN, and `note` says why. A partial model adds `above`, the grade below each
+        threshold. Another link than the logit has no `odds_ratio`: `low` and `high` then bound the
+        `coefficient`, and the crude one is `crude_coefficient`.
+    contrasts : DataFrame
+        For a column in an interaction or on a curve: its odds ratios `within` the levels of its
+        partners, or at several of its values against its median.
     thresholds : DataFrame
-        Those of logit P(grade <= k) = threshold_k - x'coefficients.
+        Those of P(grade <= k) = F(threshold_k - x'coefficients).
     tests : DataFrame
-        For each column, the Wald test that all its odds ratios are 1.
+        For each column or term, the Wald test that all its odds ratios are 1.
+    term_tests : DataFrame
+        `term, chi_square, df, p`: the likelihood-ratio test of dropping each term, or under robust
+        errors Wald's. Interactions that contain the term are left out of both models.
     assumption : DataFrame
-        For each column, Brant's test that its odds ratios are the same at every threshold.
+        Whether each column's odds ratios are the same at every threshold: Brant's `chi_square, df,
+        p`, and `lr_chi_square, lr_df, lr_p` against the partial model. The `verdict` rests on
+        `adjusted_p`, which allows for sparse cells and for the number of columns.
     overall_assumption : (chi_square, df, p)
-        The same test of all columns at once.
+        Brant's test of all columns at once.
     ratios_by_step : DataFrame
         The odds ratios of a grade `above` each one, from separate logistic regressions.
     effects : DataFrame
         Each grade's mean probability at each value of a column, indexed by column and value.
+    probabilities, expected_grade : DataFrame
+        The same with confidence intervals, also `within` the levels of an interaction; and the
+        mean grade that follows from them.
+    margins, expected_margins : DataFrame
+        Average marginal effects on each grade's probability, and on the expected grade: the change
+        from the reference level, or from 0 to 1, or else the slope per unit.
+    observed : DataFrame
+        The cases of each grade, indexed by column and level. Numbers are cut at their quartiles.
+    link : str
+    random_sd : float
+        The standard deviation of the random intercept. Without one it is NaN.
+    random_intercept : DataFrame or None
+        That and the intraclass correlation, with confidence intervals and the p of no variance.
     rows_used, rows_left_out, cases, groups : int
         `cases` differs from `rows_used` if weights are counts. Without groups, `groups` is 0.
     log_likelihood, null_log_likelihood, aic : float
@@ -60,20 +87,63 @@ class OddsRatios:
     method: list[str] = field(repr=False)
     warnings: list[Message] = field(repr=False)
     notes: list[str] = field(repr=False)
+    # The defaults serve pickled results that lack these fields.
+    link: str = "logit"
+    term_tests: pd.DataFrame = field(default=None, repr=False)
+    contrasts: pd.DataFrame = field(default=None, repr=False)
+    observed: pd.DataFrame = field(default=None, repr=False)
+    probabilities: pd.DataFrame = field(default=None, repr=False)
+    margins: pd.DataFrame = field(default=None, repr=False)
+    expected_grade: pd.DataFrame = field(default=None, repr=False)
+    expected_margins: pd.DataFrame = field(default=None, repr=False)
+    random_sd: float = field(default=np.nan, repr=False)
+    random_intercept: pd.DataFrame = field(default=None, repr=False)
+    _predictor: Predictor | None = field(default=None, repr=False)
+
+    def predict_proba(self, frame: pd.DataFrame, interval: bool = False) -> pd.DataFrame:
+        """The probability of each grade for new rows, which are read as the table was.
+
+        A row with a missing value, or a level that the table lacked, gets NaN and a warning. With a
+        random intercept, the probabilities are those of a new group: averaged over all intercepts.
+
+        Parameters
+        ----------
+        frame : DataFrame
+        interval : bool, default=False
+            In place of a column for each grade, give `row, grade, estimate, low, high`, with 95%
+            confidence intervals. `row` is the label in the frame's index.
+        """
+        if self._predictor is None:
+            raise InputError("This result was stored without its model. Call odds_ratios again.")
+        table, messages = self._predictor.predict(frame, interval)
+        raise_warnings(messages)
+        return table
 
 
 @dataclass(frozen=True, eq=False)
 class Analysis:
     """The result, and what a page shows besides.
 
-    `ratios` and `ratios_by_step` are the result's, but for columns in huge or tiny units: unless
-    the user chose an increment, those are per a power of ten that can be read.
+    `ratios`, `ratios_by_step` and `contrasts` are the result's, but for columns in huge or tiny
+    units: unless the user chose an increment, those are per a power of ten that can be read.
     """
 
     result: OddsRatios
     ratios: pd.DataFrame
     ratios_by_step: pd.DataFrame
-    rescaled: dict[str, float]
+    contrasts: pd.DataFrame
+    probabilities: pd.DataFrame  # for a column that fails the assumption, of its partial model
+    observed_weights: pd.DataFrame  # as `observed`, with sampling weights applied
+    column_p: dict[str, float]  # of each input with all its terms
+    interaction_p: dict[tuple[str, ...], float]
+    per: dict[str, float]
+    rescaled: dict[str, float]  # those of `per` that the user did not choose
     levels: dict[str, dict[str, float]]  # the cases of each level, in the order of listing
+    plain: set[str]  # the inputs that enter by themselves, and in no other term
+    units: dict[str, str]
+    is_adjusted: bool  # whether there is another column to adjust for
+    is_robust: bool
+    is_refitted: bool  # for likelihood-ratio tests
+    subject: str  # the column of the random intercept, if any
     notes: list[Message]  # on how the table was read
     labels: dict[str, str]

@@ -1,23 +1,30 @@
 """How rows were sampled, and what follows for standard errors and tests."""
 
 from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
-from scipy import sparse, stats
+from scipy import sparse, special
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.odds.likelihood import Fit
+from ordlab.odds.fitting import Fit
 
 CONFIDENCE = 0.95
+LEVEL = 1 - CONFIDENCE
 
 
 class Test(NamedTuple):
-    """A Wald test. All is NaN where there can be none."""
+    """A Wald or likelihood-ratio test. All is NaN where there can be none."""
 
     chi_square: float = np.nan
     df: float = np.nan
     p: float = np.nan
+
+
+def chi_square_test(chi_square: float, df: float) -> Test:
+    chi_square = max(chi_square, 0.0)
+    return Test(chi_square, df, float(special.chdtrc(df, chi_square))) if df else Test()
 
 
 @dataclass(frozen=True)
@@ -26,30 +33,50 @@ class Sampling:
 
     With None, a row of weight w is w independent cases, and errors come from the model. Otherwise
     they come from how much the clusters disagree (the sandwich), with Stata's factor G / (G - 1).
+
+    `strata` has the stratum of each cluster. Clusters then disagree only within a stratum, and one
+    that lost all its rows to missing values still counts there, as in R's `survey`.
     """
 
     weights: Floats
     clusters: Ints | None = None
+    strata: Ints | None = None
 
-    @property
+    @cached_property
     def n_clusters(self) -> int:
-        return 0 if self.clusters is None else int(self.clusters.max()) + 1
+        return 0 if self.clusters is None else int(np.count_nonzero(np.bincount(self.clusters)))
+
+    @cached_property
+    def n_strata(self) -> int:
+        return 1 if self.strata is None else len(np.unique(self.strata[self.clusters]))
 
     @property
-    def distribution(self) -> stats.rv_continuous:
-        """That of an estimate over its standard error."""
-        return stats.norm() if self.clusters is None else stats.t(self.n_clusters - 1)
+    def df(self) -> int:
+        """The degrees of freedom of the sandwich."""
+        return self.n_clusters - self.n_strata
+
+    def p(self, ratios: Floats) -> Floats:
+        """Two-sided, of estimates over their standard errors."""
+        low = -np.abs(ratios)
+        tail = special.ndtr(low) if self.clusters is None else special.stdtr(self.df, low)
+        return np.asarray(2 * tail)
 
     def margin_of_error(self, errors: Floats) -> Floats:
-        return np.asarray(errors * self.distribution.isf((1 - CONFIDENCE) / 2))
+        share = 1 - LEVEL / 2
+        factor = special.ndtri(share) if self.clusters is None else special.stdtrit(self.df, share)
+        return np.asarray(errors * factor)
 
     def covariance(self, fit: Fit) -> Floats:
         return fit.inverse_information if self.clusters is None else self.sandwich(fit.influences)
 
     def sandwich(self, influences: Floats) -> Floats:
-        rows = np.arange(len(influences))
-        totals = sparse.csr_array((np.ones(len(rows)), (self.clusters, rows))) @ influences
-        return np.asarray(totals.T @ totals * self.n_clusters / (self.n_clusters - 1))
+        totals = self._sum_by_cluster @ influences
+        if self.strata is None:
+            return np.asarray(totals.T @ totals * self.n_clusters / self.df)
+        sizes = np.bincount(self.strata)
+        means = _summing(self.strata, len(sizes)) @ totals / sizes[:, None]
+        deviations = (totals - means[self.strata]) * np.sqrt(sizes / (sizes - 1))[self.strata, None]
+        return np.asarray(deviations.T @ deviations)
 
     def effective_clusters(self, fit: Fit, parameter: int) -> float:
         """How many equal clusters would hold the information on a parameter as evenly as these do.
@@ -72,7 +99,47 @@ class Sampling:
             return Test()
         chi_square = float(values / errors @ np.linalg.solve(correlation, values / errors))
         if self.clusters is None:
-            return Test(chi_square, df, stats.chi2.sf(chi_square, df))
-        left = self.n_clusters - df
-        ratio = chi_square / df * left / (self.n_clusters - 1)
-        return Test(chi_square, df, stats.f.sf(ratio, df, left))
+            return chi_square_test(chi_square, df)
+        left = self.df + 1 - df
+        return Test(chi_square, df, special.fdtrc(df, left, chi_square / df * left / self.df))
+
+    def design_effects(self, kept: Floats, every: Floats) -> Floats:
+        """By what factors weights and clusters raise the variance of the scores that are tested.
+
+        Both are the rows' scores at the smaller model: of its own parameters, and of the larger
+        model's. The clusters' scores are compared with the rows' own, and not with the information,
+        which keeps the factors from collapsing where a cell of the table is empty.
+        """
+        roots = np.sqrt(self.weights)[:, None]
+        kept, every = _orthonormal(kept / roots), _orthonormal(every / roots)
+        added = _orthonormal(every - kept @ (kept.T @ every), least=0.5)
+        return np.linalg.eigvalsh(self.sandwich(added * roots))
+
+    def likelihood_ratio(self, chi_square: float, df: int, effects: Floats | None) -> Test:
+        """With design effects, Rao and Scott's (1984) second-order correction, and an F test."""
+        if effects is None:
+            return chi_square_test(chi_square, df)
+        if not effects.sum() > 0:
+            return Test()
+        chi_square = max(chi_square, 0.0) / effects.mean()
+        evenness = effects.mean() ** 2 / (effects**2).mean()
+        return Test(chi_square, df, float(special.fdtrc(df * evenness, self.df, chi_square / df)))
+
+    @cached_property
+    def _sum_by_cluster(self) -> sparse.csr_array:
+        assert self.clusters is not None
+        return _summing(self.clusters, self.n_clusters if self.strata is None else len(self.strata))
+
+
+def _summing(codes: Ints, n_codes: int) -> sparse.csr_array:
+    rows = np.arange(len(codes))
+    return sparse.csr_array((np.ones(len(rows)), (codes, rows)), shape=(n_codes, len(rows)))
+
+
+def _orthonormal(matrix: Floats, least: float | None = None) -> Floats:
+    """A basis of the columns' span. Without `least`, a column's length does not matter."""
+    if least is None:
+        matrix = matrix / np.maximum(np.linalg.norm(matrix, axis=0), 1e-100)
+    values, vectors = np.linalg.eigh(matrix.T @ matrix)
+    kept = values > (least or 1e-11)
+    return np.asarray(matrix @ (vectors[:, kept] / np.sqrt(values[kept])))

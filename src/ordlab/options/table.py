@@ -120,6 +120,24 @@ class TableOptions:
         ("odds",),
         takes_objects=True,
     )
+    formula: str | None = _declare(
+        forms.text("TERMS"),
+        'the model\'s terms, such as "arm * sex + cr(age, df=4)"; default: each column by itself',
+        ("odds",),
+    )
+    link: str | None = _declare(
+        forms.choice("logit", "probit", "cloglog", "loglog", "cauchit"),
+        "default: logit, the only one that gives odds ratios",
+        ("odds",),
+    )
+    partial: Sequence[Name] = _declare(
+        forms.COLUMNS, "give these a coefficient for each threshold", ("odds",), default=()
+    )
+    random: Name | None = _design("a random intercept for each value, such as a patient", ("odds",))
+    strata: Name | None = _design("the strata of a survey with sampling weights", ("odds",))
+    intervals: str | None = _declare(
+        forms.choice("wald", "profile"), "the coefficients' confidence intervals; default: wald", ("odds",)
+    )
 
     columns: Sequence[Name] | None = _declare(
         forms.COLUMNS, "use only these as inputs", TRAINING, COLUMNS
