@@ -6,6 +6,7 @@ dependencies:
   - charset-normalizer >=3.4
   - cvxpy >=1.6
   - filelock >=3.30
+  - formulaic >=1.2
   - jinja2 >=3.1
   - joblib >=1.4
   - lazy-loader >=0.4

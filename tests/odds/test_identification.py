@@ -7,7 +7,8 @@ from numpy.testing import assert_allclose
 from odds_tables import analysed, by_term, trial, warned
 from scipy.optimize import approx_fprime, linprog
 
-from ordlab.odds import likelihood
+from ordlab.odds import fitting
+from ordlab.odds.likelihood import Likelihood
 
 FIGURES = ["odds_ratio", "low", "high", "p"]
 
@@ -86,7 +87,7 @@ def test_finite_coefficients_are_those_that_no_separating_direction_moves(seed):
         )
         for axis in np.eye(3 + len(steps))
     ]
-    assert (~likelihood.fit(X, ranks, np.ones(12)).determined).tolist() == moves
+    assert (~fitting.fit(Likelihood.of(X, ranks, np.ones(12))).determined).tolist() == moves
 
 
 def test_weights_that_differ_a_millionfold_reach_the_maximum():
@@ -94,14 +95,16 @@ def test_weights_that_differ_a_millionfold_reach_the_maximum():
         random = np.random.default_rng(seed)
         X = np.column_stack([random.integers(0, 2, (20, 3)), np.exp(2 * random.normal(size=20))])
         ranks, weights = np.arange(20) % 3, np.exp(4 * random.normal(size=20))
-        fit = likelihood.fit(X, ranks, weights)
-        slopes = approx_fprime(fit.parameters[fit.free], fit.margins.log_likelihood, 1e-9)
+        fit = fitting.fit(Likelihood.of(X, ranks, weights))
+        slopes = approx_fprime(
+            fit.parameters, lambda at, fit=fit: fit.likelihood.derivatives(at).value, 1e-9
+        )
         assert np.abs(slopes).max() < 1e-4 * weights.sum()
 
 
 def test_one_wild_row_against_many():
     X, ranks = np.array([[0.0], [0], [1], [1], [5000]]), np.array([0, 1, 0, 1, 0])
-    fit = likelihood.fit(X, ranks, np.array([8e5, 2e5, 2e5, 8e5, 1]))
+    fit = fitting.fit(Likelihood.of(X, ranks, np.array([8e5, 2e5, 2e5, 8e5, 1])))
     # It pulls with all of its 5000, as if so many cases had been moved between the grades.
     assert fit.parameters[0] == pytest.approx(np.log(795_001 / 204_999 * 795_001 / 204_999), 1e-4)
 

@@ -37,9 +37,13 @@ def column_tests(estimates: Estimates, binary: BinaryFits) -> pd.DataFrame:
     is_freed = table["column"].isin(design.freed)
     p = table["adjusted_p"].mask(is_freed)
     table["adjusted_p"] = (p * p.count()).clip(upper=1)
-    is_rare = np.array([_informative_cases(design, name) < FEWEST_CASES for name in table["column"]])
+    is_rare = np.array(
+        [_informative_cases(design, name) < FEWEST_CASES for name in table["column"]]
+    )
     conditions = [is_freed, table["adjusted_p"] < LEVEL, p.isna() | is_rare, p < LEVEL]
-    table.insert(4, "verdict", np.select(conditions, [FREED, FAILS, UNTESTED, DOUBTFUL], NOT_REJECTED))
+    table.insert(
+        4, "verdict", np.select(conditions, [FREED, FAILS, UNTESTED, DOUBTFUL], NOT_REJECTED)
+    )
     return table
 
 

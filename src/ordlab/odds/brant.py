@@ -119,7 +119,9 @@ class BinaryFits:
             # Brant takes the higher threshold's probability, and we the smaller one. They differ
             # only where two regressions cross, and there his can give a negative chi-square.
             first, second = self._probabilities[low], self._probabilities[high]
-            shared = self.design.sample.sampling.weights * (np.minimum(first, second) - first * second)
+            shared = self.design.sample.sampling.weights * (
+                np.minimum(first, second) - first * second
+            )
             blocks[low, :, high] = (leverages[low].T * shared) @ leverages[high]
             blocks[high, :, low] = blocks[low, :, high].T
         return blocks.reshape(len(self.fits) * len(terms), -1)

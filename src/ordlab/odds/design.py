@@ -187,7 +187,9 @@ class Design:
 
     def _named_in_partial(self, asked: Collection[Any]) -> frozenset[str]:
         if asked and len(self.sample.grades) == 2:
-            raise InputError(f"Two grades have one threshold, so {option('partial')} frees nothing.")
+            raise InputError(
+                f"Two grades have one threshold, so {option('partial')} frees nothing."
+            )
         inputs = list(self.sample.inputs)
         names = [at for each in asked for at in inputs_named(tidy(each), inputs, option("partial"))]
         for name in names:

@@ -329,7 +329,9 @@ def _negative_probabilities(estimates: Estimates) -> Iterator[Message]:
 def _derived_columns(design: Design) -> Iterator[Message]:
     if not design.derived:
         return
-    relations = [f"{quote(at.column)} is a function of {listing(at.columns)}" for at in design.derived]
+    relations = [
+        f"{quote(at.column)} is a function of {listing(at.columns)}" for at in design.derived
+    ]
     notations = {each.column: each.notation for each in design.derived}
     labels = dict.fromkeys(term.label for term in design.all_terms)
     written = {name: as_written(name) for name in design.sample.inputs} | notations

@@ -124,7 +124,9 @@ class Effects:
         return Mean(shares, np.diff(gradients, axis=0, prepend=0, append=0))
 
     def _is_moved(self, *columns: str) -> Floats:
-        return np.array([not set(at.columns).isdisjoint(columns) for at in self.design.moving_terms])
+        return np.array(
+            [not set(at.columns).isdisjoint(columns) for at in self.design.moving_terms]
+        )
 
     def _terms_with(self, *columns: str) -> list[int]:
         return list(np.flatnonzero(self._is_moved(*columns)))

@@ -44,7 +44,9 @@ class Equation:
             [bool(design.omitted.get(at)) and design.is_plain(at.label) for at in design.all_terms]
         )
         if not (kept | is_ignored).all():
-            basis = null_space(np.column_stack([np.ones(len(design.X)), design.matrix * ~is_ignored]))
+            basis = null_space(
+                np.column_stack([np.ones(len(design.X)), design.matrix * ~is_ignored])
+            )
             unseen = basis * np.r_[True, ~is_ignored][:, None]
         return cls(
             design.link.name,

@@ -61,7 +61,9 @@ def _model(estimates: Estimates, options: TableOptions) -> list[str]:
 def _errors(estimates: Estimates) -> str:
     sample, sampling = estimates.design.sample, estimates.sampling
     if sampling.clusters is not None:
-        kind = f"clustered in {sample.n_groups:,} groups" if sample.n_groups else "robust (sandwich)"
+        kind = (
+            f"clustered in {sample.n_groups:,} groups" if sample.n_groups else "robust (sandwich)"
+        )
         if sampling.strata is not None:
             kind += f" within {sampling.n_strata:,} strata"
         t = f"t with {counted(sampling.df, 'degree')} of freedom"

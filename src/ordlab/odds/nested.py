@@ -72,7 +72,9 @@ def refit(design: Design, near: Estimates, guards: Floats | None = None) -> Peak
 
 def carried_over(peak: Peak, design: Design) -> Floats:
     """The peak's coefficients and thresholds as parameters of another design. New terms have 0."""
-    known = dict(zip([*peak.design.terms, None], peak.parameters[peak.design.places].T, strict=True))
+    known = dict(
+        zip([*peak.design.terms, None], peak.parameters[peak.design.places].T, strict=True)
+    )
     parameters = np.zeros(design.likelihood.n_parameters)
     for term, places in zip([*design.terms, None], design.places.T, strict=True):
         parameters[places] = known.get(term, 0.0)

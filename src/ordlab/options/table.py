@@ -8,6 +8,7 @@ from typing import Any, Literal, NamedTuple, Self
 from ordlab.errors import InputError
 from ordlab.messages import option
 from ordlab.options import forms
+from ordlab.options.formula import names_in
 
 Command = Literal["odds", "compare", "fit", "predict", "evaluate"]
 Name = str | int | float
@@ -136,7 +137,9 @@ class TableOptions:
     random: Name | None = _design("a random intercept for each value, such as a patient", ("odds",))
     strata: Name | None = _design("the strata of a survey with sampling weights", ("odds",))
     intervals: str | None = _declare(
-        forms.choice("wald", "profile"), "the coefficients' confidence intervals; default: wald", ("odds",)
+        forms.choice("wald", "profile"),
+        "the coefficients' confidence intervals; default: wald",
+        ("odds",),
     )
 
     columns: Sequence[Name] | None = _declare(
@@ -196,6 +199,12 @@ class TableOptions:
     def of_entry(cls, entry: Mapping[str, Any]) -> Self:
         """The options among the keys of a data set's entry in a config that was checked."""
         return cls(**{name: entry[name] for name in entry.keys() & declarations().keys()})
+
+    def chosen(self) -> tuple[str, Sequence[Name] | None]:
+        """The option that names the inputs, and those names. With None, all columns are inputs."""
+        if self.formula is not None:
+            return "formula", names_in(self.formula)
+        return "columns", self.columns
 
     def given(self) -> dict[str, Any]:
         """The options that are set, as a config would hold them."""

@@ -49,6 +49,8 @@ def load_table(source: Path | pd.DataFrame, options: TableOptions) -> tuple[Data
 def interpret(table: Table, options: TableOptions) -> tuple[Dataset, Schema]:
     roles, codes = roles_of(table, options), MissingCodes(table, options)
     position = {role: at for at, role in roles.items()}
+    if "random" in position:  # its values are groups, whatever the model makes of them
+        position["group"] = position["random"]
     maybe_numbers = (
         (table.column(at), bare_record(table, at, codes.of(at)))
         for at, name in enumerate(table.names)
@@ -173,18 +175,21 @@ def _design(
     dates: str | None,
     problems: Problems,
 ) -> tuple[dict[str, Any], list[Message]]:
-    """The data set's groups, splits and times, by the names of its fields."""
+    """The data set's groups, strata, splits and times, by the names of its fields."""
     arrays: dict[str, Any] = {}
     notes = []
-    for role in ("group", "split_column", "time"):
+    for role in ("group", "strata", "split_column", "time"):
         if role not in position or not len(table):
             continue
         with problems.gathered():
             column = table.column(position[role]).calculated()
             missing = MISSING | set(codes.of(position[role]))
             if role == "group":
-                groups = arrays["groups"] = design.required_codes(column, missing, role)
+                asked_by = "random" if "random" in position else role
+                groups = arrays["groups"] = design.required_codes(column, missing, asked_by)
                 notes.append(note(f"{groups.max() + 1:,} groups by {quote(column.name)}."))
+            elif role == "strata":
+                arrays["strata"] = design.required_codes(column, missing, role)
             elif role == "time":
                 arrays["times"], arrays["times_are_dates"] = read_times(
                     column, marks, missing, dates

@@ -30,11 +30,12 @@ def roles_of(table: Table, options: TableOptions) -> dict[int, str]:
                     raise InputError(
                         f"Column {quote(name)} is named in both {option(roles[at])} and {by}."
                     )
-    for name in options.columns or ():
+    chooser, names = options.chosen()
+    for name in names or ():
         with problems.gathered():
-            chosen.update(header.find(name, option("columns")))
+            chosen.update(header.find(name, option(chooser)))
     problems.raise_all()
-    if options.columns is None:
+    if names is None:
         return roles
     others = (at for at in range(len(header.names)) if roles.get(at) not in design)
     return roles | {at: UNCHOSEN for at in others if at not in chosen}

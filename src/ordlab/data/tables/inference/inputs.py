@@ -75,7 +75,8 @@ def read_inputs(
         if role in ("drop", UNCHOSEN):
             inputs.drop(column, "asked")
             continue
-        is_chosen = options.columns is not None
+        chooser, chosen = options.chosen()
+        is_chosen = chosen is not None
         if column.heading.is_weight and role is None and not is_chosen:
             inputs.drop(column, DECLARED_WEIGHT)
             continue
@@ -88,7 +89,7 @@ def read_inputs(
                 decision = _as_asked(column, bare, role, orders.get(at, []), style)
             _add(inputs, column, decision, codes.shared)
         if is_chosen and (reason := inputs.dropped.get(name)):
-            text = f"Column {quote(name)} is named in {option('columns')}, but dropped as {reason}."
+            text = f"Column {quote(name)} is named in {option(chooser)}, but dropped as {reason}."
             inputs.messages.append(warning(text, kind=f"chosen {reason}", column=name))
     return inputs
 
@@ -154,7 +155,7 @@ def warnings_on_unused(whole: Table, inputs: Inputs, options: TableOptions) -> l
             messages.append(warning(text, advice))
         elif reason == "empty" and len(set(whole.column(at).keys) - MISSING) > 1:
             elsewhere.append(name)
-    if elsewhere and options.group is None:
+    if elsewhere and options.group is None and options.random is None:
         text = f"Only rows without a grade have values in {listing(elsewhere)}."
         advice = (
             f"If each subject has a row of its own, name the subjects' column in {option('group')}."
