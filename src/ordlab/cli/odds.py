@@ -11,21 +11,27 @@ from ordlab.cli.outputs import check_output_folder, stamp_of
 from ordlab.cli.table_flags import given_options
 from ordlab.data.tables.output.csv_text import write_rows
 from ordlab.odds.analyse import analyse
-from ordlab.odds.result import Analysis, OddsRatios
+from ordlab.odds.result import Analysis
 from ordlab.odds.table import regression_table
 from ordlab.report.engine.items import Table
 from ordlab.report.engine.page import write_report
 from ordlab.report.engine.wording import shorten
 from ordlab.report.user import odds_tables as tables
-from ordlab.report.user.odds import assumption_findings, odds_sections
+from ordlab.report.user.odds import odds_sections
+from ordlab.report.user.odds_findings import (
+    assumption_findings,
+    interaction_findings,
+    random_intercept_findings,
+)
 
 TABLES = (
-    *("odds-ratios", "odds-ratios-by-step", "thresholds", "fit"),
-    *("assumption", "probabilities", "reading"),
+    *("odds-ratios", "coefficients", "contrasts", "random-intercept", "term-tests", "thresholds"),
+    *("fit", "observed", "probabilities", "probability-intervals", "margins", "assumption"),
+    *("odds-ratios-by-step", "reading"),
 )
-FIGURES = ("overview", "effects", "steps")
+FIGURES = ("overview", "observed-grades", "effects", "steps")
 OUR_NAMES = (
-    "index.html",
+    *("index.html", "expected-grade.csv", "expected-margins.csv"),
     *(f"{name}.{suffix}" for name in TABLES for suffix in ("csv", "md", "tex", "tabular.tex")),
     *(f"{name}.{suffix}" for name in FIGURES for suffix in ("png", "pdf")),
 )
@@ -34,13 +40,13 @@ OUR_NAMES = (
 def run(arguments: Namespace) -> None:
     options = table_options("odds", given_options(arguments))
     check_output_folder(arguments.out, "odds", OUR_NAMES, arguments.table, force=arguments.force)
-    data, schema = regression_table(arguments.table, options)
+    data, reading = regression_table(arguments.table, options)
     print(*data.notes, sep="\n")
-    analysis = analyse(data, schema, options)
+    analysis = analyse(data, reading, options)
     print(f"\n{summary(analysis)}")
-    title = f"Odds ratios for {data.target} in {arguments.table.name}"
+    title = f"{analysis.noun.capitalize()}s for {data.target} in {arguments.table.name}"
     stamp = stamp_of(arguments.out, "odds")
-    write_report(stamp, title, odds_sections(analysis), _data_files(analysis.result))
+    write_report(stamp, title, odds_sections(analysis), _data_files(analysis))
     print(f"\nReport: {arguments.out / 'index.html'}")
 
 
@@ -54,11 +60,14 @@ def summary(analysis: Analysis) -> str:
     if isnan(result.aic):
         fit = f"Pseudo-log-likelihood {result.log_likelihood:.2f}; sampling weights have no AIC."
     of_the_fit = [f"Thresholds: {thresholds}.", fit] if result.ratios["coefficient"].count() else []
+    heading = "Odds of a higher grade" if analysis.is_logit else "Shifts towards a higher grade"
+    heading += ", each adjusted for the other columns:" if analysis.is_adjusted else ":"
+    contrasts = tables.contrasts_table(analysis)
+    findings = [*interaction_findings(analysis), *random_intercept_findings(analysis)]
     paragraphs = [
-        [
-            "Odds of a higher grade, each adjusted for the other columns:",
-            *_aligned(tables.ratios_table(analysis)),
-        ],
+        [heading, *_aligned(tables.ratios_table(analysis)), *tables.overlap_note(analysis)],
+        [f"{contrasts.title}:", *_aligned(contrasts)] if contrasts.rows else [],
+        [f"{finding.statement} {finding.evidence}".strip() for finding in findings],
         [
             *tables.rescaling_note(analysis),
             *result.method,
@@ -79,10 +88,19 @@ def _aligned(table: Table) -> list[str]:
     return [layout.format(*row).rstrip() for row in grid]
 
 
-def _data_files(result: OddsRatios) -> dict[str, str]:
+def _data_files(analysis: Analysis) -> dict[str, str]:
     """The result's own tables, unrounded, in place of those that the page would give as CSV."""
+    result = analysis.result
     frames = {
-        "odds-ratios": result.ratios,
+        tables.main_path(analysis): result.ratios,
+        "contrasts": result.contrasts,
+        "random-intercept": result.random_intercept if analysis.subject else pd.DataFrame(),
+        "term-tests": result.term_tests,
+        "observed": result.observed.reset_index(allow_duplicates=True),
+        "probability-intervals": result.probabilities,
+        "expected-grade": result.expected_grade,
+        "margins": result.margins,
+        "expected-margins": result.expected_margins,
         "thresholds": result.thresholds,
         "assumption": result.assumption,
         "odds-ratios-by-step": result.ratios_by_step,

@@ -117,7 +117,9 @@ class Regression:
             units=self._reading.units,
             is_adjusted=all(model is not estimates for model in self._crude),
             is_robust=sample.sampling.clusters is not None,
-            is_refitted=can_refit(design),
+            tests_by_likelihood=self._term_tests.are_by_likelihood,
+            noun=design.noun,
+            scale=sample.data.grades,
             subject=str(self._options.random or ""),
             notes=sample.data.notes,
             labels=sample.data.labels,
@@ -128,7 +130,10 @@ class Regression:
         two_values = self._design.sample.two_values
         indicators = [name for name, values in two_values.items() if values == (0, 1)]
         is_level = table["column"].isin(indicators) & table["per"].eq(1)
+        shown = "odds_ratio" if "odds_ratio" in table else "coefficient"
         return table.assign(
+            estimate=table.get(shown),
+            crude=table.get(f"crude_{shown}"),
             level=table["level"].mask(is_level, "1"),
             reference=table["reference"].mask(is_level, "0"),
             unit=[self._reading.units.get(column, "") for column in table["column"]],

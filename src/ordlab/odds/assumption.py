@@ -1,4 +1,4 @@
-"""Is a column's coefficient the same at every threshold? Each is tested against its partial model."""
+"""Is a column's coefficient the same at every threshold? A test against its partial model."""
 
 from collections.abc import Mapping
 from contextlib import suppress

@@ -4,7 +4,7 @@ Each threshold gets a logistic regression of "above this grade or not", and a Wa
 whether a column's coefficients agree between them.
 """
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import combinations_with_replacement, pairwise
 from typing import Self
@@ -38,7 +38,7 @@ class BinaryFits:
 
     @classmethod
     def fit(cls, design: Design) -> Self:
-        """There are none for another link or a mixed model, whose estimates they would not match."""
+        """None for another link or a mixed model, whose estimates they would not match."""
         design = design.freeing(())
         if design.link.name != "logit" or design.sample.subjects is not None:
             return cls(design, [], [])

@@ -1,4 +1,4 @@
-"""Odds ratios for a column that has several terms: within each level of its partners, or on a curve."""
+"""Odds ratios for a column with several terms: within its partners' levels, or on a curve."""
 
 from collections.abc import Iterator, Mapping
 from typing import Any

@@ -122,7 +122,7 @@ class Design:
 
     @cached_property
     def places(self) -> Ints:
-        """Which parameter multiplies each term at each threshold; in a last column, the threshold."""
+        """For each threshold, the parameter of each term, and last that of the threshold itself."""
         n_thresholds = len(self.sample.grades) - 1
         is_freed = np.array([*map(self.is_freed, self.terms), True])
         places = np.empty((n_thresholds, len(is_freed)), dtype=int)
@@ -226,7 +226,7 @@ def by_column(
 def _levels(
     everywhere: pd.DataFrame, used: pd.DataFrame, asked: Mapping[Any, Any]
 ) -> tuple[dict[str, list[str]], dict[str, str]]:
-    """Each category's levels as they are listed, and its reference. One that was chosen is first."""
+    """Each category's levels as listed, and its reference. One that was chosen is listed first."""
     chosen = by_column(asked, used, option("reference"), categorical=True)
     levels, references = {}, {}
     for name in used.select_dtypes("category"):

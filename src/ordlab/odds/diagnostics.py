@@ -320,8 +320,8 @@ def _negative_probabilities(estimates: Estimates) -> Iterator[Message]:
         yield warning(
             f"The partial model gives grade {listing(grades)} a negative probability in "
             f"{counted(int(is_negative.any(axis=1).sum()), 'row')}: its thresholds cross there.",
-            f"It is no valid model for those rows. Join rare grades with {option('merge')}, or name "
-            f"fewer columns in {option('partial')}.",
+            f"It is no valid model for those rows. Join rare grades with {option('merge')}, or "
+            f"name fewer columns in {option('partial')}.",
             kind="negative probability",
         )
 
@@ -338,8 +338,9 @@ def _derived_columns(design: Design) -> Iterator[Message]:
     formula = " + ".join(written.get(label, label) for label in labels)
     yield warning(
         f"Column {abridged(relations, separator='; ')}.",
-        f"One cannot change while the other stays, so no {design.noun} of theirs can be read alone, "
-        f"and the probabilities move them together. Say so with {option('formula', formula)}.",
+        f"One cannot change while the other stays, so no {design.noun} of theirs can be read "
+        "alone, and the probabilities move them together. Say so with "
+        f"{option('formula', formula)}.",
         kind="derived",
     )
 
@@ -357,7 +358,7 @@ def _random_intercept(estimates: Estimates) -> Iterator[Message]:
     if (n_groups := estimates.design.sample.n_groups) < FEW_CLUSTERS:
         yield warning(
             f"The random intercept rests on only {n_groups} groups.",
-            f"With under {FEW_CLUSTERS}, its standard deviation tends to be too small, and so do the "
-            "confidence intervals of columns that are constant within a group.",
+            f"With under {FEW_CLUSTERS}, its standard deviation tends to be too small, and so do "
+            "the confidence intervals of columns that are constant within a group.",
             kind="few groups",
         )

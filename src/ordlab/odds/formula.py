@@ -1,7 +1,7 @@
 """A formula's terms, parsed and evaluated by formulaic.
 
-formulaic runs the functions in a formula as Python. So it never sees a column's name, only a stand-in
-such as `v0_`, and the code may hold nothing but arithmetic and the functions listed here.
+formulaic runs the functions in a formula as Python. So it never sees a column's name, only a
+stand-in such as `v0_`, and the code may hold nothing but arithmetic and the functions below.
 """
 
 import ast

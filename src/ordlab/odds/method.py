@@ -52,8 +52,8 @@ def _model(estimates: Estimates, options: TableOptions) -> list[str]:
         )
     if not can_refit(design):
         sentences.append(
-            "The model is too large to refit for each term, so there are no likelihood-ratio tests. "
-            f"For those, choose fewer columns with {option('columns')}."
+            "The model is too large to refit for each term, so there are no likelihood-ratio "
+            f"tests. For those, choose fewer columns with {option('columns')}."
         )
     return sentences
 

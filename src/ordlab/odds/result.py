@@ -126,6 +126,7 @@ class Analysis:
 
     `ratios`, `ratios_by_step` and `contrasts` are the result's, but for columns in huge or tiny
     units: unless the user chose an increment, those are per a power of ten that can be read.
+    Their `estimate` is the odds ratio, or with another link the coefficient.
     """
 
     result: OddsRatios
@@ -143,7 +144,13 @@ class Analysis:
     units: dict[str, str]
     is_adjusted: bool  # whether there is another column to adjust for
     is_robust: bool
-    is_refitted: bool  # for likelihood-ratio tests
+    tests_by_likelihood: bool  # whether those of the terms are likelihood-ratio tests
+    noun: str  # what the estimates are called
+    scale: list[str]  # all grades, with those that no complete row has
     subject: str  # the column of the random intercept, if any
     notes: list[Message]  # on how the table was read
     labels: dict[str, str]
+
+    @property
+    def is_logit(self) -> bool:
+        return self.result.link == "logit"

@@ -117,7 +117,7 @@ def _stratified(data: Dataset, strata: Ints, rows: Ints, weights: Floats) -> Sam
         unit = "row" if data.groups is None else "group"
         line = "" if data.lines is None else f", as on line {data.lines[is_lonely.argmax()]},"
         raise InputError(
-            f"A stratum with a single {unit}{line} has no variance. Join it to a similar stratum in "
-            f"the column of {option('strata')}."
+            f"A stratum with a single {unit}{line} has no variance. Join it to a similar stratum "
+            f"in the column of {option('strata')}."
         )
     return sampling

@@ -18,6 +18,7 @@ from ordlab.odds.variance import Test
 class TermTests:
     def __init__(self, estimates: Estimates) -> None:
         self._estimates, self._design = estimates, estimates.design
+        self.are_by_likelihood = estimates.sampling.clusters is None and can_refit(self._design)
         self._peak_without = cache(self._refit_without)
         self._ratio_test = cache(self._test_by_ratio)
 
@@ -27,10 +28,9 @@ class TermTests:
         Otherwise the test of a main effect would depend on the reference level of its partner.
         """
         design, rows = self._design, []
-        by_wald = self._estimates.sampling.clusters is not None or not can_refit(design)
         for label in design.positions:
             containing = _containing(design, label)
-            if not by_wald:
+            if self.are_by_likelihood:
                 rows.append((label, *self._ratio_test(frozenset([label]), containing)))
                 continue
             estimates = self._estimates
@@ -59,7 +59,7 @@ class TermTests:
         }
 
     def _cautious_p(self, labels: Collection[str]) -> float:
-        """The larger of Wald's and the likelihood ratio's: in small samples either can be too low."""
+        """The larger of Wald's and the likelihood ratio's: in small samples either can be low."""
         design = self._design
         terms = np.concatenate([design.positions[label] for label in labels])
         wald = self._estimates.test(terms)

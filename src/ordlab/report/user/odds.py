@@ -4,153 +4,114 @@ from functools import partial
 from math import isnan
 from typing import Any
 
-from ordlab.data.tables.cells import quote
+import pandas as pd
+
 from ordlab.messages import option
-from ordlab.odds.assumption import DOUBTFUL, FAILS, NOT_REJECTED, UNTESTED
+from ordlab.odds.assumption import DOUBTFUL, FAILS
 from ordlab.odds.result import Analysis
-from ordlab.report.engine.items import Figure, Finding, Item, Row, Section, Table
-from ordlab.report.engine.wording import count, listing, p_value, shorten
-from ordlab.report.statistics import LEVEL, holm
+from ordlab.report.engine.items import Figure, Item, Row, Section, Table
+from ordlab.report.engine.wording import listing, shorten
 from ordlab.report.user import odds_plots as plots
 from ordlab.report.user import odds_tables as tables
+from ordlab.report.user.odds_findings import assumption_findings, columns_with, model_findings
+from ordlab.report.user.odds_lines import (
+    REFERENCE,
+    comparison_text,
+    estimate_text,
+    label,
+    lines_by_column,
+    readable_lines,
+    reference_position,
+    unit_text,
+)
 from ordlab.report.user.odds_plots import Line
 from ordlab.report.user.shared import warnings_section
 
-MOST_FINDINGS = 5
-MOST_NAMED = 12
 MOST_LINES = 80
 MOST_PANELS = 12
+MOST_BARS = 24
 PANELS_IN_A_ROW = 4
 
-HOW_TO_READ = (
+HOW_TO_READ_RATIOS = (
     "An odds ratio of 2 means twice the odds of being above any one grade rather than at or below "
     "it, between cases that are alike in the other columns. At 1 there is no association. A ratio "
-    "of odds is not a ratio of probabilities, and association is not causation. Each numeric "
-    "column is assumed to be linear in the log-odds."
+    "of odds is not a ratio of probabilities, and association is not causation."
 )
-IF_IT_FAILS = (
-    "The model assumes one odds ratio for all thresholds. Where that fails, look at the ratios by "
-    "threshold. If they lie on one side of 1 and differ little, as is common in large tables, the "
-    "single ratio is still a fair average. Otherwise report the ratios by threshold. "
-    "To predict, ordlab compare tries methods that do without the assumption."
+HOW_TO_READ_COEFFICIENTS = (
+    "A coefficient is a shift of the latent score behind the grades, between cases that are alike "
+    "in the other columns. At 0 there is no association. Its size depends on the link, so the "
+    "marginal effects are easier to read. Association is not causation."
 )
 
 
 def odds_sections(analysis: Analysis) -> list[Section]:
     result = analysis.result
-    ratios: list[Item] = [
-        *_forest(analysis),
-        tables.ratios_table(analysis),
-        tables.thresholds_table(analysis),
-        tables.fit_table(analysis),
-    ]
     notes: list[Row] = [{"Note": note} for note in result.notes]
     advice = "If any of this is wrong, an option of the command overrides it."
     return [
         warnings_section([*result.warnings, *analysis.notes]),
-        Section("Odds ratios", HOW_TO_READ, _associations(analysis), ratios),
-        _effects(analysis),
+        _estimates(analysis),
+        _grades(analysis),
         _assumption(analysis),
         Section("How the table was read", items=[Table("reading", "Notes", advice, notes)]),
     ]
 
 
-def _some(names: list[str]) -> str:
-    rest = [f"{len(names) - MOST_NAMED} more"] if len(names) > MOST_NAMED else []
-    return listing(names[:MOST_NAMED] + rest)
-
-
-def _associations(analysis: Analysis) -> list[Finding]:
-    """A column is singled out only if its p-value survives Holm's correction."""
-    result = analysis.result
-    tests = result.tests.dropna().assign(adjusted=lambda tests: holm(tests["p"]))
-    tests = tests.sort_values(["p", "chi_square"], ascending=[True, False], kind="stable")
-    lines = dict(tables.lines_by_column(analysis.ratios.dropna(subset="low")))
-    tests = tests[tests["column"].isin(lines)]
-    clear = tests["column"][tests["adjusted"] < LEVEL].tolist()
-    weak = tests["column"][tests["p"].lt(LEVEL) & tests["adjusted"].ge(LEVEL)].tolist()
-    unclear = tests["column"][tests["p"] >= LEVEL].tolist()
-    lowest, *_, highest = map(quote, result.grades)
-    scale = (
-        f"The grades of {tables.label(analysis, result.target)} run from {lowest} up to {highest}."
-    )
-    findings = [Finding(scale, "model", " ".join(result.method))]
-    findings += [_association(analysis, lines[column]) for column in clear[:MOST_FINDINGS]]
-    if more := clear[MOST_FINDINGS:]:
-        findings.append(Finding(f"Also clearly associated: {_some(more)}.", "linked", ""))
-    if weak:
-        evidence = f"p < 0.05, but among {count(len(tests), 'column')} that can happen by chance."
-        findings.append(Finding(f"Perhaps associated: {_some(weak)}.", "perhaps", evidence))
-    if unclear:
-        evidence = "There may still be one: the confidence intervals say how large it could be."
-        findings.append(Finding(f"No clear association: {_some(unclear)}.", "unclear", evidence))
-    return findings
-
-
-def _association(analysis: Analysis, lines: list[Any]) -> Finding:
-    line = max(lines, key=lambda line: abs(line.coefficient) / line.standard_error)
-    name = tables.label(analysis, line.column)
-    ratio = f"{line.odds_ratio:{tables.ratio_style(line)}}"
-    statement = (
-        f"{name}: the odds of a higher grade are {ratio} times as high for "
-        f"{_quoted(line.level)} as for {_quoted(line.reference)}."
-        if line.level
-        else f"{name}: each {tables.increment_text(line)} more multiplies the odds of a higher "
-        f"grade by {ratio}."
-    )
-    evidence = f"95% confidence interval {tables.interval_text(line)}, {p_value(line.p)}."
-    effects = analysis.result.effects
-    if line.column in effects.index.unique("column"):
-        top = effects.xs(line.column).iloc[:, -1]
-        start, end = (line.reference, line.level) if line.level in top else top.index[[0, -1]]
-        evidence += (
-            f" From {_quoted(start)} to {_quoted(end)}, the probability of "
-            f"grade {_quoted(top.name)} goes from {_percent(top.loc[start])} to "
-            f"{_percent(top.loc[end])}."
-        )
-    if line.column in _columns_with(analysis, FAILS):
-        evidence += " This is an average: the ratio differs between thresholds."
-    return Finding(statement, "higher" if line.coefficient > 0 else "lower", evidence)
-
-
-def _quoted(value: str | float) -> str:
-    return quote(value) if isinstance(value, str) else tables.value_text(value)
-
-
-def _percent(share: float) -> str:
-    return f"{share:.0%}" if 0.095 < share < 0.99 else f"{share:.1%}"
+def _estimates(analysis: Analysis) -> Section:
+    items: list[Item] = [*_forest(analysis), tables.ratios_table(analysis)]
+    if not analysis.contrasts.empty:
+        items.insert(-1, tables.contrasts_table(analysis))
+    if analysis.subject:
+        items.append(tables.random_intercept_table(analysis))
+    items += [
+        tables.term_tests_table(analysis),
+        tables.thresholds_table(analysis),
+        tables.fit_table(analysis),
+    ]
+    introduction = HOW_TO_READ_RATIOS if analysis.is_logit else HOW_TO_READ_COEFFICIENTS
+    introduction += f" A number's effect is a straight line, unless {option('formula')} bends it."
+    return Section(f"{analysis.noun.capitalize()}s", introduction, model_findings(analysis), items)
 
 
 def _line(name: str, line: Any) -> Line:
-    return Line(name, tables.ratio_text(line), line.odds_ratio, line.low, line.high)
+    return Line(name, estimate_text(line), line.estimate, line.low, line.high)
 
 
-def _term_name(analysis: Analysis, line: Any) -> str:
-    step = f" = {shorten(line.level, 22)}" if line.level else f", {tables.unit_text(line)}"
-    return shorten(tables.label(analysis, line.column), 40) + step
+def _term_name(analysis: Analysis, line: Any, is_contrast: bool = False) -> str:
+    step = f" = {shorten(line.level, 22)}" if line.level else f", {unit_text(line)}"
+    if is_contrast:
+        step = f", {comparison_text(line)}"
+    where = f", where {line.within}" if line.within else ""
+    above = f", above {shorten(line.above, 22)}" if line.above else ""
+    return shorten(label(analysis, line.column), 40) + step + where + above
 
 
 def _forest(analysis: Analysis) -> list[Figure]:
-    if analysis.ratios["odds_ratio"].isna().all():
-        return []
     drawn = []
-    for column, lines in tables.lines_by_column(analysis.ratios):
-        own = [_line(_term_name(analysis, line), line) for line in lines]
-        if reference := lines[0].reference:
-            name = f"{shorten(tables.label(analysis, column), 40)} = {shorten(reference, 22)}"
-            position = tables.reference_position(analysis, lines[0])
-            own.insert(position, Line(name, tables.REFERENCE, is_reference=True))
+    for column, lines in readable_lines(analysis).items():
+        is_contrast = column not in analysis.plain
+        own = [_line(_term_name(analysis, line, is_contrast), line) for line in lines]
+        if not is_contrast and (reference := lines[0].reference):
+            name = f"{shorten(label(analysis, column), 40)} = {shorten(reference, 22)}"
+            own.insert(
+                reference_position(analysis, lines), Line(name, REFERENCE, is_reference=True)
+            )
         drawn += own
+    if all(isnan(line.estimate) for line in drawn):
+        return []
+    none = int(analysis.is_logit)
     caption = (
-        "Grey confidence intervals include 1. A numeric column's ratio depends on its increment, "
-        f"which {option('per')} sets, so one close to 1 may still matter over the whole range."
+        f"Grey confidence intervals include {none}. A number's {analysis.noun} depends on its "
+        f"increment, which {option('per')} sets, so one close to {none} may still matter over the "
+        "whole range."
     )
     if len(drawn) > MOST_LINES:
         caption += f" These are the first {MOST_LINES} lines of {len(drawn)}; the table has all."
     drawn = drawn[:MOST_LINES]
-    title = f"The odds of a higher grade of {analysis.result.target}"
+    title = f"The {'odds of' if analysis.is_logit else 'shift towards'} a higher grade"
+    draw = partial(plots.draw_forest, lines=drawn, are_ratios=analysis.is_logit)
     size = (10.0, 0.8 + 0.27 * len(drawn))
-    return [Figure("overview", title, caption, partial(plots.draw_forest, lines=drawn), size)]
+    return [Figure("overview", f"{title} of {analysis.result.target}", caption, draw, size)]
 
 
 def _grid_size(n_panels: int, height: float) -> tuple[float, float]:
@@ -158,77 +119,113 @@ def _grid_size(n_panels: int, height: float) -> tuple[float, float]:
     return max(4.2, 0.6 + 2.55 * min(n_panels, PANELS_IN_A_ROW)), 0.6 + height * n_rows
 
 
-def _effects(analysis: Analysis) -> Section:
-    title, effects = "The grades' probabilities", analysis.result.effects
-    if effects.empty:
-        return Section(title)
-    by_column = {column: effects.xs(column) for column in effects.index.unique("column")}
-    mean_ranks = {name: shares @ range(effects.shape[1]) for name, shares in by_column.items()}
-    largest = sorted(by_column, key=lambda name: mean_ranks[name].min() - mean_ranks[name].max())
-    shown = {tables.label(analysis, name): by_column[name] for name in largest[:MOST_PANELS]}
+def _grades(analysis: Analysis) -> Section:
+    failed = columns_with(analysis, FAILS)
+    items: list[Item] = [
+        *_observed_figure(analysis),
+        tables.observed_table(analysis),
+        *_effects_figure(analysis, failed),
+    ]
+    if not analysis.result.effects.empty:
+        items += [
+            tables.probabilities_table(analysis, failed),
+            tables.intervals_table(analysis, failed),
+        ]
+    if not analysis.result.margins.empty:
+        items.append(tables.margins_table(analysis, failed))
+    return Section("The grades, observed and fitted", items=items)
+
+
+def _observed_figure(analysis: Analysis) -> list[Figure]:
+    """One row of panels: interactions, and then the columns with the clearest associations."""
+    result, p = analysis.result, pd.Series(analysis.column_p, dtype=float).fillna(1)
+    p[p.index.isin(columns_with(analysis, FAILS))] = 0
+    sizes = result.observed.groupby(level="column", sort=False).size()
+    names = sorted(sizes.index[sizes <= MOST_BARS], key=lambda name: p.get(name, 1))
+    names = sorted(names, key=lambda name: name in analysis.levels)[:PANELS_IN_A_ROW]
+    if not names:
+        return []
+    is_weighted = isnan(result.aic)
+    panels = {
+        label(analysis, name): (result.observed.xs(name), analysis.observed_weights.xs(name))
+        for name in names
+    }
+    numbers = "weighted percentages" if is_weighted else "cases"
+    caption = f"From no model. The numbers in the bars are {numbers}."
+    if len(sizes) > len(names):
+        caption += " The table has every column."
+    draw = partial(plots.draw_observed, panels=panels, is_weighted=is_weighted)
+    size = (min(1.6 + 3.1 * len(names), 10.8), 1.05 + 0.24 * sizes[names].max())
+    return [Figure("observed-grades", "Observed: the grades as counted", caption, draw, size)]
+
+
+def _effects_figure(analysis: Analysis, failed: list[str]) -> list[Figure]:
+    grades, by_column = analysis.result.grades, {}
+    for column, table in analysis.probabilities.groupby("column", sort=False):
+        panels = {
+            within: pd.DataFrame(
+                lines["estimate"].to_numpy().reshape(-1, len(grades)),
+                lines["value"].tolist()[:: len(grades)],
+            )
+            for within, lines in table.groupby("within", sort=False)
+        }
+        by_column[column] = {within: at for within, at in panels.items() if within} or panels
+    if not by_column:
+        return []
+
+    def change(column: str) -> float:
+        mean_ranks = [shares @ range(len(grades)) for shares in by_column[column].values()]
+        return float(max(ranks.max() - ranks.min() for ranks in mean_ranks))
+
+    every = [
+        (f"{label(analysis, column)}\n{within}".strip(), shares)
+        for column in sorted(by_column, key=change, reverse=True)
+        for within, shares in by_column[column].items()
+    ]
+    shown = dict(every[:MOST_PANELS])
     caption = (
         "The model's probabilities if every row had this value and kept its others, averaged over "
         "the rows. Numbers run from their 5th to their 95th percentile. The largest changes come "
-        "first; whether a change is more than chance, the odds ratio's confidence interval tells."
+        "first; whether a change is more than chance, the confidence intervals tell."
     )
-    if len(by_column) > MOST_PANELS:
-        caption += f" The table has all {len(by_column)} columns."
-    grades, columns = analysis.result.grades, min(len(shown), PANELS_IN_A_ROW)
+    if freed := [column for column in failed if column in by_column]:
+        caption += f" For {listing(freed)}, which fails the assumption, they are a partial model's."
+    if len(every) > MOST_PANELS:
+        caption += " The tables have every column."
+    columns = min(len(shown), PANELS_IN_A_ROW)
     draw = partial(plots.draw_effects, effects=shown, grades=grades, columns=columns)
     size = _grid_size(len(shown), 2.4)
-    figure = Figure("effects", "What each column changes", caption, draw, size)
-    return Section(title, items=[figure, tables.probabilities_table(analysis)])
-
-
-def _columns_with(analysis: Analysis, verdict: str) -> list[str]:
-    tests = analysis.result.assumption
-    return list(tests["column"][tests["verdict"] == verdict])
-
-
-def assumption_findings(analysis: Analysis) -> list[Finding]:
-    if len(analysis.result.grades) == 2:
-        return [Finding("Two grades have one threshold, so no test is needed.", "no need", "")]
-    statements = {
-        FAILS: "The odds are not proportional for {}.",
-        DOUBTFUL: "Proportional odds are in doubt for {}.",
-        NOT_REJECTED: "There is no evidence against proportional odds for {}.",
-        UNTESTED: "Proportional odds could not be tested for {}.",
-    }
-    evidence = {
-        FAILS: "See the ratios by threshold.",
-        DOUBTFUL: "p < 0.05, but among this many columns that can happen by chance.",
-        NOT_REJECTED: "With few cases, the test misses all but large departures.",
-        UNTESTED: "Some grades or levels have too few cases, or there are too few groups.",
-    }
-    status = {verdict: verdict for verdict in statements} | {FAILS: "does not hold"}
-    return [
-        Finding(statement.format(_some(columns)), status[verdict], evidence[verdict])
-        for verdict, statement in statements.items()
-        if (columns := _columns_with(analysis, verdict))
-    ]
+    return [Figure("effects", "Fitted: what each column changes", caption, draw, size)]
 
 
 def _assumption(analysis: Analysis) -> Section:
+    suspects = columns_with(analysis, FAILS) + columns_with(analysis, DOUBTFUL)
     items: list[Item] = []
+    if len(analysis.result.grades) > 2:
+        items.append(tables.assumption_table(analysis, folded=not suspects))
     if not analysis.ratios_by_step.empty:
-        items = [
-            tables.assumption_table(analysis),
-            *_threshold_figure(analysis),
-            tables.steps_table(analysis),
+        items += [
+            *_threshold_figure(analysis, suspects),
+            tables.steps_table(analysis, folded=not suspects),
         ]
-    return Section("Are the odds proportional?", IF_IT_FAILS, assumption_findings(analysis), items)
+    title = "Are the odds proportional?" if analysis.is_logit else "Are the slopes parallel?"
+    introduction = (
+        f"The model assumes one {analysis.noun} for all thresholds. Where that fails, "
+        f"{option('partial')} gives one for each. If those differ little, as is common in large "
+        "tables, the single one is still a fair average."
+    )
+    return Section(title, introduction, assumption_findings(analysis), items)
 
 
-def _threshold_figure(analysis: Analysis) -> list[Figure]:
-    lines = dict(tables.lines_by_column(analysis.ratios))
+def _threshold_figure(analysis: Analysis, suspects: list[str]) -> list[Figure]:
+    lines = dict(lines_by_column(analysis.ratios))
     by_step = analysis.ratios_by_step.groupby(["column", "level"])
     panels = []
-    for column in _columns_with(analysis, FAILS) + _columns_with(analysis, DOUBTFUL):
-        for line in lines[column]:
-            steps = by_step.get_group((column, line.level)).itertuples()
-            drawn = [_line(step.above, step) for step in steps]
-            if not all(isnan(step.ratio) for step in drawn):
-                panels.append((_line(_term_name(analysis, line), line), drawn))
+    for line in (line for column in suspects for line in lines.get(column, ())):
+        steps = by_step.get_group((line.column, line.level)).itertuples()
+        drawn = [_line(step.above, step) for step in steps]
+        if not all(isnan(step.estimate) for step in drawn):
+            panels.append((_line(_term_name(analysis, line), line), drawn))
     if not panels:
         return []
     panels = panels[:MOST_PANELS]

@@ -18,6 +18,7 @@ WIDEST_RATIO = 1000
 MOST_TICKS = 9
 MOST_GRADES_IN_LEGEND = 20
 MOST_NAMED_LEVELS = 16
+SHARE_PER_CHARACTER = 0.01  # of a bar, for each panel in its row
 
 # The finest of these that is wide enough, and leaves room for its labels, is used.
 TICK_SETS = (
@@ -30,34 +31,36 @@ TICK_SETS = (
 
 
 class Line(NamedTuple):
-    """One line of a forest plot. Without a ratio it shows only its text."""
+    """One line of a forest plot. Without an estimate it shows only its text."""
 
     name: str
     text: str
-    ratio: float = np.nan
+    estimate: float = np.nan
     low: float = np.nan
     high: float = np.nan
     is_reference: bool = False
 
 
-def draw_forest(canvas: Canvas, lines: Sequence[Line]) -> None:
+def draw_forest(canvas: Canvas, lines: Sequence[Line], are_ratios: bool) -> None:
     axes = canvas.subplots()
     parts.name_rows(axes, [line.name for line in lines], limit=66)
-    left, right = _ratio_axis(axes, np.array([line[2:5] for line in lines]))
+    bounds, none = np.array([line[2:5] for line in lines]), int(are_ratios)
+    left, right = _ratio_axis(axes, bounds) if are_ratios else _linear_axis(axes, bounds)
     for row, line in enumerate(lines):
-        tint = UP if line.low > 1 else DOWN if line.high < 1 else MUTED
+        tint = UP if line.low > none else DOWN if line.high < none else MUTED
         if line.is_reference:
-            axes.plot(1, row, "s", color="white", mec=MUTED, markersize=5)
+            axes.plot(none, row, "s", color="white", mec=MUTED, markersize=5)
         else:
             axes.plot(np.clip([line.low, line.high], left, right), [row, row], color=tint, lw=1.8)
-            if left <= line.ratio <= right:
-                axes.plot(line.ratio, row, "s", color=tint, markersize=6)
+            if left <= line.estimate <= right:
+                axes.plot(line.estimate, row, "s", color=tint, markersize=6)
             if line.low < left:
                 axes.plot(left, row, "<", color=tint, markersize=6)
             if line.high > right:
                 axes.plot(right, row, ">", color=tint, markersize=6)
-        axes.text(1.015, row, line.text, va="center", transform=axes.get_yaxis_transform())
-    axes.set_xlabel("odds ratio and 95% confidence interval (above 1: higher grades)")
+        parts.row_note(axes, row, line.text)
+    noun = "odds ratio" if are_ratios else "coefficient"
+    axes.set_xlabel(f"{noun} and 95% confidence interval (above {none}: higher grades)")
 
 
 def draw_steps(canvas: Canvas, panels: Sequence[tuple[Line, list[Line]]], columns: int) -> None:
@@ -72,7 +75,7 @@ def draw_steps(canvas: Canvas, panels: Sequence[tuple[Line, list[Line]]], column
             axes.axvspan(single.low, single.high, color="#d8e9f8", linewidth=0, zorder=0)
         for row, line in enumerate(thresholds):
             axes.plot(np.clip([line.low, line.high], left, right), [row, row], color=INK, lw=1.4)
-            axes.plot(line.ratio, row, "s", color=INK, markersize=5)
+            axes.plot(line.estimate, row, "s", color=INK, markersize=5)
         axes.set_title(shorten(single.name, 36))
     canvas.supxlabel("odds ratio of a grade above this one", size=9)
 
@@ -95,6 +98,37 @@ def _ratio_axis(axes: Axes, ratios: Floats, most_ticks: int = MOST_TICKS) -> tup
     return float(low), float(high)
 
 
+def _linear_axis(axes: Axes, coefficients: Floats) -> tuple[float, float]:
+    axes.axvline(0, color=INK, linewidth=0.9, zorder=1)
+    axes.grid(axis="x")
+    return float(np.nanmin(coefficients)), float(np.nanmax(coefficients))
+
+
+def draw_observed(
+    canvas: Canvas, panels: dict[str, tuple[pd.DataFrame, pd.DataFrame]], is_weighted: bool
+) -> None:
+    """Each panel has counts and weights. Its bars lie and bear numbers, where fitted ones stand."""
+    grades = list(next(iter(panels.values()))[0])
+    tints, most_bars = grade_colours(len(grades)), max(len(at) for at, _ in panels.values())
+    grid = parts.panels(canvas, len(panels))
+    for axes, (name, (counts, weights)) in zip(grid, panels.items(), strict=True):
+        shares = weights.div(weights.sum(axis=1), axis=0).fillna(0).to_numpy()
+        starts, rows = shares.cumsum(axis=1) - shares, range(len(shares))
+        for at, tint in enumerate(tints):
+            axes.barh(rows, shares[:, at], 0.8, starts[:, at], color=tint, ec="white", lw=0.5)
+        for (row, at), share in np.ndenumerate(shares):
+            text = f"{share:.0%}" if is_weighted else f"{counts.iat[row, at]:,.0f}"
+            if share > SHARE_PER_CHARACTER * (len(panels) + 1) * len(text):
+                ink = "white" if at < 0.55 * (len(grades) - 1) else INK
+                middle = starts[row, at] + share / 2
+                axes.text(middle, row, text, color=ink, ha="center", va="center", size=7.5)
+        axes.set_yticks(rows, [shorten(level, 20) for level in counts.index])
+        axes.set(xlim=(0, 1), ylim=(most_bars - 0.5, -0.5), xticks=[], title=shorten(name, 28))
+        axes.tick_params(length=0)
+        axes.spines[:].set_visible(False)
+    _grade_legend(canvas, grades, 3 * len(panels) + 1)
+
+
 def draw_effects(
     canvas: Canvas, effects: dict[str, pd.DataFrame], grades: list[str], columns: int
 ) -> None:
@@ -111,11 +145,16 @@ def draw_effects(
             axes.locator_params(axis="x", nbins=5)
         axes.set_ylim(0, 1)
         axes.yaxis.set_major_formatter(PercentFormatter(1))
-        axes.set_title(shorten(name, 32))
-    canvas.supylabel("probability", size=9)
+        axes.set_title("\n".join(shorten(line, 32) for line in name.splitlines()))
+    canvas.supylabel("fitted probability", size=9)
+    _grade_legend(canvas, grades, 2 * columns)
+
+
+def _grade_legend(canvas: Canvas, grades: list[str], columns: int) -> None:
+    tints = grade_colours(len(grades))
     named = range(0, len(grades), -(-len(grades) // MOST_GRADES_IN_LEGEND))
     keys = [parts.key(shorten(grades[at], 20), tints[at], markersize=9) for at in named]
-    parts.legend(canvas, keys, columns=2 * columns)
+    parts.legend(canvas, keys, columns)
 
 
 def _stack_bars(axes: Axes, values: list[str | float], shares: Floats, tints: Floats) -> None:
