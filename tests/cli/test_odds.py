@@ -60,7 +60,9 @@ def test_files_terminal_and_page_have_the_figures(odds, tmp_path):
         assert "The odds are not proportional for 'polarised'" in text
         assert f"{expected.aic:.2f}"[:-1] in text
         assert "filled in from" not in text
-    assert {path.name for path in (tmp_path / "report").glob("[!.]*")} == set(OUR_NAMES)
+    of_other_models = ("coefficients", "contrasts", "random-intercept")
+    names = {name for name in OUR_NAMES if not name.startswith(of_other_models)}
+    assert {path.name for path in (tmp_path / "report").glob("[!.]*")} == names
 
     odds(trial(cuts=[0]))  # which replaces all of the first report
     assert not list(tmp_path.glob("report/*step*"))
