@@ -58,7 +58,7 @@ def simulated(share: float, seed: int) -> pd.DataFrame:
         claims(trial, design, max(round(share * n_tables), 1), seed)
         for trial, n_tables in TRIALS.items()
         for design in DESIGNS
-        if design != "periods" or trial.__module__ == compare.__name__  # which alone takes times
+        if trial.__module__ == compare.__name__ or not DESIGNS[design].is_only_for_compare
     ]
     by_cell = pd.concat(parts).groupby(["sentence", "is_true", "design"])["is_made"]
     return by_cell.agg(tables="size", made="sum")
@@ -106,7 +106,7 @@ def interval_coverage() -> None:
         held = dict.fromkeys(true, 0)
         for sample in range(SAMPLES):
             for name, values in scores(random.integers(len(truth), size=n_rows), sample).items():
-                _, low, high = interval(values)
+                _, low, high = interval(values, n_rows)
                 held[name] += low <= true[name] <= high
         print(n_rows, "rows:", *(f"{name} {n / SAMPLES:.0%}" for name, n in held.items()))
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 from scipy.spatial.distance import cdist
 
+from ordlab.analysis.decisions import Loss
 from ordlab.analysis.explain import explain
 from ordlab.cli.compare import default_splits
 from ordlab.core.weights import take
@@ -21,7 +22,7 @@ from ordlab.report.studies.study import Fit, Study, Task
 from ordlab.report.user.compare_findings import findings
 from ordlab.report.user.comparison import Comparison
 from ordlab.report.user.explanations import explanations
-from simulated.tables import EQUAL, NOISE, STRONG, Claim, Design, with_hard_grade
+from simulated.tables import EQUAL, NOISE, STRONG, Claim, Design
 
 RULE = {"train_share": 0.75, "stratify": True}
 
@@ -80,9 +81,10 @@ class Page:
                 model = method.fit(self.encoders[-1], X[train], data.ranks[train], weights)
                 self.models[name].append(model)
                 fits[name].append(Fit(split, model.predict(X[test])))
-                errors = np.abs(fits[name][-1].predictions - data.ranks[test])
-                mae = np.average(errors, weights=take(data.weights, test))
-                scores.append(["table", "table", name, "", split, "mae", mae])
+                outcome = data.ranks[test], fits[name][-1].predictions, take(data.weights, test)
+                for metric in {"mae", data.metric}:
+                    score = Loss(metric).score(*outcome)
+                    scores.append(["table", "table", name, "", split, metric, score])
         self.comparison = _comparison(data, self.splits, fits, scores)
         self.best, self.fits = self.comparison.learners[0], fits
         self.findings = findings(self.comparison)
@@ -110,13 +112,14 @@ class Page:
         return explanations(self.comparison, "").findings[0]
 
     def interval_misses(self, population: pd.DataFrame) -> bool:
-        """Whether the best method's confidence interval lacks its models' true mean error."""
-        errors = [
-            np.abs(model.predict(encoder.encode(population)) - population["y"].to_numpy()).mean()
+        """Whether the best method's confidence interval lacks its models' true mean score."""
+        truth, loss = population["y"].to_numpy(), self.comparison.loss
+        scores = [
+            loss.score(truth, model.predict(encoder.encode(population)))
             for model, encoder in zip(self.models[self.best], self.encoders, strict=True)
         ]
-        low, high = self.comparison.test(self.best).interval
-        return bool(np.mean(errors) < low or np.mean(errors) > high)
+        low, high = self.comparison.interval_of_best()
+        return not low <= np.mean(scores) <= high
 
 
 def on_noise(design: Design, random: np.random.Generator) -> Iterator[Claim]:
@@ -162,7 +165,10 @@ def on_effect(design: Design, random: np.random.Generator) -> Iterator[Claim]:
 
 
 def on_hard_grade(design: Design, random: np.random.Generator) -> Iterator[Claim]:
-    data, _ = design.read(random, with_hard_grade(random, design.cases(random, STRONG)), "compare")
+    """The top grade goes to a fifth of the rows at random, and so cannot be predicted."""
+    cases = design.cases(random, STRONG)
+    cases["y"] = np.where(random.random(len(cases)) < 0.2, 2, cases["y"].clip(upper=1))
+    data, _ = design.read(random, cases, "compare")
     page = Page(data, {"neighbours": Method(("x0",), neighbours=7)}, _seed(random))
     yield Claim("compare: does worst on a grade", True, page.hardest_grade() == "2")
 

@@ -12,7 +12,7 @@ from ordlab.model import Model
 from ordlab.model.evaluation import evaluate_rows
 from ordlab.model.training import train
 from ordlab.report.user.evaluation_findings import findings
-from simulated.tables import STRONG, Claim, Design, with_hard_grade
+from simulated.tables import STRONG, Claim, Design
 
 METHOD = Method("proportionalodds", {"estimator": "ordlab.ProportionalOdds"}, 0, [])
 POPULATION = 10_000
@@ -107,7 +107,9 @@ def on_changes(design: Design, random: np.random.Generator) -> Iterator[Claim]:
         "evaluate: no fault in the calibration", False, page.says("calib", "no fault found")
     )
 
-    page = Page(design, random, model, with_hard_grade(random, design.cases(random, STRONG)))
+    cases = design.cases(random, STRONG)
+    cases.loc[cases["y"] == 2, "x0"] = design.cases(random, STRONG)["x0"]  # unpredictable now
+    page = Page(design, random, model, cases)
     yield Claim("evaluate: does worst on a grade", True, page.hardest_grade() == 2)
 
     half = design.n_rows // 2

@@ -43,8 +43,8 @@ class Design:
         return self.options.get("weight_kind") == "counts"
 
     @property
-    def hides_subjects(self) -> bool:
-        return self.visits > 1 and "group" not in self.options
+    def is_only_for_compare(self) -> bool:
+        return bool({"time", "metric"} & set(self.options))
 
     def population(self, n_rows: int) -> Self:
         """Independent rows of the same kind, on which a model's true scores are measured."""
@@ -97,9 +97,6 @@ DESIGNS = {
     "subjects": Design(n_rows=200, visits=5, options={"group": "who"}),
     "few subjects": Design(n_rows=240, visits=20, options={"group": "who"}),
     "periods": Design(n_rows=300, options={"time": "year"}),
+    "MMAE": Design(options={"metric": "mmae"}),
+    "kappa": Design(options={"metric": "qwk"}),
 }
-
-
-def with_hard_grade(random: np.random.Generator, cases: pd.DataFrame) -> pd.DataFrame:
-    """The top grade goes to a fifth of the rows at random, and so cannot be predicted."""
-    return cases.assign(y=np.where(random.random(len(cases)) < 0.2, 2, cases["y"].clip(upper=1)))

@@ -6,7 +6,7 @@ rows are summed once into units, and a resample is a weighted sum of those.
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+from scipy import special
 from scipy.sparse import csr_array
 
 from ordlab.analysis.decisions import grade_distances
@@ -17,7 +17,7 @@ RESAMPLES = 1000
 # More units than this are assigned at random to this many batches, whose sums vary just as much.
 MOST_UNITS = 4000
 
-# With fewer independent rows, a bootstrap interval covers far less than its nominal 95%.
+# With fewer independent rows, a bootstrap interval is rough, and a check finds little.
 FEWEST_ROWS = 30
 
 
@@ -47,42 +47,33 @@ class Resamples:
         return np.asarray(sums / sums.sum(axis=1, keepdims=True)).reshape(-1, n_grades, n_grades)
 
 
-def interval(values: Floats) -> tuple[float, float, float]:
-    """The value and its 95% percentile confidence interval, leaving out undefined resamples."""
+def interval(values: Floats, size: float = np.inf) -> tuple[float, float, float]:
+    """The value and its 95% confidence interval, leaving out undefined resamples.
+
+    Plain percentiles are too narrow for a small `size`, the number of independent rows.
+    Hesterberg's expanded percentiles reach as far as Student's t does.
+    """
     defined = values[1:][~np.isnan(values[1:])]
-    if np.isnan(values[0]) or not len(defined):
+    if np.isnan(values[0]) or not len(defined) or size <= 1:
         return float(values[0]), np.nan, np.nan
-    low, high = np.quantile(defined, [0.025, 0.975])
+    tail = special.ndtr(special.stdtrit(size - 1, 0.025) / np.sqrt(1 - 1 / size))
+    low, high = np.quantile(defined, [tail, 1 - tail])
     return float(values[0]), float(low), float(high)
 
 
-def widened(
-    value: float, low: float, high: float, size: float, n_tests: int = 1
-) -> tuple[float, float]:
-    """A bootstrap interval from `size` independent rows, stretched so that it can serve as a test.
-
-    The bootstrap takes the sample's spread for the true one, which Student's t does not. The
-    interval is one of `n_tests` that must all hold (Bonferroni's correction).
-    """
-    if size < 2:
-        return np.nan, np.nan
-    needed = stats.t.isf(0.025 / n_tests, size - 1) * np.sqrt(size / (size - 1))
-    stretch = float(needed / stats.norm.isf(0.025))
-    return value - stretch * (value - low), value + stretch * (high - value)
-
-
-def widened_share(share: float, low: float, high: float, size: float) -> tuple[float, float]:
-    """As `widened`, for a share, which is skewed near 0 and 1.
+def share_interval(values: Floats, size: float) -> tuple[float, float, float]:
+    """As `interval`, for a share, which is skewed near 0 and 1 and has no spread there.
 
     This is Clopper and Pearson's interval at the number of rows that the bootstrap's spread
     implies, after Korn and Graubard.
     """
-    if share in (0, 1):  # the bootstrap has no spread, and the interval is Wilson's already
-        return low, high
-    error = np.ptp(widened(share, low, high, size)) / (2 * stats.norm.isf(0.025))
+    share, low, high = np.round(interval(values, size), 12)
+    error = (high - low) / (2 * 1.96)
     n_rows = share * (1 - share) / error**2 if error > 0 else size
     hits, misses = n_rows * share, n_rows * (1 - share)
-    return stats.beta.ppf(0.025, hits, misses + 1), stats.beta.isf(0.025, hits + 1, misses)
+    low = special.betaincinv(hits, misses + 1, 0.025) if hits else 0
+    high = special.betaincinv(hits + 1, misses, 0.975) if misses else 1
+    return float(share), float(low), float(high)
 
 
 def confusion_metrics(shares: Floats, costs: Floats | None = None) -> dict[str, Floats]:

@@ -5,10 +5,18 @@ from dataclasses import dataclass, field
 import numpy as np
 import pandas as pd
 
-from ordlab.analysis.bootstrap import Resamples, confusion_metrics, grade_errors, interval
+from ordlab.analysis.bootstrap import (
+    Resamples,
+    confusion_metrics,
+    grade_errors,
+    interval,
+    share_interval,
+)
 from ordlab.analysis.decisions import Forecast, Loss, Rule
+from ordlab.analysis.precision import effective_size
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, exceeds
+from ordlab.core.weights import take
 from ordlab.data.dataset import Dataset
 from ordlab.metrics import METRICS
 
@@ -82,6 +90,7 @@ class Scorer:
         self._data, self._forecast, self._bounds = data, forecast, bounds
         self._weights = np.ones(len(data.ranks)) if data.weights is None else data.weights
         self._draws = Resamples(len(data.ranks), data.weights, data.groups, seed)
+        self._size = effective_size(len(data.ranks), data.weights, data.groups)
         self._shares = self._confusions(forecast.ranks)
         self._exceedance = exceedance_of(forecast.probabilities)
         self._exceeds = exceeds(data.ranks, len(data.grades))
@@ -97,11 +106,17 @@ class Scorer:
         rows = {}
         for name in ours:
             gain = (ours[name] - base[name]) * METRICS[name].sign
-            rows[name] = [*interval(ours[name]), *interval(base[name]), *interval(gain)]
+            rows[name] = [
+                end for of in (ours[name], base[name], gain) for end in self._interval(of)
+            ]
         if self._bounds is not None:
             lowest, highest = self._bounds
-            rows["coverage"] = [*self._share(self._is_covered(self._bounds)), *[np.nan] * 6]
-            rows["width"] = [*interval(self._draws.mean(highest - lowest + 1.0)), *[np.nan] * 6]
+            covered = self._draws.mean(self._is_covered(self._bounds))
+            rows["coverage"] = [*share_interval(covered, self._size), *[np.nan] * 6]
+            rows["width"] = [
+                *self._interval(self._draws.mean(highest - lowest + 1.0)),
+                *[np.nan] * 6,
+            ]
         names = [f"{kind}{end}" for kind in ("baseline", "gain") for end in ("", "_low", "_high")]
         frame = pd.DataFrame.from_dict(rows, orient="index", columns=[*BOUNDS, *names])
         frame = frame.round(12) + 0.0  # no -0, and no 1e-17 in place of 0
@@ -118,10 +133,11 @@ class Scorer:
     def grades(self) -> pd.DataFrame:
         data, shares = self._data, self._shares[0]
         size = len(data.grades)
-        errors = [interval(column) for column in grade_errors(self._shares).T]
+        sizes = np.array([self._size_of(np.flatnonzero(data.ranks == at)) for at in range(size)])
+        errors = list(map(interval, grade_errors(self._shares).T, sizes))
         frame = pd.DataFrame(errors, pd.Index(data.grades, name="grade"), ["mae", "low", "high"])
         frame.insert(0, "rows", np.bincount(data.ranks, minlength=size))
-        frame.loc[frame["rows"] < 5, ["low", "high"]] = np.nan  # resampling so few says nothing
+        frame.loc[sizes < 5, ["low", "high"]] = np.nan  # resampling so few says nothing
         present = np.where(frame["rows"] > 0, shares.sum(axis=1), np.nan)
         frame["recognised"] = shares.diagonal() / present
         frame["share"] = shares.sum(axis=1)
@@ -140,7 +156,7 @@ class Scorer:
         for name, outcomes in (("shift", grades), ("overconfidence", scores)):
             residuals = outcomes - (probabilities * outcomes).sum(axis=1, keepdims=True)
             found = residuals[np.arange(len(weights)), self._data.ranks]
-            mean, low, high = interval(self._draws.mean(found))
+            mean, low, high = self._interval(self._draws.mean(found))
             # Rare outcomes that did not occur escape the bootstrap, so the interval is at least
             # as wide as the probabilities themselves imply.
             variance = weights**2 @ (probabilities * residuals**2).sum(axis=1)
@@ -169,11 +185,12 @@ class Scorer:
     def _is_covered(self, bounds: tuple[Ints, Ints]) -> Floats:
         return ((bounds[0] <= self._data.ranks) & (self._data.ranks <= bounds[1])).astype(float)
 
-    def _share(self, happened: Floats) -> tuple[float, float, float]:
-        """If all rows agree the bootstrap interval has no width, so Wilson's is used."""
-        if np.ptp(happened):
-            return interval(self._draws.mean(happened))
-        return self._wilson(happened, np.arange(len(happened)))
+    def _interval(self, values: Floats) -> tuple[float, float, float]:
+        return interval(values, self._size)
+
+    def _size_of(self, rows: Ints) -> float:
+        weights, groups = take(self._data.weights, rows), take(self._data.groups, rows)
+        return effective_size(len(rows), weights, groups) if len(rows) else 0
 
     def _wilson(self, happened: Floats, rows: Ints) -> tuple[float, float, float]:
         """A share with Wilson's interval, in which a group counts as one row."""

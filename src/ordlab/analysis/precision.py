@@ -1,6 +1,7 @@
 """How much rows tell, when they are weighted or come in groups."""
 
 import numpy as np
+from scipy import special
 
 from ordlab.core.arrays import Floats, Ints
 
@@ -22,3 +23,8 @@ def standard_error(values: Floats, weights: Floats | None, groups: Ints | None) 
     totals = np.bincount(units, shares * (values - shares @ values))
     # A heavy unit draws the mean towards itself, which makes its own residual too small.
     return float(np.sqrt((totals**2 / (1 - np.bincount(units, shares)).clip(1e-12)).sum()))
+
+
+def bonferroni_stretch(n_tests: int) -> float:
+    """How much wider a 95% confidence interval must be, if it is one of so many."""
+    return float(special.ndtri(0.025 / n_tests) / special.ndtri(0.025))

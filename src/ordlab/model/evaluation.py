@@ -120,8 +120,8 @@ def _about_the_rows(data: Dataset) -> list[Message]:
         return found
     few = warning(
         f"The effective sample size is only {counted(round(size), 'independent row')}.",
-        f"Below {FEWEST_ROWS}, the confidence intervals in the tables are too narrow to rely on, "
-        "and the checks can find only gross faults. Gather more rows.",
+        f"Below {FEWEST_ROWS}, the confidence intervals are rough, and the checks can find only "
+        "gross faults. Gather more rows.",
         kind="few",
     )
     return [*(message for message in found if message.kind != "rare"), few]

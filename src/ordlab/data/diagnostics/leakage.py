@@ -12,6 +12,10 @@ from ordlab.data.dataset import Dataset
 # One column's error, as a share of the error of always predicting the median.
 LARGEST_ERROR = 0.15
 
+# A merely strong predictor can be that lucky on few rows. So with fewer cases off the median grade
+# than this the limit shrinks in proportion, but not below the second.
+ENOUGH_CASES, STRICTEST_ERROR = 60, 0.05
+
 # Fewer rows off the median grade than this can be put in order by chance.
 FEWEST_ROWS = 10
 
@@ -38,26 +42,38 @@ def leaking_columns(data: Dataset) -> list[Leak]:
     rows = np.random.default_rng(0).permutation(len(data.ranks))[:MOST_ROWS]
     ranks = data.ranks[rows]
     weights = np.ones(len(rows)) if data.weights is None else data.weights[rows]
-    found = []
+    found, limit = [], _error_limit(data)
     for name, values in data.inputs.iloc[rows].items():
         filled = values.notna().to_numpy()
-        if accuracy := _accuracy_if_leaking(values, ranks, weights):
+        if accuracy := _accuracy_if_leaking(values, ranks, weights, limit):
             found.append(Leak(str(name), accuracy, where_filled=False))
         # The errors on rows without a value would hide a column that gives away all the others.
         elif 0 < filled.sum() < len(filled) and (
-            accuracy := _accuracy_if_leaking(values[filled], ranks[filled], weights[filled])
+            accuracy := _accuracy_if_leaking(values[filled], ranks[filled], weights[filled], limit)
         ):
             found.append(Leak(str(name), accuracy, where_filled=True))
     return sorted(found, key=lambda leak: -leak.accuracy)
 
 
-def _accuracy_if_leaking(values: pd.Series, ranks: Ints, weights: Floats) -> float | None:
+def _error_limit(data: Dataset) -> float:
+    """The rows of one group and grade are a single case."""
+    weights = np.ones(len(data.ranks)) if data.weights is None else data.weights
+    is_off = data.ranks != _median(data.ranks, weights)
+    n_cases = weights[is_off].sum() if data.weight_kind == "counts" else is_off.sum()
+    if data.groups is not None:
+        n_cases = len(np.unique(np.column_stack([data.groups, data.ranks])[is_off], axis=0))
+    return float(np.clip(LARGEST_ERROR * n_cases / ENOUGH_CASES, STRICTEST_ERROR, LARGEST_ERROR))
+
+
+def _accuracy_if_leaking(
+    values: pd.Series, ranks: Ints, weights: Floats, limit: float
+) -> float | None:
     if _n_off_median(ranks, weights) < FEWEST_ROWS:
         return None
     median = _median(ranks, weights)
     distances = [np.abs(guess - ranks) for guess in _guesses(values, ranks, weights, median)]
     least = min(distances, key=lambda distance: float(weights @ distance))
-    if weights @ least > LARGEST_ERROR * (weights @ np.abs(ranks - median)):
+    if weights @ least > limit * (weights @ np.abs(ranks - median)):
         return None
     return float(np.average(least == 0, weights=weights))
 

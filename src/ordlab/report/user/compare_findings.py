@@ -24,21 +24,24 @@ def findings(comparison: Comparison) -> list[Finding]:
 def _best(comparison: Comparison) -> Finding:
     best = comparison.learners[0]
     score, metric = comparison.test(best), comparison.metric
+    has_rivals = len(comparison.learners) > 1
     evidence = (
         f"It gets {comparison.share_within(best, 0):.0%} of held-out rows exactly right, and "
         f"{comparison.share_within(best, 1):.0%} within one grade."
     )
     if score.margin > 0:
-        low, high = np.clip(score.interval, *metric.limits)
+        low, high = comparison.interval_of_best()
         evidence += (
-            f" The 95% confidence interval of its {metric.label} is {low:,.2f} to {high:,.2f}."
+            f" The 95% confidence interval of its {metric.label} is {low:,.2f} to {high:,.2f}"
+            f"{', allowing for its having been picked as the best' * has_rivals}."
         )
+    elif has_rivals:
+        evidence += " Having been picked as the best, it may do a little worse on new rows."
     statement = f"{comparison.labels[best]}'s {metric.name} is {score.mean:,.2f}"
     statement += " grades" if metric.in_grades else ""
-    if len(comparison.learners) > 1:
+    if has_rivals:
         extreme = "highest" if metric.sign > 0 else "lowest"
         statement += f", the {extreme} of {len(comparison.learners)} methods"
-        evidence += " Having been picked as the best, it may do a little worse on new rows."
     return Finding(f"{statement}.", "in doubt" if _is_optimistic(comparison) else "best", evidence)
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 
 from ordlab.analysis.decisions import Loss, Rule, grade_distances
-from ordlab.analysis.precision import effective_size, standard_error
+from ordlab.analysis.precision import bonferroni_stretch, effective_size, standard_error
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.weights import take
 from ordlab.data.diagnostics.findings import diagnose
@@ -116,6 +116,18 @@ class Comparison:
                 if learner == self.learners[0]:
                     tests[other] = replace(test, p=p)
         return tests
+
+    def interval_of_best(self) -> tuple[float, float]:
+        """The winner was probably lucky, so its interval reaches further on the worse side.
+
+        It allows for each method that might have won in its place.
+        """
+        score, sign = self.test(self.learners[0]), self.metric.sign
+        n_behind = sum(self.against_best[method].p < LEVEL for method in self.learners[1:])
+        reach = score.margin * bonferroni_stretch(len(self.learners) - n_behind)
+        ends = np.sort([score.mean + sign * score.margin, score.mean - sign * reach])
+        low, high = ends.clip(*self.metric.limits)
+        return float(low), float(high)
 
     def grade_margins(self, method: str) -> Floats:
         """Half the width of the 95% confidence interval of each of `grade_errors`."""

@@ -5,8 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from ordlab.analysis.bootstrap import FEWEST_ROWS, widened, widened_share
+from ordlab.analysis.bootstrap import FEWEST_ROWS
 from ordlab.analysis.evaluation import Evaluation
+from ordlab.analysis.precision import bonferroni_stretch
 from ordlab.data.diagnostics.findings import is_dependence, is_optimistic
 from ordlab.messages import Message, option
 from ordlab.metrics import METRICS
@@ -16,7 +17,6 @@ from ordlab.report.statistics import FEWEST_PAIRS
 from ordlab.report.user.shared import hardest_grade
 
 MOST_NAMED = 4
-ENDS = ["low", "high"]
 
 # Smaller miscalibration is of no consequence, even if it is significant. The shift is in grades,
 # and the overconfidence a share of the RPS.
@@ -55,22 +55,16 @@ def _doubted(finding: Finding, statuses: tuple[str, ...]) -> Finding:
 
 def gain_interval(evaluation: Evaluation, metric: str) -> tuple[float, float]:
     """The interval by which the gain over the baseline is tested, or NaN for too few rows."""
-    score, size = evaluation.summary.loc[metric], evaluation.sizes[1]
-    if size < FEWEST_PAIRS:
+    score = evaluation.summary.loc[metric]
+    if evaluation.sizes[1] < FEWEST_PAIRS:
         return np.nan, np.nan
-    return widened(score["gain"], score["gain_low"], score["gain_high"], size)
+    return score["gain_low"], score["gain_high"]
 
 
-def _quoted(
-    evaluation: Evaluation, plain: pd.Series, wide: tuple[float, float], style: str = ".3f"
-) -> str:
-    """The confidence interval of the tables, or the `wide` one where that is too narrow."""
-    if evaluation.sizes[1] >= FEWEST_ROWS:
-        low, high = plain
-        return f"95% confidence interval {between(low, high, style)}"
+def _quoted(evaluation: Evaluation, low: float, high: float, style: str = ".3f") -> str:
     if evaluation.sizes[1] < FEWEST_PAIRS:
         return "too few rows for a confidence interval"
-    return f"95% confidence interval {between(*wide, style)}, widened for the few rows"
+    return f"95% confidence interval {between(low, high, style)}"
 
 
 def between(low: float, high: float, style: str = ".3f") -> str:
@@ -81,11 +75,10 @@ def _error(evaluation: Evaluation) -> Finding:
     summary, counts = evaluation.summary, evaluation.confusion.to_numpy()
     mae, own = summary.loc["mae"], summary.loc[evaluation.metric]
     near = np.triu(np.tril(counts, 1), -1).sum() / counts.sum()
-    low, high = widened(mae["mean"], mae["low"], mae["high"], evaluation.sizes[1])
     evidence = (
         f"It gets {summary.loc['accuracy', 'mean']:.0%} of the rows exactly right, and {near:.0%} "
         f"within one grade. The MAE is {mae['mean']:.2f} "
-        f"({_quoted(evaluation, mae[ENDS], (max(low, 0), high), '.2f')})."
+        f"({_quoted(evaluation, mae['low'], mae['high'], '.2f')})."
     )
     if mae["mean"] == 0:
         evidence = (
@@ -113,7 +106,7 @@ def _baseline(evaluation: Evaluation) -> Finding:
     evidence = (
         f"Its {METRICS[evaluation.metric].name} is {own['mean']:.3f} against "
         f"{own['baseline']:.3f}: a gain of {own['gain']:.3f} "
-        f"({_quoted(evaluation, own[['gain_low', 'gain_high']], (low, high))})."
+        f"({_quoted(evaluation, low, high)})."
     )
     return Finding(question, status, evidence)
 
@@ -122,15 +115,10 @@ def _hardest_grade(evaluation: Evaluation) -> list[Finding]:
     grades, rank = evaluation.grades, int(evaluation.grades["mae"].argmax())
     if not grades["mae"].iloc[rank]:
         return []
-    # Each grade is taken to have its share of the independent rows.
-    sizes = evaluation.sizes[1] * grades["rows"] / grades["rows"].sum()
-    margins = [
-        np.ptp(widened(grade.mae, grade.low, grade.high, size)) / 2
-        for grade, size in zip(grades.itertuples(), sizes, strict=True)
-    ]
+    margins = (grades["high"] - grades["low"]).to_numpy() / 2
     errors, n_rows = grades["mae"].to_numpy(), int(grades["rows"].iloc[rank])
     counts = evaluation.confusion.to_numpy()[rank]
-    return [hardest_grade([*grades.index], errors, np.array(margins), n_rows, counts, "weakest")]
+    return [hardest_grade([*grades.index], errors, margins, n_rows, counts, "weakest")]
 
 
 def _calibration(evaluation: Evaluation) -> Finding:
@@ -160,7 +148,7 @@ def _calibration(evaluation: Evaluation) -> Finding:
 
 def _is_clear(fault: pd.Series, least: float, size: float) -> bool:
     """Either of the two faults makes the answer "no", so they share its chance of being wrong."""
-    low, high = widened(fault["mean"], fault["low"], fault["high"], size, n_tests=2)
+    low, high = fault["mean"] + bonferroni_stretch(2) * (fault[["low", "high"]] - fault["mean"])
     return bool(size >= FEWEST_PAIRS and low * high > 0 and abs(fault["mean"]) >= least)
 
 
@@ -175,7 +163,7 @@ def _coverage(evaluation: Evaluation) -> Finding:
         return Finding("Do its prediction intervals hold the true grade?", "untested", reason)
     covered, width = evaluation.summary.loc["coverage"], evaluation.summary.loc["width", "mean"]
     nominal, size = evaluation.coverage, evaluation.sizes[1]
-    low, high = widened_share(covered["mean"], covered["low"], covered["high"], size)
+    low, high = covered["low"], covered["high"]
     misses = min(1 - nominal, 0.1)
     least = nominal - HOLD_WITHIN * misses
     if size < FEWEST_PAIRS:
@@ -186,7 +174,7 @@ def _coverage(evaluation: Evaluation) -> Finding:
         status = "yes" if low >= least else "not clearly"
     evidence = (
         f"They hold it for {covered['mean']:.1%} of the rows "
-        f"({_quoted(evaluation, covered[ENDS], (low, high), '.1%')}), and span {width:.1f} of the "
+        f"({_quoted(evaluation, low, high, '.1%')}), and span {width:.1f} of the "
         f"{len(evaluation.grades)} grades on average."
     )
     if status == "not clearly":

@@ -1,5 +1,6 @@
 """Why the methods decide as they do on a user's table, from the fits' stored explanations."""
 
+import math
 from collections import defaultdict
 from functools import partial
 from typing import Any
@@ -161,7 +162,8 @@ def _size(comparison: Comparison, effect: Effect) -> str:
 
 def _as_important(comparison: Comparison, first: Effect, others: list[Effect]) -> list[str]:
     """The columns whose importance is not clearly below that of the first, the largest first."""
-    critical = _critical(comparison, NAMED_COLUMNS)
+    # Any column might have come first, so every pair counts as a test.
+    critical = _critical(comparison, math.perm(len(others) + NAMED_COLUMNS, 2))
     return [
         other.column
         for other in sorted(others, key=lambda effect: -effect.rise.mean)
