@@ -1,6 +1,6 @@
 """How often `compare`, `evaluate` and the warnings conclude what is false, or miss what is true.
 
-    python benchmarks/false_alarms.py simulated   # about ten CPU minutes
+    python benchmarks/false_alarms.py simulated   # about six CPU minutes
     python benchmarks/false_alarms.py real        # needs the data sets, by URL or from a mirror
 
 The first writes `results/false-alarms.csv`, unless `--share` or `--seed` make it a trial run.
@@ -32,14 +32,15 @@ Trial = Callable[[Design, np.random.Generator], Iterator[Claim]]
 
 # How many tables of each design a trial draws.
 TRIALS: dict[Trial, int] = {
-    compare.on_noise: 100,
-    compare.on_ties: 100,
-    compare.on_equal_columns: 40,
-    compare.on_effect: 40,
-    compare.on_hard_grade: 30,
-    evaluate.on_null: 100,
-    evaluate.on_changes: 30,
-    diagnostics.on_faults: 30,
+    compare.on_noise: 60,
+    compare.on_ties: 60,
+    compare.on_equal_columns: 30,
+    compare.on_effect: 30,
+    compare.on_categories: 10,
+    compare.on_hard_grade: 20,
+    evaluate.on_null: 60,
+    evaluate.on_changes: 20,
+    diagnostics.on_faults: 20,
 }
 SEED = 2025
 RESULTS = Path(__file__).parent / "results" / "false-alarms.csv"

@@ -145,7 +145,7 @@ def on_equal_columns(design: Design, random: np.random.Generator) -> Iterator[Cl
     data, _ = design.read(random, design.cases(random, EQUAL), "compare")
     found = Page(data, {"linear": Method()}, _seed(random)).importance(_seed(random))
     yield Claim("compare: relies most on a column", False, "most on" in found.statement)
-    is_wrong = bool(re.search("more gives a lower|acts both", found.evidence))
+    is_wrong = bool(re.search("more gives a lower|acts both|a missing value gives", found.evidence))
     yield Claim("compare: more gives a higher or lower grade", False, is_wrong)
 
 
@@ -154,6 +154,7 @@ def on_effect(design: Design, random: np.random.Generator) -> Iterator[Claim]:
     page = Page(data, VARIED, _seed(random))
     found = page.importance(_seed(random))
     yield Claim("compare: beats the baseline", True, page.says("beat always", "yes"))
+    yield Claim("compare: does not beat the baseline", False, page.says("beat always", "no"))
     is_ahead = any(re.search(r"It is ahead of [^.]*blind", each.evidence) for each in page.findings)
     yield Claim("compare: is ahead of a method", True, is_ahead)
     yield Claim("compare: relies on a column", True, "x0" in _named(found))
@@ -162,6 +163,18 @@ def on_effect(design: Design, random: np.random.Generator) -> Iterator[Claim]:
     is_right = "x0: more gives a higher" in found.evidence
     yield Claim("compare: more gives a higher or lower grade", True, is_right)
     yield Claim("any warning about the table", False, _warns(data))
+
+
+def on_categories(design: Design, random: np.random.Generator) -> Iterator[Claim]:
+    cases = design.cases(random, STRONG)
+    cases["x0"] = pd.cut(cases["x0"], [-np.inf, -0.5, 0.5, np.inf], labels=list("bca")).astype(
+        object
+    )
+    data, _ = design.read(random, cases, "compare")
+    said = Page(data, {"linear": Method()}, _seed(random)).importance(_seed(random)).evidence
+    is_right = "x0: highest for a, lowest for b" in said
+    yield Claim("compare: is highest for a category", True, is_right)
+    yield Claim("compare: is highest for a category", False, "highest for" in said and not is_right)
 
 
 def on_hard_grade(design: Design, random: np.random.Generator) -> Iterator[Claim]:

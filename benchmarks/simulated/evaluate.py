@@ -49,7 +49,7 @@ class Page:
 
 def on_null(design: Design, random: np.random.Generator) -> Iterator[Claim]:
     """Each claim is tried where it is only just false, since that is where it is made most."""
-    model, _ = _fitted(design, random)
+    model, _ = fitted(design, random)
     population = design.population(POPULATION).cases(random, STRONG)
     truth, forecast = population["y"].to_numpy(), model.forecast(model.encode(population))
     errors = np.abs(forecast.ranks - truth)
@@ -69,6 +69,7 @@ def on_null(design: Design, random: np.random.Generator) -> Iterator[Claim]:
     is_wrong = page.hardest_grade() not in (None, hardest)
     yield Claim("evaluate: does worst on a grade", False, is_wrong)
     yield Claim("evaluate: beats the baseline", True, page.says("beat always", "yes"))
+    yield Claim("evaluate: does not beat the baseline", False, page.says("beat always", "no"))
 
     if page.evaluation.coverage:
         lowest, highest = model.bounds(forecast, 0.9)
@@ -94,13 +95,14 @@ def on_null(design: Design, random: np.random.Generator) -> Iterator[Claim]:
 
 
 def on_changes(design: Design, random: np.random.Generator) -> Iterator[Claim]:
-    model, training = _fitted(design, random)
+    model, training = fitted(design, random)
 
     cases = design.cases(random, STRONG)
     cases["y"] = design.cases(random, STRONG)["y"]  # which the inputs no longer predict
     cases["x1"] += 1.5
     page = Page(design, random, model, cases)
     yield Claim("evaluate: has drifted", True, page.says("x1", "caution"))
+    yield Claim("evaluate: no column has drifted", False, page.says("drifted", "no fault found"))
     yield Claim("evaluate: is not calibrated", True, page.says("calibrated", "no"))
     yield Claim("evaluate: the intervals do not hold", True, page.says("hold", "no"))
     yield Claim(
@@ -114,11 +116,13 @@ def on_changes(design: Design, random: np.random.Generator) -> Iterator[Claim]:
 
     half = design.n_rows // 2
     cases = pd.concat([training[:half], design.cases(random, STRONG)[half:]])
-    is_made = Page(design, random, model, cases).has_seen_rows
-    yield Claim("evaluate: rows were seen in training", True, is_made)
+    page = Page(design, random, model, cases)
+    yield Claim("evaluate: rows were seen in training", True, page.has_seen_rows)
+    is_silent = all("seen in training" not in message.text for message in page.warnings)
+    yield Claim("evaluate: is silent on training rows", False, is_silent)
 
 
-def _fitted(design: Design, random: np.random.Generator) -> tuple[Model, pd.DataFrame]:
+def fitted(design: Design, random: np.random.Generator) -> tuple[Model, pd.DataFrame]:
     design = replace(design, n_rows=2 * design.n_rows)
     cases = design.cases(random, STRONG)
     return train(*design.read(random, cases, "fit"), METHOD, 1), cases

@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from ordlab import metrics
-from ordlab.analysis.bootstrap import Resamples, confusion_metrics, interval
+from ordlab.analysis.bootstrap import Resamples, confusion_metrics, interval, share_interval
 
 
 @pytest.mark.parametrize("seed", range(6))
@@ -28,3 +28,18 @@ def test_intervals_are_as_wide_as_the_number_of_independent_units_says(n_units, 
     mean, low, high = interval(draws.mean(values[groups]))
     assert mean == pytest.approx(values.mean())
     assert high - low == pytest.approx(2 * 1.96 * stats.sem(values), rel=0.1)
+
+
+def test_the_interval_of_few_rows_is_as_wide_as_students():
+    values = stats.norm.ppf(np.linspace(0.05, 0.95, 12))
+    _, low, high = interval(Resamples(12, None, None, 0).mean(values), size=12)
+    assert high - low == pytest.approx(
+        np.ptp(stats.ttest_1samp(values, 0).confidence_interval()), 0.07
+    )
+
+
+@pytest.mark.parametrize("n_hits", [0, 85, 100])
+def test_the_interval_of_a_share_is_clopper_and_pearsons(n_hits):
+    shares = Resamples(100, None, None, 0).mean(np.arange(100) < n_hits)
+    exact = stats.binomtest(n_hits, 100).proportion_ci()
+    assert share_interval(shares, 100) == pytest.approx((n_hits / 100, *exact), abs=0.01)

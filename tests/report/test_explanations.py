@@ -15,7 +15,7 @@ from ordlab.report.user.explanations import explanations
 from ordlab.report.user.typical_cases import case_tables
 
 
-def section(columns, n_unshuffled=0):
+def section(columns, n_unshuffled=0, swings=None):
     """Each column has a rise, its standard error among rows, and the direction of its gaps."""
     task = make_task("table", "table", {"ogmlvq": 0.4}, 10)
     names = [*columns, *(f"other {number}" for number in range(n_unshuffled))]
@@ -25,7 +25,7 @@ def section(columns, n_unshuffled=0):
         importance = [
             {
                 "column": name,
-                "rise": rise + 0.002 * (-1) ** split,
+                "rise": rise + (swings or {}).get(name, 0.002) * (-1) ** split,
                 "standard_error": error,
                 "direction": 1.0,
                 "gap_direction": of_gaps,
@@ -57,6 +57,25 @@ def test_a_wide_table_needs_more_evidence(n_others, is_named):
     others = {f"x{number}": (0, 0.02, 0) for number in range(n_others)}
     statement = section({"lucky": (0.035, 0.02, 0), **others}).findings[0].statement
     assert ("lucky" in statement) == is_named
+
+
+def test_a_column_that_matters_more_in_some_splits_still_comes_first():
+    found = section({"small": (0.18, 0.03, 0), "big": (0.49, 0.04, 0)}, swings={"big": 0.48})
+    assert found.findings[0].statement.endswith("relies most on big and small.")
+    # 0.04 * sqrt(1 / 10 splits + test rows / training rows), about twice over
+    assert "adds 0.49 ± 0.05 to the error, from 0.01 to 0.97 by split" in found.findings[0].evidence
+
+
+def test_of_columns_that_matter_alike_none_is_said_to_matter_most():
+    found = section({name: (0.2 - at / 100, 0.04, 0) for at, name in enumerate("abcde")}).findings[
+        0
+    ]
+    assert found.statement.endswith("relies on a, b and c.")
+    assert found.evidence.endswith("But d and e may matter as much.")
+
+
+def test_columns_without_a_standard_error_are_not_said_not_to_matter():
+    assert section({"dose": (0.5, None, 0)}).findings[0].status == "untested"
 
 
 def test_a_telling_gap_is_said_to_be_one():

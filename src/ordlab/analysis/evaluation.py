@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
+from scipy import special
 
 from ordlab.analysis.bootstrap import (
     Resamples,
@@ -13,7 +14,7 @@ from ordlab.analysis.bootstrap import (
     share_interval,
 )
 from ordlab.analysis.decisions import Forecast, Loss, Rule
-from ordlab.analysis.precision import effective_size
+from ordlab.analysis.precision import effective_size, standard_error
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.probability import exceedance_of, exceeds
 from ordlab.core.weights import take
@@ -152,7 +153,8 @@ class Scorer:
         # For each row and each grade that it might have: the grade, and the RPS but for a constant.
         grades = np.broadcast_to(np.arange(probabilities.shape[1]), probabilities.shape)
         scores = np.pad((1 - 2 * self._exceedance).cumsum(axis=1), ((0, 0), (1, 0)))
-        rows = {}
+        rows, inflation = {}, self._design_effect(self._data.ranks - probabilities @ grades[0])
+        critical = special.stdtrit(self._size - 1, 0.975)
         for name, outcomes in (("shift", grades), ("overconfidence", scores)):
             residuals = outcomes - (probabilities * outcomes).sum(axis=1, keepdims=True)
             found = residuals[np.arange(len(weights)), self._data.ranks]
@@ -160,7 +162,7 @@ class Scorer:
             # Rare outcomes that did not occur escape the bootstrap, so the interval is at least
             # as wide as the probabilities themselves imply.
             variance = weights**2 @ (probabilities * residuals**2).sum(axis=1)
-            margin = 1.96 * np.sqrt(variance) / weights.sum()
+            margin = critical * np.sqrt(inflation * variance) / weights.sum()
             rows[name] = mean, min(low, mean - margin), max(high, mean + margin)
         return pd.DataFrame.from_dict(rows, orient="index", columns=BOUNDS)
 
@@ -187,6 +189,12 @@ class Scorer:
 
     def _interval(self, values: Floats) -> tuple[float, float, float]:
         return interval(values, self._size)
+
+    def _design_effect(self, residuals: Floats) -> float:
+        """How many times the groups raise the variance of a mean."""
+        grouped = standard_error(residuals, self._weights, self._data.groups)
+        alone = standard_error(residuals, self._weights, None)
+        return (grouped / alone) ** 2 if grouped > alone > 0 else 1.0
 
     def _size_of(self, rows: Ints) -> float:
         weights, groups = take(self._data.weights, rows), take(self._data.groups, rows)

@@ -25,6 +25,6 @@ def standard_error(values: Floats, weights: Floats | None, groups: Ints | None) 
     return float(np.sqrt((totals**2 / (1 - np.bincount(units, shares)).clip(1e-12)).sum()))
 
 
-def bonferroni_stretch(n_tests: int) -> float:
-    """How much wider a 95% confidence interval must be, if it is one of so many."""
-    return float(special.ndtri(0.025 / n_tests) / special.ndtri(0.025))
+def bonferroni_stretch(n_tests: int, size: float) -> float:
+    """How much wider a 95% confidence interval from `size` values must be, as one of `n_tests`."""
+    return float(special.stdtrit(size - 1, 0.025 / n_tests) / special.stdtrit(size - 1, 0.025))

@@ -4,7 +4,7 @@ import numpy as np
 
 from ordlab.data.diagnostics.findings import is_optimistic
 from ordlab.report.engine.items import Finding
-from ordlab.report.engine.wording import change, listing, p_value
+from ordlab.report.engine.wording import change, count, listing, p_value
 from ordlab.report.statistics import LEVEL
 from ordlab.report.user.comparison import BASELINE, Comparison
 from ordlab.report.user.shared import hardest_grade
@@ -63,6 +63,9 @@ def _baseline(comparison: Comparison) -> list[Finding]:
     )
     question = f"Does it beat always predicting {comparison.baseline}?"
     evidence += f" ({p_value(test.p)})."
+    if status == "not clearly" and comparison.task.data.times is not None:
+        n_periods = count(len(comparison.task.splits), "period")
+        evidence += f" The test counts {n_periods}, not their rows, since the next may differ."
     if status == "yes" and _is_optimistic(comparison):
         status = "in doubt"
         evidence += " But this may be optimistic: see the warnings above."

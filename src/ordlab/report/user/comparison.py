@@ -124,7 +124,8 @@ class Comparison:
         """
         score, sign = self.test(self.learners[0]), self.metric.sign
         n_behind = sum(self.against_best[method].p < LEVEL for method in self.learners[1:])
-        reach = score.margin * bonferroni_stretch(len(self.learners) - n_behind)
+        size = len(self.task.splits) if len(self.task.splits) > 1 else self.n_tested
+        reach = score.margin * bonferroni_stretch(len(self.learners) - n_behind, size)
         ends = np.sort([score.mean + sign * score.margin, score.mean - sign * reach])
         low, high = ends.clip(*self.metric.limits)
         return float(low), float(high)

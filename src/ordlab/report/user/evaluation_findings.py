@@ -143,12 +143,15 @@ def _calibration(evaluation: Evaluation) -> Finding:
         f"The true grade minus the expected one is {shift['mean']:+.2f} on average (95% confidence "
         f"interval {between(shift['low'], shift['high'], '+.2f')}). The probabilities {implied}"
     )
+    if abs(shift["mean"]) >= LEAST_SHIFT or abs(excess["mean"]) >= LEAST_OVERCONFIDENCE * rps:
+        evidence += " That would matter, but could be chance on these rows."
     return Finding(question, "no fault found", evidence)
 
 
 def _is_clear(fault: pd.Series, least: float, size: float) -> bool:
     """Either of the two faults makes the answer "no", so they share its chance of being wrong."""
-    low, high = fault["mean"] + bonferroni_stretch(2) * (fault[["low", "high"]] - fault["mean"])
+    reach = bonferroni_stretch(2, size) * (fault[["low", "high"]] - fault["mean"])
+    low, high = fault["mean"] + reach
     return bool(size >= FEWEST_PAIRS and low * high > 0 and abs(fault["mean"]) >= least)
 
 
@@ -179,6 +182,8 @@ def _coverage(evaluation: Evaluation) -> Finding:
     )
     if status == "not clearly":
         evidence += f" It takes more rows to rule out a coverage below {100 * least:g}%."
+    elif status == "yes" and low < nominal:
+        evidence += f" That rules out a coverage below {100 * least:g}%."
     judged = evaluation.grades.loc[evaluation.grades["rows"] >= 5, "covered"]
     if judged.min() < nominal - FAR_SHORT:
         evidence += f' Of the rows of grade "{judged.idxmin()}" they hold only {judged.min():.0%}.'
