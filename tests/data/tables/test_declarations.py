@@ -83,6 +83,31 @@ def test_numbers_that_are_declared_nominal_get_a_warning(saved):
     assert warnings_of(load_dataset(path, Y)).endswith("give --categorical site.")
 
 
+def test_a_workbooks_column_of_digits_as_text_gets_a_warning(saved):
+    data = load_dataset(saved("xlsx", frame(site=["302", "305", "640"], kids=[0, 1, 2])), Y)
+    assert warnings_of(data).endswith("give --categorical site.")
+
+
+def test_numbers_may_later_be_given_by_their_labels(saved):
+    labels = {"pain": {0: "None", 4: "Worst", 9: "Refused"}}
+    path = saved("dta", frame(pain=[0, 1, 2, 3, 4, 9]), variable_value_labels=labels)
+    for code in ("9", "Refused"):
+        data, schema = load_table(path, Y | {"missing": {"pain": [code]}})
+        new = new_inputs(saved("csv", frame(pain=["None", 2, "worst", "Refused"])), schema, data)
+        np.testing.assert_array_equal(new["pain"][:4], [0, 2, 4, np.nan])
+
+
+def test_alphabetical_categories_suggest_no_order():
+    with pytest.raises(InputError, match=r"lowest first\.$"):
+        load_dataset(frame(y=["low", "mid", "high"]).astype({"y": "category"}), Y)
+
+
+def test_periods_in_parquet_are_dates(saved):
+    path = saved("parquet", frame(wave=pd.period_range("2024-01", periods=3, freq="M")))
+    assert load_dataset(path, Y).dropped == {"wave": "dates"}
+    assert np.diff(load_dataset(path, Y | {"time": "wave"}).times[:3]).tolist() == [29, 31]
+
+
 def test_letter_codes_have_no_order():
     with pytest.raises(InputError, match=r"'high', 'low', 'medium'.*--order"):
         load_dataset(CASES / "letter-codes.sav", Y)
@@ -198,6 +223,9 @@ def test_text_is_a_duration_only_if_it_cannot_be_a_time_of_day(saved):
     data = load_dataset(saved("csv", table), Y)
     assert data.inputs["stay"][1] == 26.5
     assert data.dropped == {"came": "dates"}
+    table = frame(stay=["2:00", "26:30"], wait=["0 days 02:00:00", "0 days 05:15:00"])
+    inputs = load_dataset(saved("csv", table), Y).inputs
+    assert (inputs["stay"][1], inputs["wait"][1]) == (26.5, 5.25)
 
 
 @pytest.mark.parametrize(
@@ -211,6 +239,7 @@ def test_text_is_a_duration_only_if_it_cannot_be_a_time_of_day(saved):
         ("dta", "%tdDD/NN/CCYY", [23376, 23407], ["2024-01-01", "2024-02-01"]),
         ("dta", "%tcCCYY.NN.DD_HH:MM", [0, 86_400_000], ["1960-01-01", "1960-01-02"]),
         ("xpt", "MONYY7.", [23376, 23407], ["2024-01-01", "2024-02-01"]),
+        ("xpt", "year4.", [23376, 23407], ["2024-01-01", "2024-02-01"]),
         ("xpt", "DTDATE9.", [0, 86_400], ["1960-01-01", "1960-01-02"]),
     ],
 )
@@ -233,8 +262,7 @@ def test_an_odd_date_stops_nothing(name):
 
 def test_formulas_are_judged_by_column():
     path = CASES / "one-formula-calculated.xlsx"
-    name = pd.read_excel(path).columns[1]
-    with pytest.raises(InputError, match=f"Line 2, column '{name}' holds a formula") as error:
+    with pytest.raises(InputError, match="Line 2, column 'twice' holds a formula") as error:
         load_dataset(path, Y)
     assert "problems" not in str(error.value)
 
@@ -247,6 +275,24 @@ def test_a_calculated_heading_does_not_vouch_for_its_column(tmp_path):
         sheet.write_column(1, 0, ["=2*B2"] * 15)
     with pytest.raises(InputError, match="Line 2, column 'twice' holds a formula"):
         load_dataset(tmp_path / "book", Y)
+
+
+@pytest.mark.parametrize(
+    ("results", "line"),
+    [([2.5] * 20 + [0] * 20, 22), ([0, 0, 2.5, 0] * 10, None), (([1] + [0] * 19) * 2, None)],
+)
+def test_a_long_run_of_zeros_holds_no_results(tmp_path, results, line):
+    with xlsxwriter.Workbook(path := tmp_path / "book") as book:
+        sheet = book.add_worksheet()
+        sheet.write_column(0, 0, ["y", *[1, 2] * 20])
+        sheet.write(0, 1, "f")
+        for row, result in enumerate(results, 1):
+            sheet.write_formula(row, 1, "=Z1", value=result)
+    if line:
+        with pytest.raises(InputError, match=f"Line {line}, column 'f' holds a formula"):
+            load_dataset(path, Y)
+    else:
+        assert load_dataset(path, Y).inputs["f"].tolist() == results
 
 
 def test_a_workbook_with_backslashes_in_its_paths(tmp_path):
@@ -286,7 +332,8 @@ def labelled(saved, labels, **columns):
             ["S", "M", "L", "XL", last]
             for last in (
                 *("Weiß nicht / k.A.", "NS/NC", "Ne sait pas (ne pas lire)", "Não sabe", "不知道"),
-                *("Refused (vol.)", "Затрудняюсь ответить", "DK/NA", "5. Missing", "(Nezinau)"),
+                *("Refused (vol.)", "Затрудняюсь ответить", "DK/NA", "5. Missing", "(Ez dakit)"),
+                *("Don't want to answer", "Not evaluable", "Non renseigné", "わかりません"),
             )
         ),
         ["Under 10", "10 to 19", "20 to 49", "50 or more", "Ei oska öelda"],
@@ -305,6 +352,8 @@ def test_other_grades_that_are_no_answer(saved, labels):
         ["Mild", "Moderate", "Severe/critical", "Dead (any cause)"],
         ["Strongly disagree", "Disagree", "Neutral", "Agree", "Strongly agree"],
         ["Accepted", "Hesitated", "Delayed", "Refused treatment"],
+        ["0 days", "1-2 days", "3-4 days", "5-6 days", "Every day"],
+        ["No response", "Partial response", "Complete response"],
         ["Nada", "Poco", "Bastante", "Mucho"],
     ],
 )
@@ -321,6 +370,13 @@ def test_an_end_grade_whose_rows_are_out_of_line(saved, is_refusal):
     table = pd.DataFrame({"age": age, "y": y})
     path = saved("sav", table, variable_value_labels={"y": dict(enumerate("ABCDE", 1))})
     assert ("--missing y=5" in warnings_of(load_dataset(path, Y))) == is_refusal
+    assert ("--missing y=5" in warnings_of(load_dataset(saved("csv", table), Y))) == is_refusal
+
+
+def test_a_declared_order_with_no_answer_in_it():
+    scale = pd.CategoricalDtype(["S", "M", "L", "Refused"], ordered=True)
+    data = load_dataset(frame(q=scale.categories).astype({"q": scale}), Y)
+    assert "--missing q=Refused" in warnings_of(data)
 
 
 def test_an_ordinal_input_with_no_answer_in_it_says_how_to_order_it(saved):

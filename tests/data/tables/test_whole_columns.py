@@ -1,6 +1,7 @@
 """A reading is chosen once for a whole column, and one run reports all the problems."""
 
 import shlex
+from itertools import combinations
 from pathlib import Path
 
 import numpy as np
@@ -105,6 +106,7 @@ DAYS = pd.date_range("2019-01-07", periods=300, freq="5D")
     [
         *("%d-%m-%y", "%d.%m.%y", "%m/%d/%y", "%y/%m/%d", "%Y%m%d", "%Y%m", "%m%Y", "%m-%Y"),
         *("%m/%y", "%y-%m", "%V/%G", "%G%V", "%G-W%V", "%Y-%b", "%Y,%m", "%d%b%Y", "%m.%d.%Y"),
+        *("%V%G", "KW %V/%G", "%Y_%m", "%Y年%m月%d日", "%Y. %m. %d."),
     ],
 )
 def test_other_spellings_of_time(csv, form):
@@ -119,6 +121,9 @@ def test_other_spellings_of_time(csv, form):
         (["21-03-05", "22-03-04", "23-03-01"], "--dates year-first", "year-first"),
         (["12.21", "01.22", "02.22"], "--dates month-first or --dates numbers", "month-first"),
         (["311221", "150122", "140222"], "--dates day-first", "day-first"),
+        (["1221", "0122", "0222"], "--dates month-first or --dates numbers", "month-first"),
+        (["9911", "9912", "0001"], "--dates year-first or --dates numbers", "year-first"),
+        (["02.01", "13.02", "25.03"], "part of a date", "numbers"),
         (["2022.1", "2022.11", "2022.2"], "October", "numbers"),
     ],
 )
@@ -131,7 +136,10 @@ def test_times_that_fit_two_readings_stop(csv, cells, advice, stated):
 
 @pytest.mark.parametrize(
     "cells",
-    [[2021, 2022, 2023], [2021.25, 2021.5, 2021.75], [2021.1, 2021.5, 2022.3], [1, 9, 12.5]],
+    [
+        *([2021, 2022, 2023], [2021.25, 2021.5, 2021.75], [2021.1, 2021.5, 2022.3]),
+        *([1, 9, 12.5], [1010, 1102, 1201]),
+    ],
 )
 def test_plain_numbers_stay_numbers(csv, cells):
     assert load_dataset(csv(t=cells), Y | {"time": "t"}).times[:3].tolist() == cells
@@ -156,9 +164,22 @@ def test_coded_answers_that_are_separated_by_spaces(csv):
     assert load_dataset(path, Y | {"multiple": ["q"]}).inputs.shape[1] == 4 + 1
 
 
+def test_combinations_that_hardly_repeat_still_name_the_option(csv):
+    path = csv(q=[" ".join(each) for size in (2, 3, 4) for each in combinations("abcdef", size)])
+    assert "--multiple q" in "".join(notes_of(load_dataset(path, Y)))
+    assert load_dataset(path, Y | {"multiple": ["q"]}).inputs.shape[1] == 6 + 1
+
+
+def test_answers_on_lines_of_their_own(csv):
+    path = csv(q=["Car", "On foot", "Bus", "Car\r\nOn foot", "Bus\nCar", "On foot\nBus"])
+    inputs = load_dataset(path, Y).inputs
+    assert [name for name in inputs if inputs[name][3] == "ticked"] == ["q: Car", "q: On foot"]
+
+
 @pytest.mark.parametrize(
     "cells",
     [
+        [f"{size} {colour}" for size in ("S", "M", "L", "XL") for colour in "abcde"],
         ["good", "very good", "bad", "very bad", "not good"],
         ["Car", "Public transport", "On foot", "Car share"],
     ],
@@ -173,6 +194,7 @@ def test_a_random_seed_is_an_identifier_whatever_its_name(csv):
     random = np.random.default_rng(0)
     columns = {
         "Zufallszahl": ["", *random.integers(2**31, size=199)],
+        "per_person": np.repeat(random.integers(2**31, size=50), 4),
         "ticket": random.integers(10**8, 10**9, size=200),
         "revenue": random.lognormal(19, 1, size=200).astype(int),
         "price": random.integers(10**5, 10**6, size=200),
@@ -204,12 +226,13 @@ def test_only_what_describes_a_subject_is_carried(csv):
     columns = {
         "who": np.repeat(range(20), 3),
         "sex": ["f", "", "", "m", "", ""],
+        "born": [1970, ".", ".", 1985, ".", "."],
         "fell": ["x", "", ""],
         "last_lab": ["", "", 4.5, "", "", 7.5],
         "lab": [1.5, 2.5, ""],
     }
     _, schema = load_table(csv(**columns), Y | {"group": "who"})
-    assert [record.name for record in schema.columns if record.is_carried] == ["sex"]
+    assert [record.name for record in schema.columns if record.is_carried] == ["sex", "born"]
 
 
 def test_a_scale_with_labelled_ends():
@@ -226,6 +249,8 @@ def test_a_scale_with_labelled_ends():
     [
         (["1 = gar nicht", 2, "3 (teils)", 4, "5 = sehr"], [1, 2, 3, 4, 5]),
         (["Not likely (0)", *range(1, 10), "10 Extremely"], list(range(11))),
+        (["1 (低)", 2, "3 (高)"], [1, 2, 3]),
+        ([at if at % 2 else f"{at} - step {'abcdef'[at // 2]}" for at in range(11)], [*range(11)]),
         (["-2 - Disagree", -1, 0, 1, "Agree +2"], [-2, -1, 0, 1, 2]),
     ],
 )
@@ -237,6 +262,14 @@ def test_other_labelled_points(csv, cells, values):
 def test_a_label_that_is_no_point_of_the_scale_stops(csv, odd_one):
     with pytest.raises(InputError, match="not a number"):
         load_dataset(csv(q=[odd_one, *[1, 2, 3, 4, 5] * 12]), Y)
+
+
+def test_a_labelled_point_off_the_scale_of_training_gets_a_warning(csv):
+    data, schema = load_table(csv(q=["1 - bad", 2, 3, 4, "5 - good"]), Y)
+    encoder = Encoder.learn(data.inputs)
+    assert not warnings_of(load_labelled(csv(q=["1 - bad", "5 - gut"]), schema, encoder, {}))
+    new = load_labelled(csv(q=[3, "9 - Don't know"]), schema, encoder, {})
+    assert "far outside the training values" in warnings_of(new)
 
 
 def test_school_forms_are_categories(csv):

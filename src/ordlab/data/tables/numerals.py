@@ -36,7 +36,7 @@ _OPEN_ENDS = (
 )
 
 # A point of a scale with its label: "Very easy - 5", "5 = very easy" or "Very easy (5)".
-_WORDS = r"[^\d]*[^\W\d_]{2}[^\d]*?"
+_WORDS = r"[^\d]*(?:[^\W\d_]{2}|[\u4e00-\u9fff])[^\d]*?"  # in Chinese, one character is a word
 _POINT = r"(?P<point>[-+]?\d{1,3})"
 _LABELLED_POINTS = (
     re.compile(rf"[(\[]?{_POINT}[-\s.:=)\](\N{{EN DASH}}\N{{EM DASH}}]+{_WORDS}"),
@@ -50,7 +50,7 @@ _SECONDS = r"(?P<seconds>\d{1,9}(?:[.,]\d{1,9})?)"
 _DURATIONS = (
     re.compile(
         rf"(?:(?P<days>-?\d{{1,9}}) days?,? \+?|(?P<sign>-))?"
-        rf"(?P<hours>\d{{1,9}}):(?P<minutes>[0-5]\d):{_SECONDS}"
+        rf"(?P<hours>\d{{1,9}}):(?P<minutes>[0-5]\d)(?::{_SECONDS})?"
     ),
     re.compile(
         r"(?P<sign>-)?p(?:(?P<days>\d{1,9})d)?t(?=\d)(?:(?P<hours>\d{1,9})h)?"

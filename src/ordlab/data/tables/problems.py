@@ -18,6 +18,7 @@ class TextAmongNumbers(InputError):
     statement: str
     column: str
     words: list[str]  # the distinct cells that are no numbers
+    line: int | None = None  # if they are all on one
 
     def __str__(self) -> str:
         return self.statement
@@ -58,6 +59,8 @@ class Problems:
         columns = [stray.column for stray in strays]
         words = [word for stray in strays for word in stray.words]
         steps = ["Correct such cells."]
+        if len(strays) > 1 and len({stray.line for stray in strays}) == 1 and strays[0].line:
+            steps.append(f"If that line is no case, give {option('skip_lines', [strays[0].line])}.")
         if bound := next((word for word in words if word[:1] in "<>≤≥"), None):
             steps.append(f"One like {bound!r} is low or high, not missing: write a number for it.")
         elif self._remedies and all(len(stray.words) <= MOST_WORDS for stray in strays):

@@ -33,7 +33,7 @@ class ColumnRecord:
 
     levels: list[str] = field(default_factory=list)
     is_ordered: bool = False
-    aliases: dict[str, str] = field(default_factory=dict)  # the level for a code or a synonym
+    aliases: dict[str, str] = field(default_factory=dict)  # a code's level, or a label's number
     separator: str = ""  # between the options of a multi-select answer
     cuts: list[float] = field(default_factory=list)  # between the bins of a target
 

@@ -36,21 +36,24 @@ _YEAR = r"(?P<year>(?:19|20)\d\d)"
 _SHORT_YEAR = r"(?P<year>\d\d)"
 _ANY_YEAR = r"(?P<year>\d{4}|\d\d)"
 _D, _M, _W = (rf"(?P<{name}>\d\d?)" for name in ("day", "month", "week"))
+_WEEK = rf"(?:[ck]?w|week) ?{_W}"
 _DD, _MM = r"(?P<day>\d\d)", r"(?P<month>\d\d)"
 
 # What can be read in only one way. A column may mix these with each other and with one of `_FORMS`.
 _DAYS = (
-    rf"(?P<year>\d{{4}})[-/.]{_M}[-/.]{_D}",
+    rf"(?P<year>\d{{4}})[-/._年] ?{_M}[-/._月] ?{_D}[.日]?",
     rf"{_WEEKDAY}{_D}{_ORDINAL}[-/ ]?{_MONTH}[-/, ]*{_ANY_YEAR}",
     rf"{_WEEKDAY}{_MONTH} {_D}{_ORDINAL},? (?P<year>\d{{4}})",
     rf"{_MONTH}[- ]?{_ANY_YEAR}",
     rf"{_YEAR}[- ]{_MONTH}(?:[- ]{_D})?",
-    rf"{_YEAR}m{_M}",
+    rf"{_YEAR}[m年]{_M}月?",
 )
 _PERIODS = (
     r"(?P<year>\d{4})[- ]?q(?P<quarter>[1-4])",
-    r"q(?P<quarter>[1-4])[-/ ]?(?P<year>\d{4})",
-    rf"(?P<year>\d{{4}})[- ]?w{_W}",
+    rf"q(?P<quarter>[1-4])[-/ ]?{_ANY_YEAR}",
+    rf"(?P<quarter>[1-4])q[-/ ]?{_ANY_YEAR}",
+    rf"(?P<year>\d{{4}})[- ]?{_WEEK}",
+    rf"{_WEEK}[-/ ](?P<year>\d{{4}})",
 )
 
 # The forms of which a column has one, by what comes first in them. Of those that sort a column
@@ -62,14 +65,14 @@ _FORMS = (
     ("day-first", rf"{_D}{_MM}{_YEAR}"),
     ("month-first", rf"{_M}{_DD}{_YEAR}"),
     ("year-first", rf"{_YEAR}{_MM}{_DD}"),
-    ("year-first", rf"{_YEAR}[-/]{_M}"),
+    ("year-first", rf"{_YEAR}[-/_]{_M}"),
     ("year-first", rf"{_YEAR}[.,]?{_MM}"),
     ("year-first", rf"{_YEAR}[.,]?(?P<month>[1-9]\d?)"),
     ("month-first", rf"{_M}[-/., ]?{_YEAR}"),
     ("month-first", rf"{_M}[.,](?P<year>(?:19|20)\d\d?)"),  # as a number, 3.2020 loses its zero
     ("year-first", r"(?P<year>\d{4})[-/](?P<end>\d\d|\d{4})"),  # a season, such as 2023/24
     ("year-first", rf"{_YEAR}[-/]{_W}"),
-    ("week-first", rf"{_W}[-/.]{_YEAR}"),
+    ("week-first", rf"{_W}[-/.]?{_YEAR}"),
     ("month-first", rf"{_M}[-/]{_SHORT_YEAR}"),
     ("year-first", rf"{_SHORT_YEAR}[-/]{_MM}"),
 )
@@ -81,6 +84,12 @@ _RARE_FORMS = (
     ("year-first", rf"{_SHORT_YEAR}{_MM}{_DD}"),
     ("month-first", rf"{_MM}[.,]{_SHORT_YEAR}"),
     ("year-first", rf"{_YEAR}[.,](?P<week>[1-9]\d?)"),
+    ("day-first", rf"{_YEAR}{_DD}{_MM}"),
+)
+# Any number from 1000 to 1299 fits these, so they count only in a column with leading zeros.
+_PADDED_FORMS = (
+    ("month-first", rf"{_MM}{_SHORT_YEAR}"),
+    ("year-first", rf"{_SHORT_YEAR}{_MM}"),
 )
 
 
@@ -120,13 +129,14 @@ def readings(cells: Sequence[Cell]) -> Iterator[Reading]:
     yield Reading("", plain)
     if not len(others := np.flatnonzero(np.isnan(plain))):
         return
-    for name, form in _FORMS + _RARE_FORMS:
+    is_padded = any(text.startswith("0") for text in texts)
+    for name, form in _FORMS + _RARE_FORMS + _PADDED_FORMS * is_padded:
         days, pattern = plain.copy(), _timed(form)
         for at in others.tolist():
             days[at] = _days(pattern.fullmatch(texts[at]))
             if np.isnan(days[at]):
                 break
-        yield Reading(name, days, (name, form) in _RARE_FORMS)
+        yield Reading(name, days, (name, form) not in _FORMS)
 
 
 def _days(found: re.Match[str] | None) -> float:

@@ -47,6 +47,11 @@ class RawColumn:
         return [key(cell) for cell in self.distinct]
 
     @cached_property
+    def text(self) -> str:
+        """The distinct cells that are text, a line each, so that one search covers them all."""
+        return "\n".join([cell for cell in self.distinct if isinstance(cell, str)])
+
+    @cached_property
     def readings(self) -> dict[str, tuple[Array, Array]]:
         """The cells' numbers and units under each decimal mark, kept by whoever parses them."""
         return {}
@@ -76,6 +81,11 @@ class RawColumn:
         row = int(np.argmax(flagged[self.codes] & among_rows))
         cell = quote(shortened(self.distinct[self.codes[row]]))
         return f"{self.line_word} {self.lines[row]}, column {quote(self.name)}: {cell}"
+
+    def only_line(self, flagged: Array) -> int | None:
+        """The line of the flagged cells, if there is just one and `skip_lines` could name it."""
+        lines = self.lines[flagged[self.codes]]
+        return int(lines[0]) if len(lines) == 1 and self.line_word == "Line" else None
 
     def start(self, n_rows: int) -> Self:
         codes = self.codes[:n_rows]

@@ -26,9 +26,10 @@ _DATES = {
     "SAS": {
         r"(TOD|TIMEAMPM|([BE]|IS)8601(TM|TZ|LZ)|NLTIM(E|AP))[\d.]*": "time of day",
         r"(DT(DATE|MONYY|WKDATX|YYQC)|DATETIME|(DATE|MDY)AMPM|([BE]|IS)8601(D[NTXZ]|LX)"
-        r"|NLDATM[A-Z]*|EURDFDT)[\d.]*": "seconds",
+        r"|NLDATM[A-Z]*|[A-Z]{3}DFDT)[\d.]*": "seconds",
         r"(DATE|(DDMMYY|MMDDYY|YYMMDD|MMYY|YYMM|YYQR?)[BCDNPS]?|MONYY|YYMON|JULIAN|WEEK[UVW]"
-        r"|(WEEK|WORD)DAT[EX]|([BE]|IS)8601DA|NLDATE[A-Z]*|EURDF(DD|DE|MY|WDX|WKX))[\d.]*": "days",
+        r"|(WEEK|WORD)DAT[EX]|([BE]|IS)8601DA|NLDATE[A-Z]*|[A-Z]{3}DF(DD|DE|MY|WDX|WKX)|MINGUO"
+        r"|NENGO|YEAR|QTRR?|MONTH|(MON|DOW)NAME|(WEEK|JUL)?DAY)[\d.]*": "days",
     },
 }
 _DURATIONS = {
@@ -47,6 +48,7 @@ def is_zero_padded(display: str) -> bool:
 
 def unit_of(program: str, display: str) -> str | None:
     """What a date's number counts, "duration" for a length of time, or None for other numbers."""
+    display = display if program == "Stata" else display.upper()
     if re.fullmatch(_DURATIONS[program], display):
         return "duration"
     return next(

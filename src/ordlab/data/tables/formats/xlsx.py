@@ -7,7 +7,7 @@ corner would end the process. It also cannot tell a blank from a formula without
 import io
 import re
 import zipfile
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from pathlib import Path
 from xml.etree import ElementTree
@@ -21,9 +21,8 @@ BLOCK = 2**22
 # A rectangle may have this many blank cells, besides three for each filled one.
 SPARE_CELLS = 1_000_000
 
-# A column of formulas holds placeholders, though its heading or its total has a result, if it has
-# this many zeros for each other result.
-ZEROS_PER_RESULT = 10
+# Zeros that stand in for results come in runs of this length, on average, between true results.
+LONG_RUN = 10
 
 _CALCULATE_ON_LOAD = re.compile(rb"""fullCalcOnLoad=["'](?:1|true)""")
 _TAG = rb"(?:\w+:)?"
@@ -49,14 +48,10 @@ def rewritten_sheet(path: Path, title: str, limited: bool) -> Copy | None:
         n_cells, letters, last_line, results = _survey(archive, part, limited)
         # Some programs store 0 for a formula, and ask the spreadsheet to calculate on opening.
         is_pending = _CALCULATE_ON_LOAD.search(archive.read(_parts(archive)[book]))
-        false_zeros = {
-            column
-            for column, tally in results.items()
-            if is_pending and tally[b"0"] >= max(ZEROS_PER_RESULT * tally[b"other"], 1)
-        }
+        false_zeros = {at for at in results if is_pending and _has_placeholders(results[at])}
         area = last_line * max(map(_column_number, letters), default=0)
         is_scattered = area > 4 * n_cells + SPARE_CELLS
-        if not (is_scattered or false_zeros or any(tally[b""] for tally in results.values())):
+        if not (is_scattered or false_zeros or any(b"?" in each for each in results.values())):
             return None
         sheet = _FORMULA.sub(lambda cell: _marked(cell, false_zeros), archive.read(part))
         if not is_scattered:
@@ -113,10 +108,10 @@ def _blocks(archive: zipfile.ZipFile, part: str) -> Iterator[bytes]:
 
 def _survey(
     archive: zipfile.ZipFile, part: str, limited: bool
-) -> tuple[int, set[bytes], int, dict[bytes, Counter[bytes]]]:
+) -> tuple[int, set[bytes], int, dict[bytes, bytearray]]:
     """The number of cells, the columns in use, the last line, and each column's `_result`s."""
     letters: set[bytes] = set()
-    results: dict[bytes, Counter[bytes]] = defaultdict(Counter)
+    results: dict[bytes, bytearray] = defaultdict(bytearray)
     n_rows = n_cells = last_line = 0
     for block in _blocks(archive, part):
         n_rows += block.count(b"</row>") + block.count(b":row>")
@@ -129,14 +124,23 @@ def _survey(
             last_line = max(last_line, *map(int, {line for _, line in cells}))
         if b"f>" in block or b"<f " in block:
             for formula in _FORMULA.finditer(block):
-                results[_column_of(formula)][_result(formula)] += 1
+                results[_column_of(formula)] += _result(formula)
     return n_cells, letters, last_line, results
 
 
 def _result(formula: re.Match[bytes]) -> bytes:
-    value = formula[3] or b""
-    is_text = b'"str"' in formula[1]  # which may be empty
-    return value if value in (b"", b"0") and not is_text else b"other"
+    """One letter: 0 or 1 for that result, x for another, and ? for none."""
+    if b'"str"' in formula[1]:  # text, which may be empty
+        return b"x"
+    return formula[3] if formula[3] in (b"0", b"1") else b"x" if formula[3] else b"?"
+
+
+def _has_placeholders(results: bytearray) -> bool:
+    """Whether a column's zeros are no results, though its heading, total or first rows have one."""
+    if b"x" not in results and results.count(b"1") > 1:  # a 0/1 indicator
+        return False
+    n_zeros, n_runs = results.count(b"0"), len(re.findall(b"0+", results))
+    return n_zeros >= max(LONG_RUN * min(n_runs, len(results) - n_zeros), 1)
 
 
 def _column_of(formula: re.Match[bytes]) -> bytes:
@@ -145,7 +149,7 @@ def _column_of(formula: re.Match[bytes]) -> bytes:
 
 def _marked(formula: re.Match[bytes], false_zeros: set[bytes]) -> bytes:
     result = _result(formula)
-    if result and (result != b"0" or _column_of(formula) not in false_zeros):
+    if result != b"?" and (result != b"0" or _column_of(formula) not in false_zeros):
         return formula[0]
     start = re.sub(rb"""\st=["']\w+["']""", b"", formula[1])[:-1]
     tag, text = formula[2], UNCALCULATED.encode()

@@ -12,7 +12,7 @@ from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import missing_cells
 from ordlab.messages import Message, option
 
-_NUMERAL = re.compile(r"\d+(\.\d+)?")
+_NUMERAL = re.compile(r"-?\d+(\.\d+)?")
 _LETTERED = re.compile(r"(\d{1,4})[ /.-]?([^\W\d_]?)")
 
 

@@ -14,6 +14,7 @@ from ordlab.data.tables.inference import categories, quantities
 from ordlab.data.tables.inference.known_scales import known_order
 from ordlab.data.tables.inference.non_answers import is_no_answer
 from ordlab.data.tables.numerals import bare_number, labelled_point
+from ordlab.data.tables.problems import MOST_WORDS
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import missing_cells, numbers_of
 from ordlab.data.tables.values.levels import positions_among_levels
@@ -167,7 +168,13 @@ def _text_advice(
         limits.check_limit(len(found), limits.GRADES, what, f"Check {option('target')}.")
         return f"The {what} are text, which has no order. {advice}"
     advice = f" Or is it a grade? {advice}" if len(found) <= limits.GRADES else ""
-    return f"{problem}. Correct it, or name it in {option('missing')}.{advice}"
+    if (line := column.only_line(is_text)) == column.lines[0] and line:
+        advice = (
+            f" If that line holds units or remarks, give {option('skip_lines', [line])}.{advice}"
+        )
+    words = [tidy(column.labelled[at]) for at in np.flatnonzero(is_text)[:MOST_WORDS]]
+    codes = option("missing", {column.name: words})
+    return f"{problem}. Correct it, or if it means that the grade is missing, give {codes}.{advice}"
 
 
 def _likely_order(column: RawColumn, found: list[str]) -> str:
@@ -175,6 +182,8 @@ def _likely_order(column: RawColumn, found: list[str]) -> str:
     answers = [level for level in found if not is_no_answer(level)]
     points = {level: labelled_point(level) for level in answers}
     order = list(column.heading.levels)
+    if order == sorted(order):  # as pandas lists categories by default
+        order = []
     if known := known_order(answers):
         order = known[0]
     elif len(set(points.values())) == len(points) and not np.isnan(list(points.values())).any():

@@ -53,7 +53,7 @@ def are_identifiers(name: str, values: Floats, cells: list[Cell]) -> bool:
     if is_unique and len(values) > FEW and np.ptp(distinct) < 1.1 * len(values):
         return True
     are_many = len(distinct) > FEW or len(distinct) == len(known) > 5
-    is_random = len(distinct) == len(known) > FEW and _are_random_draws(distinct)
+    is_random = len(distinct) > FEW and _are_random_draws(distinct)
     return is_random or (are_many and _are_long_codes(name, distinct, cells))
 
 

@@ -95,6 +95,7 @@ def read_inputs(
 
 
 def _add(inputs: Inputs, column: RawColumn, decision: Decision, shared: list[str]) -> None:
+    inputs.messages += decision.messages
     if (record := decision.record) is None:
         inputs.drop(column, decision.dropped)
         return
@@ -102,7 +103,6 @@ def _add(inputs: Inputs, column: RawColumn, decision: Decision, shared: list[str
     remedy = f"Merge some, or give {option('drop', [column.name])}."
     limits.check_limit(len(record.levels), limits.CATEGORIES, what, remedy)
     converted = convert(record, column)
-    inputs.messages += decision.messages
     if converted.numbers:
         inputs.messages += suspect_values.warnings_on(column, converted.numbers.values, shared)
     elif record.is_ordered:

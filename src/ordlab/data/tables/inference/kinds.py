@@ -18,8 +18,8 @@ from ordlab.data.tables.cells import (
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference import categories, codes, identifiers, quantities
 from ordlab.data.tables.inference.identifiers import FEW
-from ordlab.data.tables.inference.non_answers import is_no_answer
-from ordlab.data.tables.numerals import bare_number, by_value
+from ordlab.data.tables.inference.non_answers import non_answers_among
+from ordlab.data.tables.numerals import bare_number, by_value, is_number
 from ordlab.data.tables.problems import TextAmongNumbers
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.times import looks_like_date
@@ -49,7 +49,9 @@ class Style:
         self.marks = marks
         self.missing_words: set[str] = set()
         self.is_all_text = True  # then that a column is text says nothing about it
+        self.has_typed_numbers = False  # as in a workbook, where each cell has its type
         for column, record in columns:
+            self.has_typed_numbers |= not isinstance(column.distinct[0], str)
             self.is_all_text &= column.heading.kind == "text"
             start = column.start(FIRST_ROWS)
             numbers = numbers_of(record, start, evident_mark(start))
@@ -92,7 +94,7 @@ def _guess(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: boo
     if separator and not _are_rather_decimals(cells, style.marks):
         return as_multi_select(column, record, separator)
     if multi_select.look_space_separated(cells):
-        return _as_combinations(column, record)
+        return _as_combinations(column, record, style, is_chosen)
     if separator:
         style.marks.observe([column])
     record = quantities.with_notation(record, column)
@@ -108,9 +110,10 @@ def _guess(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: boo
     if is_id and not is_chosen:
         return Decision(dropped="id-like")
     decision = _as_read(column, record, numbers, style.marks)
-    is_nominal = column.heading.is_nominal and not column.heading.value_labels
-    if is_id or (is_nominal and np.isfinite(values).sum() > 2 and not (values % 1 > 0).any()):
-        why = "looks like an identifier" if is_id else "is declared nominal"
+    why = "looks like an identifier" if is_id else ""
+    if not is_id and np.isfinite(values).sum() > 2 and not (values % 1 > 0).any():
+        why = _why_maybe_codes(column, style)
+    if why:
         text = f"Column {quote(column.name)} {why}, but is read as numbers."
         advice = f"If they are codes, give {option('categorical', [column.name])}."
         warns = not is_id or names_an_identifier(column.name)
@@ -129,6 +132,18 @@ def _guess(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: boo
         )
         decision.messages.append(message)
     return decision
+
+
+def _why_maybe_codes(column: RawColumn, style: Style) -> str:
+    """What a file says of whole numbers, though it often says so by accident."""
+    if column.heading.is_nominal and not column.heading.value_labels:
+        return "is declared nominal"
+    if style.has_typed_numbers and len(column.distinct) <= FEW and column.line_word == "Line":
+        are_digits = all(
+            isinstance(at, str) and (at.isdecimal() or not at) for at in column.distinct
+        )
+        return "is stored as text" if are_digits else ""
+    return ""
 
 
 def as_numbers(column: RawColumn, record: ColumnRecord, marks: DecimalMarks) -> Decision:
@@ -175,7 +190,13 @@ def as_multi_select(column: RawColumn, record: ColumnRecord, separator: str = ""
 def _as_declared(column: RawColumn, record: ColumnRecord) -> Decision:
     heading, name = column.heading, column.name
     if heading.is_ordered and heading.levels:
-        return as_ordered(column, record, heading.levels)
+        decision = as_ordered(column, record, heading.levels)
+        used = categories.levels_of(categories.spellings_in(column, record))
+        if decision.record and (found := non_answers_among(used)):
+            text = f"The order of column {quote(name)} has {listing(found)} as a step."
+            advice = f'If it means "no answer", give {option("missing", {name: found})}.'
+            decision.messages.append(warning(text, advice, kind="no answer", column=name))
+        return decision
     decision = _with_known_order(column, as_categories(column, record))
     if not heading.is_ordered or decision.record is None or decision.record.is_ordered:
         return decision
@@ -195,10 +216,12 @@ def _as_codes(column: RawColumn, record: ColumnRecord, is_chosen: bool) -> Decis
     return as_categories(column, record)
 
 
-def _as_combinations(column: RawColumn, record: ColumnRecord) -> Decision:
+def _as_combinations(
+    column: RawColumn, record: ColumnRecord, style: Style, is_chosen: bool
+) -> Decision:
     """Spaces also stand within answers, so we do not split at them unasked."""
-    decision = as_categories(column, record)
-    text = f"Column {quote(column.name)} has a category for each combination of a few words."
+    decision = _infer_text(column, record, style, is_chosen)
+    text = f"Column {quote(column.name)} holds combinations of a few words."
     advice = f"If they are multi-select answers, give {option('multiple', [column.name])}."
     decision.messages.append(note(text, advice, kind="combinations", column=column.name))
     return decision
@@ -209,7 +232,7 @@ def _as_labelled(column: RawColumn, record: ColumnRecord) -> Decision:
     levels = decision.record.levels if decision.record else []
     if not column.heading.is_ordered or len(levels) <= 2:
         return _with_known_order(column, decision)
-    if non_answers := list(filter(is_no_answer, levels)):
+    if non_answers := non_answers_among(levels):
         decision.messages.append(categories.nearly_a_scale(column.name, non_answers))
         return decision
     return as_ordered(column, record, categories.labelled_scale(column, record))
@@ -231,7 +254,14 @@ def _as_read(
         if len(known) and len(values) == 1:
             return _one_value(column, record, values, is_asked=False)
         return Decision(dropped="constant" if len(known) else "empty")
-    record = quantities.described(record, column, numbers, marks)
+    # A later table may give the labels, such as "None" for 0. One that is a number is ambiguous.
+    labels = column.heading.value_labels.items()
+    aliases = {
+        key(label): tidy(code)
+        for code, label in labels
+        if not isinstance(code, str) and not is_number(label)
+    }
+    record = replace(quantities.described(record, column, numbers, marks), aliases=aliases)
     return Decision(record, messages=list(quantities.number_notes(record, column, numbers, marks)))
 
 
@@ -274,7 +304,7 @@ def _infer_mixed(
     words = [tidy(column.distinct[at]) for at in np.flatnonzero(numbers.is_text)]
     others = f" Nor is {listing(map(shortened, words[1:]), 3)}." if words[1:] else ""
     statement = f"{column.first(numbers.is_text)} is not a number like the others.{others}"
-    raise TextAmongNumbers(statement, column.name, words)
+    raise TextAmongNumbers(statement, column.name, words, column.only_line(numbers.is_text))
 
 
 def _infer_text(column: RawColumn, record: ColumnRecord, style: Style, is_chosen: bool) -> Decision:
@@ -301,11 +331,11 @@ def _infer_text(column: RawColumn, record: ColumnRecord, style: Style, is_chosen
 
 def _filled_cells(column: RawColumn, record: ColumnRecord) -> list[Cell]:
     """The first distinct cells that are not missing, if any could list several options."""
-    cells = column.distinct[:FIRST_ROWS]
-    if not any(sign in cell for cell in cells if isinstance(cell, str) for sign in ",;|/+ "):
+    has_line_breaks = column.text.count("\n") >= len(column.distinct)
+    if not (has_line_breaks or any(sign in column.text for sign in ",;|/+ ")):
         return []
     missing = MISSING | set(record.missing)
-    return [cell for cell in cells if key(cell) not in missing]
+    return [cell for cell in column.distinct[:FIRST_ROWS] if key(cell) not in missing]
 
 
 def _are_rather_decimals(cells: list[Cell], marks: DecimalMarks) -> bool:

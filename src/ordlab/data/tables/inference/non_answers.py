@@ -12,18 +12,22 @@ from ordlab.data.tables.inference.known_scales import known_order
 _PHRASES = {
     "English": r"((do|does) ?n.?t|can.?t|cannot) (know|say|choose|remember|recall)"
     r"|no (answer|response|opinion|reply)|prefer not|rather not (say|answer)|does not apply"
-    r"|not (applicable|asked|answered|stated|reported|known|ascertained|specified|recorded)"
-    r"|(refus|declin)\w+ to (answer|say|state)|(hard|difficult) to (say|answer|tell)|dk",
-    "German": r"weiss (ich |es )?nicht|keine (angaben?|antwort|meinung)|nicht (erhoben|beurteilen)"
-    r"|(angabe|antwort) verweigert",
+    r"|not (applicable|asked|answered|stated|reported|known|ascertained|specified|recorded"
+    r"|assessed|evaluable|determined|in universe)|cannot be (assessed|determined)|non.?response"
+    r"|(refus\w+|declin\w+|unable|(not|don.?t) (want|wish)) to (answer|say|state)"
+    r"|respondent refused"
+    r"|(hard|difficult) to (say|answer|tell)|missing (data|value)|system missing|no data|dk",
+    "German": r"weiss (ich |es )?nicht|keine (angaben?|antwort|aussage|meinung)"
+    r"|nicht (erhoben|beurteilen)|(angabe|antwort) verweigert",
     "French": r"(ne )?sai[st] pas|ne (se prononce|repond|souhaite|veut) pas|nsp|nspp"
-    r"|(sans|pas de) (reponse|opinion|avis)|non.reponse|refus de repondre|non concernee?",
-    "Spanish": r"no (sabe|contesta|responde|aplica|procede|lo se)|sin respuesta"
-    r"|prefiero no|ns.n[cr]",
-    "Portuguese": r"nao (sabe|sei|respondeu?|se aplica)|sem resposta|prefiro nao",
-    "Italian": r"non (sa|so|risponde|saprei)|nessuna risposta|preferisco non",
-    "Dutch": r"weet (ik |het )?niet|geen (antwoord|mening|opgave)|wil (ik |het )?niet zeggen"
-    r"|niet van toepassing",
+    r"|(sans|pas de) (reponse|opinion|avis)|non.reponse|refus de repondre"
+    r"|non (concerne|renseigne)e?",
+    "Spanish": r"no (sabe|contesta|responde|aplica|procede|lo se)"
+    r"|sin (respuesta|datos?|informacion)|prefiero no|ns.n[cr]",
+    "Portuguese": r"nao (sabe|sei|respondeu?|se aplica|informado)|sem resposta|prefiro nao",
+    "Italian": r"non (sa|so|risponde|saprei|indica)|nessuna risposta|preferisco non",
+    "Dutch": r"weet (ik |het )?niet|geen (antwoord|idee|mening|opgave)"
+    r"|wil (ik |het )?niet zeggen|niet van toepassing",
     "Nordic": r"ve[td] (ej|inte|ikke)|(inget|intet) svar|vill? (ej|inte|ikke) svar[ae]"
     r"|e[in] (osaa sanoa|tieda|vastausta)",
     "Polish, Czech and Slovak": r"nie wiem|trudno powiedziec|(odmowa|brak) odpowiedzi|nevim?|neviem"
@@ -32,14 +36,19 @@ _PHRASES = {
     r"|δεν (ξερω|γνωριζω|απαντω)",
     "Russian and Ukrainian": r"не зна(ю|ет)|затрудня\w+ ответить|нет ответа|отказ от ответа"
     r"|важко (сказати|відповісти)",
+    "Baltic and South Slavic": r"nezina?u|ei tea|ne (znam|vem)|не знам",
     "Turkish": r"bilmiyor(um)?|(cevap|fikrim) yok",
-    "Indonesian and Swahili": r"tidak (tahu|menjawab)|sijui",
-    "Arabic and Hindi": r"لا (اعرف|اعلم|ادري)|رفض الاجابة|पता नहीं",
+    "Indonesian, Vietnamese and Swahili": r"tidak (tahu|menjawab)|khong biet|sijui",
+    "Arabic, Hebrew and Hindi": r"לא יודעת?|لا (اعرف|اعلم|ادري)|رفض الاجابة|पता नहीं",
 }
-_UNSPACED = r"不知道|不清楚|拒绝回答|拒答|わからない|分からない|無回答|모름|모르겠|무응답"
+_UNSPACED = (
+    r"不知道|不清楚|拒[绝絕]回答|拒答|[わ分]か(らない|りません)|答えたくない|無回答"
+    r"|모름|모르겠|무응답|ไม่ทราบ"
+)
 # A word counts only as a whole part of a label: "Missing" does, and "Missing teeth" does not.
 _WORDS = (
-    r"refus(ed?|al|e)?|declined|missing|unknown|skipped|inapplicable|not sure|(web )?blank|n\.?a\.?"
+    r"refus(ed?|al|e)?|declined|missing|unknown|skipped|inapplicable|(not |un)sure|(web )?blank"
+    r"|n\.?[ac]\.?|not (available|done)|fehlend|ignorado"
     r"|verweigert|unbekannt|k\. ?a\.?|inconnu|rechaz[oa]|rehusa|no se|recus(a|ou)|rifiut[oa]"
     r"|weigering|onbekend|odmowa|отказ|不明"
 )
@@ -61,12 +70,20 @@ def is_no_answer(text: str) -> bool:
     return _pattern().search(_unaccented(key(text))) is not None
 
 
+def non_answers_among(levels: Sequence[str]) -> list[str]:
+    """Beside "Partial response", "No response" is a grade."""
+    found = list(filter(is_no_answer, levels))
+    if any("response" in key(level) for level in levels if level not in found):
+        return [level for level in found if "response" not in key(level)]
+    return found
+
+
 def odd_end(levels: Sequence[str]) -> str | None:
     """The end of a scale, if it is worded unlike all the other steps, in whatever language."""
     if len(levels) < 4:
         return None
-    *numbered, top = (re.search(r"\d", level) for level in levels)
-    if all(numbered) and not top:  # as after bands of income
+    n_numbers = [len(re.findall(r"\d+(?:[.,' ]\d+)*", level)) for level in levels]
+    if all(n_numbers[:-1]) and n_numbers[-3:] == [2, 1, 0]:  # after "20 to 49" and "50 or more"
         return levels[-1]
     for end, others in ((levels[-1], levels[:-1]), (levels[0], levels[1:])):
         is_aside = end[0] in "[(" and not any(other[0] in "[(" for other in others)

@@ -11,6 +11,7 @@ from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference.non_answers import is_no_answer
 from ordlab.data.tables.numerals import HOURS, bare_number, hours, labelled_point, open_end, parse
 from ordlab.data.tables.record import ColumnRecord
+from ordlab.data.tables.times import looks_like_date
 from ordlab.data.tables.values.convert import missing_cells
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, doubtful
 from ordlab.messages import Message, note, option
@@ -48,15 +49,16 @@ def with_notation(record: ColumnRecord, column: RawColumn, is_asked: bool = Fals
 
 
 def _are_durations(column: RawColumn, is_asked: bool) -> bool:
-    """Text such as 02:30:00 is a time of day, unless the file says otherwise or some is longer."""
+    """Text such as 02:30:00 is a time of day, unless the file or another cell says otherwise."""
     start = [cell for cell in column.distinct[:20] if isinstance(cell, str) and cell]
     if not any(":" in cell or cell.startswith("P") for cell in start):
         return False
     if 2 * sum(not np.isnan(hours(cell)) for cell in start) < len(start):
         return False
     return is_asked or any(
-        isinstance(cell, Duration) or hours(cell) > 24 or hours(cell) < 0
+        isinstance(cell, Duration) or hours(cell) > 24 or not looks_like_date(cell)
         for cell in column.distinct
+        if not np.isnan(hours(cell))
     )
 
 
@@ -65,7 +67,7 @@ def _has_labelled_points(record: ColumnRecord, column: RawColumn) -> bool:
     cells = [column.distinct[at] for at in np.flatnonzero(~missing_cells(record, column))]
     values = np.array([bare_number(cell, ".") for cell in cells])
     bare, texts = values[~np.isnan(values)], [cells[at] for at in np.flatnonzero(np.isnan(values))]
-    if not len(bare) or not 0 < len(texts) <= 4 or (bare % 1).any():
+    if not len(bare) or not texts or (bare % 1).any():
         return False
     points = np.array(list(map(labelled_point, texts)))
     if np.isnan(points).any() or any(open_end(at)[1] or is_no_answer(str(at)) for at in texts):
@@ -95,7 +97,7 @@ def number_notes(
             "percentages, read as fractions" if record.unit == "%" else f"numbers in {record.unit}"
         )
         yield note(f"Column {quote(name)} holds {unit}.", kind=f"unit {record.unit}", column=name)
-    is_odd = (values < 0) & (not record.has_labelled_points)
+    is_odd = (values < 0) & (bool(column.text) and not record.has_labelled_points)
     is_odd[is_odd] = [str(column.distinct[at]).strip()[-1] in "-)" for at in np.flatnonzero(is_odd)]
     if is_odd.any():
         text = f"{column.first(is_odd)} is read as a negative number, and others likewise."

@@ -4,21 +4,22 @@ import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Array, Floats, Ints
-from ordlab.data.encode import Encoder
-from ordlab.data.tables.cells import counted, folded, quote, tidy
+from ordlab.data.tables.cells import counted, folded, match, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
 from ordlab.data.tables.inference import suspect_values
 from ordlab.data.tables.inference.categories import lost_order
-from ordlab.data.tables.inference.non_answers import is_no_answer, odd_end
+from ordlab.data.tables.inference.identifiers import FEW
+from ordlab.data.tables.inference.non_answers import non_answers_among, odd_end
 from ordlab.data.tables.inference.quantities import number_notes
 from ordlab.data.tables.numerals import HOURS
 from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import numbers_of
+from ordlab.data.tables.values.levels import positions_among_levels
 from ordlab.data.tables.values.numbers import DecimalMarks
 from ordlab.messages import Message, option, warning
 
 # The inputs are looked at in so many rows and encoded columns at most.
-MOST_ROWS, MOST_COLUMNS = 3000, 100
+MOST_ROWS, MOST_COLUMNS = 2000, 60
 
 # A difference counts if it is this many times its standard error.
 CLEAR = 3.0
@@ -41,6 +42,8 @@ def notes_on_grades(
     messages = folded(
         suspect_values.warnings_on(column, numbers.values, shared_codes, not record.cuts)
     )
+    if record.kind == "numbers" and not (messages or record.cuts):
+        messages = _warnings_on_labels(column, record, ranks, inputs)
     if record.has_labelled_points or record.unit == HOURS:
         messages += number_notes(record, column, numbers, marks)
     heading = column.heading
@@ -57,7 +60,7 @@ def _warnings_on_labels(
     counts = dict(zip(record.levels, np.bincount(ranks, minlength=len(record.levels)), strict=True))
     used = [level for level in record.levels if counts[level]]
     code_of = {label: code for code, label in column.heading.value_labels.items()}
-    if suspects := list(filter(is_no_answer, used)):
+    if suspects := non_answers_among(used):
         why = f"is labelled {quote(suspects[0])}"
     elif (end := odd_end(record.levels)) in used and end:
         suspects, why = [end], f"is labelled {quote(end)}, unlike the steps of the scale"
@@ -66,7 +69,7 @@ def _warnings_on_labels(
         why = f"is the end of the scale, {quote(used[at])}, but its rows are more like the middle's"
     else:
         return []
-    flagged = np.array([tidy(cell) in suspects for cell in column.labelled])
+    flagged = np.isin(positions_among_levels(record, column), match(suspects, record.levels))
     codes = [tidy(code_of.get(level, level)) for level in suspects]
     n_rows = sum(counts[level] for level in suspects)
     statement = f"{column.first(flagged)} {why} ({counted(n_rows, 'row')}), and counts as a grade."
@@ -80,8 +83,7 @@ def _end_out_of_line(inputs: pd.DataFrame, ranks: Ints) -> int | None:
     used, positions = np.unique(ranks[::step], return_inverse=True)
     if len(used) < 4 or len(used) < len(np.unique(ranks)):
         return None
-    few = inputs.iloc[::step, :MOST_COLUMNS]
-    matrix = Encoder.learn(few).encode(few)[:, :MOST_COLUMNS]
+    matrix = _standardised(inputs.iloc[::step, :MOST_COLUMNS])
     top = len(used) - 1
     for end, towards in ((-1, positions), (0, top - positions)):
         scores = _scores(matrix, towards, towards < top)
@@ -93,12 +95,31 @@ def _end_out_of_line(inputs: pd.DataFrame, ranks: Ints) -> int | None:
     return None
 
 
+def _standardised(inputs: pd.DataFrame) -> Floats:
+    """With an indicator for each category, and the mean for a missing number."""
+    parts = [
+        values.to_numpy()[:, None]
+        if values.dtype == float
+        else values.cat.codes.to_numpy()[:, None] == np.arange(len(values.cat.categories))[:FEW]
+        for _, values in inputs.items()
+    ]
+    matrix = np.hstack(parts, dtype=float)[:, :MOST_COLUMNS]
+    is_known = ~np.isnan(matrix)
+    matrix = matrix - np.nansum(matrix, axis=0) / np.maximum(is_known.sum(axis=0), 1)
+    matrix[~is_known] = 0
+    spread = matrix.std(axis=0)
+    return np.asarray(matrix / np.where(spread > 0, spread, 1))
+
+
 def _scores(matrix: Floats, ranks: Ints, is_fitted: Array) -> Floats:
     """Each row's rank as a ridge regression predicts it that did not see that row."""
     centred = matrix - matrix[is_fitted].mean(axis=0)
     X, y = centred[is_fitted], ranks[is_fitted] - ranks[is_fitted].mean()
-    solver = np.linalg.solve(X.T @ X + X.shape[1] * np.eye(X.shape[1]), X.T)
-    scores, leverage = centred @ (solver @ y), (X * solver.T).sum(axis=1)
+    # Not @: waking the threads of BLAS would cost more than reading the table.
+    inverse = np.linalg.inv(np.einsum("ij,ik", X, X) + X.shape[1] * np.eye(X.shape[1]))
+    solver = np.einsum("ij,jk", X, inverse)
+    scores = np.einsum("ij,j", centred, np.einsum("ij,i", solver, y))
+    leverage = (X * solver).sum(axis=1)
     scores[is_fitted] = (scores[is_fitted] - leverage * y) / (1 - leverage)
     return np.asarray(scores)
 

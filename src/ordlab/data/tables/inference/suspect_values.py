@@ -8,7 +8,7 @@ import numpy as np
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.tables.cells import Cell, counted, quote, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.inference.non_answers import is_no_answer
+from ordlab.data.tables.inference.non_answers import non_answers_among
 from ordlab.data.tables.numerals import parse
 from ordlab.messages import Message, option, warning
 
@@ -27,7 +27,8 @@ def warnings_on(
     distinct, inverse = np.unique(values[known], return_inverse=True)
     counts = np.bincount(inverse, column.counts[known]).astype(np.int64)
     labels = column.heading.value_labels
-    if codes := [code for code in labels if is_no_answer(labels[code]) and code in distinct]:
+    non_answers = non_answers_among(list(labels.values()))
+    if codes := [code for code in labels if labels[code] in non_answers and code in distinct]:
         yield _no_answer(column, values, codes, f"is labelled {quote(labels[codes[0]])}")
     elif found := _codes_apart(distinct, counts, is_target):
         yield _no_answer(column, values, found, "stands apart from the other values")

@@ -169,6 +169,7 @@ class Aligner:
             self._notice(column, ~np.isnan(numbers.values), problem)
         at, values = self._slices[record.name].start, numbers.values
         is_far = np.abs(values - self._encoder.mean[at]) > FAR * self._encoder.scale[at]
+        is_far |= record.has_labelled_points  # "9 - Don't know" is near, but off the scale
         if record.bounds:
             is_far &= (values < record.bounds[0]) | (values > record.bounds[1])
         self._notice(column, is_far, FAR_OUT)

@@ -1,6 +1,6 @@
 """From a column's cells to its values, as its record says. Training and prediction share this."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
@@ -34,6 +34,12 @@ def convert(record: ColumnRecord, column: RawColumn, mark: str | None = None) ->
 def numbers_of(record: ColumnRecord, column: RawColumn, mark: str | None = None) -> Numbers:
     missing = MISSING | set(record.missing)
     mark = mark or record.mark or "."
+    if record.kind == "numbers" and record.aliases and column.text:
+        code_of = {word: float(at) for word, at in record.aliases.items() if word not in missing}
+        cells = [
+            code_of.get(word, at) for word, at in zip(column.keys, column.distinct, strict=True)
+        ]
+        column = replace(column, distinct=cells)
     numbers = read_numbers(
         column, mark, missing, record.unit or None, record.has_open_ends, record.has_labelled_points
     )

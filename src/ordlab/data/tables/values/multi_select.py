@@ -7,20 +7,20 @@ from itertools import pairwise
 
 from ordlab.data.tables.cells import Cell, key, tidy
 
-SEPARATORS = (";", "|", ",")
+SEPARATORS = (";", "|", ",", "\n")
 
 MOST_OPTIONS = 30
 
 
 def split_options(cell: Cell, separator: str) -> list[str]:
     # A comma within brackets belongs to its option, as in "Sports (golf, tennis)".
-    parts = re.split(rf"{re.escape(separator)}(?![^()]*\))", tidy(cell))
-    return [part.strip() for part in parts if part.strip()]
+    text = cell if isinstance(cell, str) and separator == "\n" else tidy(cell)
+    return list(filter(None, map(tidy, re.split(rf"{re.escape(separator)}(?![^()]*\))", text))))
 
 
 def stated_separator(cells: Sequence[Cell]) -> str:
     """The separator of a column that is known to hold multi-select answers."""
-    texts = list(map(tidy, cells))
+    texts = [str(cell).strip() if "\n" in str(cell) else tidy(cell) for cell in cells]
     present = [sign for sign in (*SEPARATORS, " ", "/", "+") if any(sign in at for at in texts)]
     # The words of "Public transport" and "On foot" do not recur in other combinations.
     uses = Counter(word for text in set(map(key, texts)) for word in text.split())
@@ -34,14 +34,15 @@ def stated_separator(cells: Sequence[Cell]) -> str:
 
 
 def look_space_separated(cells: Sequence[Cell]) -> bool:
-    """Whether the distinct `cells` combine a few words that also stand alone, as in ODK."""
+    """Whether the distinct `cells` are combinations of a few words, as ODK writes them."""
     lists = {tuple(key(cell).split()) for cell in cells[:200]}
     combined = [options for options in lists if len(options) > 1]
     used = {option for options in combined for option in options}
     alone = {options[0] for options in lists if len(options) == 1}
     are_distinct = all(len(set(options)) == len(options) for options in combined)
     are_few = len(used | alone) <= MOST_OPTIONS and len(combined) >= 3
-    return are_distinct and are_few and len(used & alone) > 0.7 * len(used)
+    are_varied = len(lists) >= 2 * len(used) and _are_chained(lists)
+    return are_distinct and are_few and (len(used & alone) > 0.7 * len(used) or are_varied)
 
 
 def evident_separator(cells: Sequence[Cell]) -> str | None:
@@ -93,7 +94,11 @@ def _are_worded_options(lists: set[tuple[str, ...]], uses: Counter[str]) -> bool
     if any(re.fullmatch(r"[-+$€£]?[\d. ]+[%€]?", option) for option in uses):
         return False
     alone = {options[0] for options in lists if len(options) == 1}
-    later = {option for options in lists for option in options[1:]}
-    firsts = {options[0] for options in lists if options}
     is_varied = len(alone) >= 2 or len(set(map(len, lists))) >= 3
-    return len(lists) > len(uses) and is_varied and len(later & firsts) >= len(later) / 2
+    return len(lists) > len(uses) and is_varied and _are_chained(lists)
+
+
+def _are_chained(lists: set[tuple[str, ...]]) -> bool:
+    """Whether options that come later also come first, unlike the parts of "red small"."""
+    later = {option for options in lists for option in options[1:]}
+    return len(later & {options[0] for options in lists if options}) >= len(later) / 2

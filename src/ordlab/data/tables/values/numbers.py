@@ -4,6 +4,7 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import islice
@@ -13,7 +14,7 @@ import numpy as np
 from ordlab.core.arrays import Array, Floats
 from ordlab.data.tables.cells import MISSING_NUMBER, key, tidy
 from ordlab.data.tables.columns.table import RawColumn
-from ordlab.data.tables.numerals import HOURS, hours, labelled_point, open_end, parse
+from ordlab.data.tables.numerals import HOURS, LARGEST, hours, labelled_point, open_end, parse
 from ordlab.errors import InputError
 from ordlab.messages import option
 
@@ -23,6 +24,8 @@ MARKS = {"point": ".", "comma": ",", ".": ".", ",": ","}
 SMALLEST = 1e-140
 
 _THREE_DIGITS = re.compile(r"(?<!\d)[1-9]\d{0,2}[.,]\d{3}(?!\d)")
+_THREE_DECIMALS = re.compile(r"[.,]\d{3}(?!\d)")  # quicker to rule out
+_NOT_PLAIN = re.compile(r"[^-.0-9\n]")
 
 
 @dataclass(frozen=True)
@@ -37,8 +40,10 @@ class Numbers:
 def doubtful(column: RawColumn) -> Array:
     """Which of the distinct cells are one number with a decimal point, and another with a comma."""
     flagged = np.zeros(len(column.distinct), dtype=bool)
-    for index, cell in _marked(column):
-        if _THREE_DIGITS.search(cell):
+    for index, cell in _marked(column) if _THREE_DECIMALS.search(column.text) else ():
+        if _THREE_DIGITS.fullmatch(cell.removeprefix("-")):
+            flagged[index] = True
+        elif _THREE_DIGITS.search(cell):
             flagged[index] = abs(parse(cell, ".")[0] - parse(cell, ",")[0]) > 0
     return flagged
 
@@ -120,11 +125,7 @@ def read_numbers(
 ) -> Numbers:
     """A number in another unit than `unit`, by default that of most rows, counts as text."""
     if mark not in column.readings:
-        parsed = [parse(cell, mark) for cell in column.distinct]
-        column.readings[mark] = (
-            np.array([value for value, _ in parsed], dtype=float),
-            np.array([found for _, found in parsed], dtype=object),
-        )
+        column.readings[mark] = _parsed(column, mark)
     values, units = (each.copy() for each in column.readings[mark])
     values[np.abs(values) < SMALLEST] = 0
     is_missing = np.isin(values, _missing_numbers(missing))
@@ -147,6 +148,20 @@ def read_numbers(
         is_bare &= np.array([not isinstance(cell, str) for cell in column.distinct], dtype=bool)
     is_read &= (units == unit) | is_bare
     return Numbers(np.where(is_read, values, np.nan), ~is_read & ~is_missing, unit)
+
+
+def _parsed(column: RawColumn, mark: str) -> tuple[Floats, Array]:
+    """What `parse` gives for each distinct cell. The usual column needs only `float`."""
+    if mark == "." and not _NOT_PLAIN.search(column.text):
+        with suppress(ValueError, OverflowError):
+            values = np.array([math.nan if cell == "" else float(cell) for cell in column.distinct])
+            if not (np.abs(values) >= LARGEST).any():
+                return values, np.full(len(values), "", dtype=object)
+    parsed = [parse(cell, mark) for cell in column.distinct]
+    return (
+        np.array([value for value, _ in parsed], dtype=float),
+        np.array([unit for _, unit in parsed], dtype=object),
+    )
 
 
 @lru_cache(maxsize=64)

@@ -11,20 +11,21 @@ from ordlab.core.arrays import Array
 from ordlab.data.tables.cells import MISSING, Cell
 from ordlab.data.tables.columns.table import RawColumn, Table
 
+BLANK = MISSING | {"."}  # as Stata and SAS export a missing number
+
 
 def describes_subjects(column: RawColumn, subjects: Array, is_graded: Array) -> bool:
     """Whether each subject has one value, on rows without a grade or else on its first row alone.
 
     `subjects` are the `value_codes` of the group's column.
     """
-    if not any(
-        isinstance(cell, str) and cell.strip().lower() in MISSING for cell in column.distinct
-    ):
+    if len(column.distinct) > subjects.max() + len(BLANK):
         return False  # the usual column, without the price of its keys
-    values = column.value_codes(MISSING)
+    values = column.value_codes(BLANK)
     is_filled = (values >= 0) & (subjects >= 0)
-    pairs = pd.DataFrame({"subject": subjects[is_filled], "value": values[is_filled]})
-    if pairs.drop_duplicates()["subject"].duplicated().any():
+    value_of = np.full(subjects.max() + 1, -1)
+    value_of[subjects[is_filled]] = values[is_filled]
+    if (value_of[subjects[is_filled]] != values[is_filled]).any():
         return False
     gaining = np.intersect1d(subjects[is_filled], subjects[is_graded & ~is_filled])
     if not (is_filled & is_graded).any():
@@ -32,7 +33,7 @@ def describes_subjects(column: RawColumn, subjects: Array, is_graded: Array) -> 
     # A checkbox, or a test that few had, may be filled at a first visit alone by chance.
     is_later = pd.Series(subjects).duplicated().to_numpy()
     is_usual = len(gaining) >= max(len(np.unique(subjects[is_later])) / 2, 5)
-    return is_usual and pairs["value"].nunique() > 1 and not (is_filled & is_later).any()
+    return is_usual and values.max() > 0 and not (is_filled & is_later).any()
 
 
 class Carrier:
@@ -46,7 +47,7 @@ class Carrier:
         subjects = [column.keys[code] for code in column.codes]
         for at in positions:
             values, known = table.column(at), self._known[at]
-            is_missing = values.among(MISSING)[values.codes]
+            is_missing = values.among(BLANK)[values.codes]
             for row in np.flatnonzero(~is_missing & ~column.among(MISSING)[column.codes]):
                 known[subjects[row]] = cells[row, at]
             for row in np.flatnonzero(is_missing):

@@ -18,6 +18,7 @@ WIDEST_SPAN = 25 * 365
 
 _HAS_YEAR = re.compile(r"^(19|20)\d\d[.,]|(19|20)\d\d?$")
 _YEAR_DOT_MONTH = re.compile(r"(?:19|20)\d\d[.,]([1-9]|1[0-2])")
+_PADDED_FRACTION = re.compile(r"^0\d[.,]\d\d$", re.MULTILINE)
 _DAY_MONTH_YEAR = re.compile(r"\d\d?[-/.] ?\d\d?[-/.]|\d{7,8}")
 
 
@@ -49,6 +50,12 @@ def read_times(
             )
     if stated != "numbers":
         _check_has_october(column)
+    if stated != "numbers" and chosen is numbers and _PADDED_FRACTION.search(column.text):
+        flagged = np.array([bool(_PADDED_FRACTION.match(str(at))) for at in column.distinct])
+        raise InputError(
+            f"{column.first(flagged)} is written like part of a date. Write the dates whole, as in "
+            f"2023-10-31, or give {option('dates', 'numbers')} if they are none."
+        )
     is_plain = fitting[-1] is numbers and (_ranks(values) == _ranks(chosen.days)).all()
     if is_plain and not is_declared:
         marks.of(column)  # which stops if a number depends on the decimal mark
