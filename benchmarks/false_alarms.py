@@ -1,9 +1,10 @@
-"""How often `compare`, `evaluate` and the warnings conclude what is false, or miss what is true.
+"""How often the commands and their warnings conclude what is false, or miss what is true.
 
     python benchmarks/false_alarms.py simulated   # about six CPU minutes
+    python benchmarks/false_alarms.py odds        # as long again
     python benchmarks/false_alarms.py real        # needs the data sets, by URL or from a mirror
 
-The first writes `results/false-alarms.csv`, unless `--share` or `--seed` make it a trial run.
+The first two write `results/false-alarms*.csv`, unless `--share` or `--seed` make it a trial run.
 """
 
 import argparse
@@ -13,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from simulated import compare, diagnostics, evaluate
+from simulated import compare, diagnostics, evaluate, odds
 from simulated.tables import DESIGNS, Claim, Design
 from threadpoolctl import threadpool_limits
 
@@ -53,11 +54,11 @@ def claims(trial: Trial, design: str, n_tables: int, seed: int) -> pd.DataFrame:
     return pd.DataFrame(made, columns=Claim._fields).assign(design=design)
 
 
-def simulated(share: float, seed: int) -> pd.DataFrame:
+def simulated(trials: dict[Trial, int], share: float, seed: int) -> pd.DataFrame:
     """By sentence, truth and design: the number of `tables`, and on how many it was `made`."""
     parts = [
         claims(trial, design, max(round(share * n_tables), 1), seed)
-        for trial, n_tables in TRIALS.items()
+        for trial, n_tables in trials.items()
         for design in DESIGNS
         if trial.__module__ == compare.__name__ or not DESIGNS[design].is_only_for_compare
     ]
@@ -66,7 +67,7 @@ def simulated(share: float, seed: int) -> pd.DataFrame:
 
 
 def print_rates(counts: pd.DataFrame) -> None:
-    rates = (100 * counts["made"] / counts["tables"]).unstack()[list(DESIGNS)]
+    rates = (100 * counts["made"] / counts["tables"]).unstack().filter(list(DESIGNS))
     totals = counts.groupby(["sentence", "is_true"]).sum()
     rates = rates.assign(all=100 * totals["made"] / totals["tables"], tables=totals["tables"])
     for is_true, title in enumerate(["Made though false (%)", "Made when true (%)"]):
@@ -114,7 +115,7 @@ def interval_coverage() -> None:
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
-    parser.add_argument("tables", choices=["simulated", "real"], nargs="?", default="real")
+    parser.add_argument("tables", choices=["simulated", "odds", "real"], nargs="?", default="real")
     parser.add_argument("--share", type=float, default=1.0, help="of the simulated tables to draw")
     parser.add_argument("--seed", type=int, default=SEED)
     arguments = parser.parse_args()
@@ -122,8 +123,9 @@ if __name__ == "__main__":
         warnings_and_drift()
         interval_coverage()
     else:
+        is_odds = arguments.tables == "odds"
         with threadpool_limits(1):
-            counts = simulated(arguments.share, arguments.seed)
+            counts = simulated(odds.TRIALS if is_odds else TRIALS, arguments.share, arguments.seed)
         print_rates(counts)
         if (arguments.share, arguments.seed) == (1, SEED):
-            counts.to_csv(RESULTS)
+            counts.to_csv(RESULTS.with_stem("false-alarms-odds") if is_odds else RESULTS)

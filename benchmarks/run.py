@@ -11,6 +11,7 @@ NAMES = (
     "vectors",
     "commands",
     "growth",
+    "regression",
     "decisions",
     "accuracy",
 )

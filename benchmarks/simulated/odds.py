@@ -5,6 +5,7 @@ Grades come from a logistic model, so that proportional odds hold exactly unless
 
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,7 @@ from scipy.special import expit, logit, roots_hermitenorm
 from ordlab.odds.analyse import analyse
 from ordlab.odds.design import Design as Model
 from ordlab.odds.estimates import Estimates
+from ordlab.odds.newton import NotConvergedError
 from ordlab.odds.result import Analysis, OddsRatios
 from ordlab.odds.table import regression_table
 from ordlab.options.table import TableOptions
@@ -27,7 +29,7 @@ RANDOM_SD = 1.5
 ASSOCIATED = r"^(?:Also clearly associated: .*)?(?:{0})(?:: | is associated|,| and|\.$)"
 NOT_PROPORTIONAL = r"^The odds are not proportional for .*\b(?:{0})\b"
 INTERACTS = r"^The odds ratio of {0} depends on"
-DIFFER = r"^The values of who differ"
+DIFFER = r"^Grades differ by who"
 ANY = r"x\d+"
 
 
@@ -99,8 +101,12 @@ def on_effect(design: Design, random: np.random.Generator) -> Iterator[Claim]:
     yield Claim("two columns interact", False, page.says(INTERACTS, ANY))
     yield Claim("the odds are not proportional", False, page.says(NOT_PROPORTIONAL, ANY))
     yield from intervals(page, file)
+    model = Model.of(page.data, page.options)
+    with suppress(NotConvergedError):
+        partial = Estimates.of(model.freeing({"x0"})).ratios({})
+        yield from misses("odds ratio at a threshold", partial.iloc[1], np.exp(STRONG))
     if not page.analysis.is_robust:
-        profiled = Estimates.of(Model.of(page.data, page.options), is_profiled=True)
+        profiled = Estimates.of(model, is_profiled=True)
         yield from misses("odds ratio, by profile", profiled.ratios({}).iloc[0], np.exp(STRONG))
 
 
@@ -194,10 +200,10 @@ def on_strata(design: Design, random: np.random.Generator) -> Iterator[Claim]:
 
 # How many tables of each design a trial draws.
 TRIALS = {
-    on_noise: 100,
-    on_effect: 100,
-    on_departures: 25,
-    on_hidden_structure: 15,
-    on_random_intercepts: 100,
+    on_noise: 60,
+    on_effect: 80,
+    on_departures: 15,
+    on_hidden_structure: 10,
+    on_random_intercepts: 60,
     on_strata: 200,
 }

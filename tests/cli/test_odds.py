@@ -174,3 +174,38 @@ def test_huge_and_tiny_units_are_shown_per_a_step_that_can_be_read():
 )
 def test_what_cannot_be_given_is_explained_and_never_printed_as_a_number(frame, options):
     assert not re.search(r"\b(nan|inf|None)\b|\de\+\d", all_text(frame, **options))
+
+
+MODELS = {
+    "formula": {"formula": "arm * age + bs(noise, df=4)", "per": {"age": 10}},
+    "partial": {"partial": ["arm", "age"], "drop": ["clinic"], "intervals": "profile"},
+    "mixed": {"formula": "arm * age", "random": "clinic", "partial": ["age"]},
+    "clusters": {"formula": "arm:age + I(noise > 0)", "group": "clinic", "partial": ["noise"]},
+}
+
+
+@pytest.mark.parametrize("link", ["logit", "cauchit"])
+@pytest.mark.parametrize("model", MODELS)
+def test_only_the_logit_link_speaks_of_odds(model, link):
+    text = all_text(trial(200, n_clinics=20), link=link, **MODELS[model])
+    assert ("odds" in text.lower()) == (link == "logit")
+    assert not re.search(r"\b(nan|inf|None)\b", text)
+
+
+@pytest.mark.slow
+def test_the_files_of_a_mixed_model_with_another_link(odds, tmp_path):
+    frame = trial(200, n_clinics=20)
+    odds(frame, "--formula=arm * age", "--random=clinic", "--link=probit")
+    expected = analysed(frame, formula="arm * age", random="clinic", link="probit")
+    for name in ("margins", "contrasts", "term_tests", "random_intercept", "expected_grade"):
+        written = pd.read_csv(f"report/{name.replace('_', '-')}.csv")
+        figure = "p" if "p" in written else "high"
+        np.testing.assert_allclose(written[figure], getattr(expected, name)[figure])
+    names = {path.name for path in (tmp_path / "report").glob("[!.]*")}
+    assert "coefficients.csv" in names <= set(OUR_NAMES)
+    assert "odds" not in page(tmp_path).lower()
+
+
+def test_a_column_without_a_test_is_not_said_to_be_unrelated():
+    text = all_text(trial().eval("copy = age * 2"))
+    assert "The association could not be tested for copy." in text

@@ -57,3 +57,12 @@ def test_few_subjects_leave_checks_unmade_and_the_page_says_so(simulated):
     page = evaluate.Page(design, random, model, design.cases(random, (3.0,)))
     assert page.says("Drift since training could not be checked", "untested")
     assert page.says("calibrated", "untested")
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("design", ["missing values", "sampling weights", "subjects"])
+def test_odds_names_what_is_planted_and_nothing_else(simulated, design):
+    odds = simulated.odds
+    trials = odds.on_noise, odds.on_effect, odds.on_departures, odds.on_random_intercepts
+    claims = pd.concat(simulated.claims(trial, design, 2, 0) for trial in trials)
+    assert_within_chance(claims[~claims["sentence"].str.contains("interval")])

@@ -15,7 +15,7 @@ from ordlab.odds.equation import Equation
 from ordlab.odds.estimates import Estimates
 from ordlab.odds.mixed import MixedFit
 from ordlab.odds.sample import Sample, missing_advice
-from ordlab.odds.variance import Sampling
+from ordlab.odds.variance import FEW_CLUSTERS, Sampling
 from ordlab.options.formula import as_written
 
 MANY_LEFT_OUT = 0.05
@@ -23,7 +23,6 @@ SELECTION_LEVEL = 0.01
 LARGE_INFLATION = 10
 CASES_PER_RATIO = 10
 FEWEST_CASES_OF_LEVEL = 10
-FEW_CLUSTERS = 30
 FEW_EFFECTIVE_CLUSTERS = 10
 FAR = 20  # typical distances from the median
 FEW_OF_ALL = 0.1

@@ -18,6 +18,7 @@ from ordlab.odds.terms import matrix_of
 # Where a number is set: the tails are left out, since few rows lie there.
 PERCENTILES = np.array([5, 10, 17.5, 25, 37.5, 50, 62.5, 75, 82.5, 90, 95])
 QUARTILES = np.array([25, 50, 75])
+FEW_VALUES = 6  # a number with no more is shown at each
 MOST_COMBINATIONS = 48  # of the values of a column's partners in interactions
 SLOPE_STEP = 1e-4  # of a number's typical distance from its median
 
@@ -181,9 +182,17 @@ def values_to_show(design: Design, column: str, percentiles: Floats) -> list[Any
 def partner_values(design: Design, column: str) -> Iterator[dict[str, Any]]:
     """The combinations within which a column's effect is shown. Without partners, an empty one."""
     partners = design.partners_of(column)
-    choices = product(*(values_to_show(design, name, QUARTILES) for name in partners))
+    choices = product(*(_held_at(design, name) for name in partners))
     for values in islice(choices, MOST_COMBINATIONS):
         yield dict(zip(partners, values, strict=True))
+
+
+def _held_at(design: Design, column: str) -> list[Any]:
+    """Each value of a number that has few, as the weeks of a trial's visits, or its quartiles."""
+    values = pd.unique(design.sample.arrays[column])
+    if column not in design.levels and len(values) <= FEW_VALUES:
+        return sorted(values.tolist())
+    return values_to_show(design, column, QUARTILES)
 
 
 def value_text(value: str | float) -> str:

@@ -168,9 +168,10 @@ class Estimates:
             }
         )
 
-    def test(self, terms: Ints) -> Test:
+    def test(self, terms: Ints, covariance: Floats | None = None) -> Test:
         """Wald's, that the coefficients of all these columns of the matrix are 0."""
         at = np.unique(self.design.places[:, terms])
         if np.isnan(self.errors[at]).any():
             return Test()
-        return self.sampling.wald(self.coefficients[at], self.covariance[np.ix_(at, at)])
+        covariance = self.covariance if covariance is None else covariance
+        return self.sampling.wald(self.coefficients[at], covariance[np.ix_(at, at)])

@@ -10,7 +10,7 @@ from functools import cached_property
 
 import numpy as np
 
-from ordlab.core.arrays import Array, Floats
+from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.odds.identification import independent_columns, null_space, unbounded_margins
 from ordlab.odds.likelihood import Likelihood
 from ordlab.odds.links import Interval
@@ -55,6 +55,19 @@ class Fit:
     def influences(self) -> Floats:
         """How far each row moves each parameter, to first order."""
         return np.asarray(self.likelihood.scores(self.parameters) @ self.inverse_information)
+
+    def influences_of_leaving_out(self, clusters: Ints) -> Floats:
+        """As `influences`, against the information of the other clusters alone."""
+        likelihood, ones = self.likelihood, np.ones(len(clusters))
+        upper, lower = likelihood.by_row(ones, 0 * ones), likelihood.by_row(0 * ones, ones)
+        curvatures = [likelihood.weights * part for part in self._interval[3:]]
+        of_upper, of_lower, cross = (part[:, None] for part in curvatures)
+        with_upper, with_lower = of_upper * upper + cross * lower, of_lower * lower + cross * upper
+        information, found = likelihood.chain_twice(*curvatures), likelihood.scores(self.parameters)
+        for rows in np.split(np.argsort(clusters), np.cumsum(np.bincount(clusters))[:-1]):
+            own = upper[rows].T @ with_upper[rows] + lower[rows].T @ with_lower[rows]
+            found[rows] = found[rows] @ inverse_of(information - own, self.free)
+        return found
 
     def information_by_row(self, parameter: int) -> Floats:
         """Each row's part of what is known of a parameter."""

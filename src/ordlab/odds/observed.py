@@ -8,9 +8,8 @@ import pandas as pd
 from ordlab.core.arrays import Floats, Ints
 from ordlab.odds.coding import quantiles
 from ordlab.odds.design import Design
-from ordlab.odds.effects import value_text
+from ordlab.odds.effects import FEW_VALUES, value_text
 
-MOST_VALUES = 6  # a number with more is cut at its quartiles
 MOST_CELLS = 24  # of an interaction
 
 
@@ -37,8 +36,8 @@ def _coded(design: Design, column: str) -> tuple[Ints, list[str]]:
     values = design.sample.arrays[column]
     if levels := design.levels.get(column):
         return values.set_categories(levels).codes.astype(int), levels
-    edges = np.sort(pd.unique(values)[: MOST_VALUES + 1])
-    if len(edges) > MOST_VALUES:
+    edges = np.sort(pd.unique(values)[: FEW_VALUES + 1])
+    if len(edges) > FEW_VALUES:
         edges = np.unique(quantiles(values, [0.25, 0.5, 0.75, 1], design.sample.cases))
     codes = np.searchsorted(edges, values)
     lows = [values[codes == at].min() for at in range(len(edges))]

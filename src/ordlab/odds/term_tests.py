@@ -2,17 +2,18 @@
 
 from collections.abc import Collection
 from contextlib import suppress
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 import pandas as pd
 from scipy.special import fdtrc
 
+from ordlab.core.arrays import Floats
 from ordlab.odds.design import Design
 from ordlab.odds.estimates import Estimates
 from ordlab.odds.nested import Peak, can_refit, compare, refit
 from ordlab.odds.newton import NotConvergedError
-from ordlab.odds.variance import Test
+from ordlab.odds.variance import FEW_CLUSTERS, Test
 
 
 class TermTests:
@@ -20,7 +21,6 @@ class TermTests:
         self._estimates, self._design = estimates, estimates.design
         self.are_by_likelihood = estimates.sampling.clusters is None and can_refit(self._design)
         self._peak_without = cache(self._refit_without)
-        self._ratio_test = cache(self._test_by_ratio)
 
     def table(self) -> pd.DataFrame:
         """Each term is dropped from the model without the interactions that contain it (type II).
@@ -62,11 +62,17 @@ class TermTests:
         """The larger of Wald's and the likelihood ratio's: in small samples either can be low."""
         design = self._design
         terms = np.concatenate([design.positions[label] for label in labels])
-        wald = self._estimates.test(terms)
-        if np.isnan(wald.p) or not can_refit(design):
+        wald = self._estimates.test(terms, self._cautious_covariance)
+        # With few clusters, the corrected likelihood ratio cannot show even a strong effect.
+        has_few_clusters = 0 < design.sample.sampling.n_clusters < FEW_CLUSTERS
+        if np.isnan(wald.p) or has_few_clusters or not can_refit(design):
             return wald.p
         ratio = self._ratio_test(frozenset(labels), frozenset())
         return float(np.nanmax([wald.p, ratio.p, self._between_groups_p(ratio, terms)]))
+
+    @cached_property
+    def _cautious_covariance(self) -> Floats:
+        return self._estimates.sampling.cautious_covariance(self._estimates.fit)
 
     def _between_groups_p(self, ratio: Test, terms: Collection[int]) -> float:
         """A term that varies only between random intercepts has as many cases as there are groups.
@@ -84,9 +90,10 @@ class TermTests:
         statistic = np.expm1(ratio.chi_square / len(first)) * left / ratio.df
         return float(fdtrc(ratio.df, left, statistic)) if left > 0 else 1.0
 
-    def _test_by_ratio(self, dropped: frozenset[str], absent: frozenset[str]) -> Test:
+    def _ratio_test(self, dropped: frozenset[str], absent: frozenset[str]) -> Test:
         with suppress(NotConvergedError):
-            return compare(self._peak_without(absent | dropped), self._peak_without(absent)).test()
+            smaller, larger = self._peak_without(absent | dropped), self._peak_without(absent)
+            return compare(smaller, larger).test()
         return Test()
 
     def _refit_without(self, labels: frozenset[str]) -> Peak:

@@ -12,6 +12,8 @@ from ordlab.odds.fitting import Fit
 
 CONFIDENCE = 0.95
 LEVEL = 1 - CONFIDENCE
+FEW_CLUSTERS = 30
+MOST_WORK = 2e9  # clusters times cubed parameters: up to 2,000 clusters
 
 
 class Test(NamedTuple):
@@ -68,6 +70,19 @@ class Sampling:
 
     def covariance(self, fit: Fit) -> Floats:
         return fit.inverse_information if self.clusters is None else self.sandwich(fit.influences)
+
+    def cautious_covariance(self, fit: Fit) -> Floats:
+        """The usual one is too small with few cases or clusters for each parameter.
+
+        Cases lose a degree of freedom to each. Clusters get Mancl and DeRouen's (2001) correction.
+        """
+        n_cases, n_parameters = self.weights.sum(), len(fit.parameters)
+        if self.clusters is None:
+            return np.asarray(self.covariance(fit) * n_cases / max(n_cases - n_parameters, 1))
+        if self.n_clusters * max(n_parameters, 100) ** 3 > MOST_WORK:
+            return self.covariance(fit)
+        inflated = self.sandwich(fit.influences_of_leaving_out(self.clusters))
+        return inflated * (1 - 1 / self.n_clusters)
 
     def sandwich(self, influences: Floats) -> Floats:
         totals = self._sum_by_cluster @ influences

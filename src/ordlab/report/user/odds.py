@@ -178,7 +178,7 @@ def _effects_figure(analysis: Analysis, failed: list[str]) -> list[Figure]:
         return float(max(ranks.max() - ranks.min() for ranks in mean_ranks))
 
     every = [
-        (f"{label(analysis, column)}\n{within}".strip(), shares)
+        (label(analysis, column) + (f"\nwhere {within}" if within else ""), shares)
         for column in sorted(by_column, key=change, reverse=True)
         for within, shares in by_column[column].items()
     ]

@@ -12,7 +12,7 @@ from ordlab.odds.assumption import DOUBTFUL, FAILS, FREED, NOT_REJECTED, UNTESTE
 from ordlab.odds.effects import value_text
 from ordlab.odds.result import Analysis
 from ordlab.report.engine.items import Finding
-from ordlab.report.engine.wording import count, listing, p_value
+from ordlab.report.engine.wording import listing, p_value
 from ordlab.report.statistics import LEVEL, holm
 from ordlab.report.user.odds_lines import (
     comparison_text,
@@ -55,9 +55,8 @@ def _some(names: list[str]) -> str:
 
 def _surviving(p_values: Mapping[Key, float]) -> list[Key]:
     """Those that are significant after Holm's correction, the clearest first."""
-    tested = sorted((key for key, p in p_values.items() if not isnan(p)), key=p_values.__getitem__)
-    adjusted = holm(np.array([p_values[key] for key in tested]))
-    return [key for key, p in zip(tested, adjusted, strict=True) if p < LEVEL]
+    adjusted = zip(p_values, holm(list(p_values.values())), strict=True)
+    return sorted((key for key, p in adjusted if p < LEVEL), key=p_values.__getitem__)
 
 
 def _associations(analysis: Analysis) -> list[Finding]:
@@ -72,11 +71,16 @@ def _associations(analysis: Analysis) -> list[Finding]:
         findings.append(Finding(f"Also clearly associated: {_some(more)}.", "linked", ""))
     # A column that raises both ends of the scale has a single ratio near 1, and yet matters.
     others = [name for name in p if name not in (*clear, *columns_with(analysis, FAILS))]
-    if weak := [name for name in others if p[name] < LEVEL]:
-        evidence = f"p < 0.05, but among {count(len(p), 'column')} that can happen by chance."
+    tests = analysis.result.tests
+    in_table = set(tests["column"][tests["p"] < LEVEL]) & analysis.plain
+    tested = [name for name in others if not isnan(p[name])]
+    if weak := [name for name in tested if p[name] < LEVEL or name in in_table]:
+        evidence = "p < 0.05, but among several columns or with few cases that can be chance."
         findings.append(Finding(f"Inconclusive: {_some(weak)}.", "perhaps", evidence))
-    if unclear := [name for name in others if p[name] >= LEVEL]:
+    if unclear := [name for name in tested if name not in weak]:
         evidence = "There may still be one: the confidence intervals say how large it could be."
+        if any(name in analysis.plain and not analysis.levels[name] for name in unclear):
+            evidence += f" A number may also act along a curve, which {option('formula')} can fit."
         findings.append(Finding(f"No clear association: {_some(unclear)}.", "unclear", evidence))
     if untested := [name for name in others if isnan(p[name])]:
         statement = f"The association could not be tested for {_some(untested)}."
@@ -92,20 +96,25 @@ def _association(analysis: Analysis, lines: list[Any]) -> Finding:
         statement = f"{name} is associated with the grade, but not alike at all thresholds."
         single = f"{comparison_text(line)}{_where(line)}"
         evidence = f"The single {analysis.noun} ({single}), {estimate_text(line)}, is an average."
-        return Finding(statement, "linked", evidence + _ends(analysis, line))
+        return Finding(statement, "linked", evidence + _change(analysis, line, with_lowest=True))
     if line.within or line.above or is_curve:
         alike = [at for at in lines if is_curve or at.level == line.level]
-        alike = [at for at in alike if len(alike) <= MOST_QUOTED or at.within == line.within]
+        if len(alike) > MOST_QUOTED and (is_curve or line.above):
+            alike = [at for at in alike if at.within == line.within]
+        if len(alike) > MOST_QUOTED:
+            alike = [alike[0], alike[-1]]
         figures = [
             f"{estimate_text(at)}{f' for {comparison_text(at)}' * bool(is_curve)}{_where(at)}"
-            for at in alike[:MOST_QUOTED]
+            for at in alike
         ]
         subject = f"The {analysis.noun}{'' if is_curve else f' ({comparison_text(line)})'}"
-        evidence = f"{subject} is {listing(figures)}.{_ends(analysis, line) * bool(line.above)}"
+        evidence = f"{subject} is {listing(figures)}."
+        if line.above:
+            evidence += _change(analysis, line, with_lowest=True)
         return Finding(f"{name} is associated with the grade.", "linked", evidence)
     evidence = f"95% confidence interval {interval_text(line)}, {p_value(line.p)}."
     status = "higher" if line.coefficient > 0 else "lower"
-    return Finding(f"{name}: {_shift(analysis, line)}.", status, evidence + _top(analysis, line))
+    return Finding(f"{name}: {_shift(analysis, line)}.", status, evidence + _change(analysis, line))
 
 
 def _where(line: Any) -> str:
@@ -130,11 +139,7 @@ def _shift(analysis: Analysis, line: Any) -> str:
     return f"grades are {side} with each {increment_text(line)} more, by a coefficient of {size}"
 
 
-def _ends(analysis: Analysis, line: Any) -> str:
-    return _top(analysis, line, with_lowest=True)
-
-
-def _top(analysis: Analysis, line: Any, with_lowest: bool = False) -> str:
+def _change(analysis: Analysis, line: Any, with_lowest: bool = False) -> str:
     """How the probability of the highest grade changes."""
     table, grades = analysis.probabilities, analysis.result.grades
     table = table[(table["column"] == line.column) & (table["within"] == line.within)]
@@ -169,7 +174,7 @@ def interaction_findings(analysis: Analysis) -> list[Finding]:
         elif isnan(p):
             finding = Finding(f"Whether the {claim} could not be tested.", UNTESTED, "")
         else:
-            chance = ", which among several can happen by chance" * (p < LEVEL)
+            chance = ", which among several can happen by chance" if p < LEVEL else ""
             evidence = f"The interaction has {p_value(p)}{chance}. It takes many cases to show one."
             finding = Finding(f"It is not clear that the {claim}.", "unclear", evidence)
         findings.append(finding)
@@ -183,9 +188,9 @@ def random_intercept_findings(analysis: Analysis) -> list[Finding]:
     figures = f"The random intercept's standard deviation is {estimate_text(deviation)}"
     if not isnan(correlation.estimate):
         figures += f", and the intraclass correlation {estimate_text(correlation)}"
-    statement, status = f"It is not clear that the values of {name} differ.", "unclear"
+    statement, status = f"It is not clear that grades differ by {name}.", "unclear"
     if deviation.p < LEVEL:
-        statement, status = f"The values of {name} differ by more than chance.", "differ"
+        statement, status = f"Grades differ by {name}, beyond chance and the columns.", "differ"
     meaning = (
         f"They compare cases with the same intercept, as within one {name}. "
         f"{option('group', name)} compares the whole population's grades instead, which gives "
@@ -213,7 +218,7 @@ def assumption_findings(analysis: Analysis) -> list[Finding]:
         ),
         NOT_REJECTED: (
             f"There is no evidence against {assumption}",
-            "With few cases, the test misses all but large departures.",
+            "With few cases or groups, the test misses all but large departures.",
         ),
         UNTESTED: (
             f"{assumption.capitalize()} could not be tested",

@@ -126,6 +126,7 @@ def draw_observed(
         axes.set(xlim=(0, 1), ylim=(most_bars - 0.5, -0.5), xticks=[], title=shorten(name, 28))
         axes.tick_params(length=0)
         axes.spines[:].set_visible(False)
+    canvas.supylabel("observed", size=9)
     _grade_legend(canvas, grades, 3 * len(panels) + 1)
 
 

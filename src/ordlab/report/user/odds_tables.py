@@ -121,8 +121,8 @@ def contrasts_table(analysis: Analysis) -> Table:
     ]
     caption = (
         "Each column moves with all its terms. On a curve, percentiles are compared with the "
-        "median. A number in an interaction is held at its quartiles. These confidence intervals "
-        "are Wald's."
+        "median. A number in an interaction is held at its quartiles, or at each of a few "
+        "values. These confidence intervals are Wald's."
     )
     title = f"{analysis.noun.capitalize()}s within levels and along curves"
     return Table("contrasts", title, caption, rows, len(rows) > LONGEST_OPEN_TABLE)
