@@ -42,3 +42,12 @@ def test_calibrated_probabilities_lie_on_the_diagonal():
     bands = calibrated(0, 5000)[0].reliability()
     assert bands.groupby("above")["rows"].sum().tolist() == [5000, 5000]
     assert bands["forecast"].between(bands["low"], bands["high"]).mean() >= 0.8
+
+
+def test_copies_within_a_group_make_calibration_no_more_certain():
+    scorer, ranks, probabilities = calibrated(0, 20)
+    groups = np.arange(20).repeat(10)
+    data = Dataset(pd.DataFrame(index=range(200)), ranks[groups], list("abc"), "y", groups=groups)
+    forecast = Forecast(probabilities.argmax(axis=1)[groups], probabilities[groups])
+    copied = Scorer(data, forecast, None, 0).calibration()
+    np.testing.assert_allclose(copied, scorer.calibration(), atol=0.03)

@@ -3,6 +3,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+from scipy import stats
 from sklearn.metrics import cohen_kappa_score
 from synthetic_study import make_study, make_task
 
@@ -33,3 +34,12 @@ def test_the_highest_weighted_kappa_ranks_first(splits):
     best, baseline, rivals, _ = findings(comparison)
     assert "the highest of 2 methods" in best.statement
     assert (baseline.status, rivals.status) == ("yes", "yes")
+
+
+@pytest.mark.parametrize(("noise_of_rivals", "n_close"), [(0.8, 3), (3.0, 1)])
+def test_the_winners_interval_allows_for_those_that_might_have_won(noise_of_rivals, n_close):
+    task = make_task("table", "lev", {"a": 0.8, "b": noise_of_rivals, "c": noise_of_rivals}, 10)
+    comparison = Comparison(Results(make_study(task)), task)
+    score = comparison.test(comparison.learners[0])
+    reach = score.margin * stats.t.isf(0.025 / n_close, 9) / stats.t.isf(0.025, 9)
+    assert comparison.interval_of_best() == pytest.approx((score.interval[0], score.mean + reach))
