@@ -1,6 +1,6 @@
 """How often the commands and their warnings conclude what is false, or miss what is true.
 
-    python benchmarks/false_alarms.py simulated   # about six CPU minutes
+    python benchmarks/false_alarms.py simulated   # about seven CPU minutes
     python benchmarks/false_alarms.py odds        # as long again
     python benchmarks/false_alarms.py real        # needs the data sets, by URL or from a mirror
 
