@@ -62,7 +62,7 @@ def _unless_ones(weights: Floats) -> Floats | None:
     return None if (weights == 1).all() else weights
 
 
-def take(weights: Floats | None, rows: Any) -> Floats | None:
+def take(weights: Array | None, rows: Any) -> Array | None:
     return None if weights is None else weights[rows]
 
 
