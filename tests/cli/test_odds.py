@@ -2,7 +2,9 @@
 
 import html
 import re
+import shlex
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -209,3 +211,16 @@ def test_the_files_of_a_mixed_model_with_another_link(odds, tmp_path):
 def test_a_column_without_a_test_is_not_said_to_be_unrelated():
     text = all_text(trial().eval("copy = age * 2"))
     assert "The association could not be tested for copy." in text
+
+
+@pytest.mark.slow
+def test_the_manuals_examples_print_what_it_shows(tmp_path, monkeypatch, capsys):
+    manual = (Path(__file__).parents[2] / "docs" / "odds.md").read_text("utf-8")
+    monkeypatch.chdir(tmp_path)
+    exec("\n".join(re.findall(r"```python\n(.*?)```", manual, re.S)), {})
+    examples = re.findall(r"```sh\n([^`]*)```[^#]*?```text\n(.*?)```", manual, re.S)
+    assert len(examples) == 2
+    for command, shown in examples:
+        assert main(shlex.split(command.replace("\\\n", ""))[1:]) == 0
+        printed = " ".join(capsys.readouterr().out.split())
+        assert [line for line in shown.splitlines() if " ".join(line.split()) not in printed] == []

@@ -56,6 +56,8 @@ def _differences(
     for within in partner_values(design, column):
         for base, value, increment in _pairs(design, column, per):
             before, after = (matrix_of(terms, within | {column: at}, 1)[0] for at in (base, value))
+            if (after == before).all():  # as on one side of a step
+                continue
             difference = np.zeros(len(design.all_terms))
             difference[moved] = after - before
             names = {"level": value_text(value), "reference": value_text(base)}
