@@ -154,7 +154,7 @@ class Design:
 
     def cases_by_level(self, column: str) -> dict[str, float]:
         """For a category, or a number with two values. Empty for any other number."""
-        values = self.levels.get(column) or self.sample.two_values.get(column, ())
+        values = self.levels.get(column) or self.sample.two_values.get(column) or ()
         inputs, cases = self.sample.arrays[column], self.sample.cases
         return {tidy(value): float(cases @ (inputs == value)) for value in values}
 

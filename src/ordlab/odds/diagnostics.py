@@ -6,6 +6,7 @@ from itertools import compress
 import numpy as np
 import pandas as pd
 
+from ordlab.core.arrays import Floats
 from ordlab.data.tables.cells import abridged, counted, listing, quote
 from ordlab.messages import Message, option, warning
 from ordlab.odds import fitting
@@ -166,7 +167,7 @@ def _missing_values(sample: Sample) -> Iterator[Message]:
     data, complete = sample.data, sample.complete
     if complete.all():
         return
-    cases = np.ones(len(complete))
+    cases: Floats = np.ones(len(complete))
     if data.weights is not None and data.weight_kind == "counts":
         cases = data.weights
     left_out = np.average(~complete, weights=cases)
@@ -315,7 +316,7 @@ def _negative_probabilities(estimates: Estimates) -> Iterator[Message]:
         is_skipped = has_grade.cumsum(axis=1) * has_grade[:, ::-1].cumsum(axis=1)[:, ::-1] > 0
         is_negative |= (is_skipped & ~has_grade)[codes, 1:-1]
     if is_negative.any():
-        grades = compress(sample.grades[1:-1], is_negative.any(axis=0))
+        grades = compress(sample.grades[1:-1], map(np.any, is_negative.T))
         yield warning(
             f"The partial model gives grade {listing(grades)} a negative probability in "
             f"{counted(int(is_negative.any(axis=1).sum()), 'row')}: its thresholds cross there.",

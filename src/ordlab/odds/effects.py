@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from scipy import sparse
 
-from ordlab.core.arrays import Floats
+from ordlab.core.arrays import Array, Floats
 from ordlab.odds.coding import quantiles
 from ordlab.odds.design import Design
 from ordlab.odds.equation import Equation
@@ -124,7 +124,7 @@ class Effects:
         shares = np.diff(totals, prepend=0, append=weights.sum())
         return Mean(shares, np.diff(gradients, axis=0, prepend=0, append=0))
 
-    def _is_moved(self, *columns: str) -> Floats:
+    def _is_moved(self, *columns: str) -> Array:
         return np.array(
             [not set(at.columns).isdisjoint(columns) for at in self.design.moving_terms]
         )
@@ -138,7 +138,7 @@ class Effects:
         matrix[:, moved] = matrix_of(terms, inputs, len(matrix))
         return matrix
 
-    def _pooled(self, moved: list[int], fixed: set[str]) -> tuple[Floats, dict[str, Any], Floats]:
+    def _pooled(self, moved: list[int], fixed: set[str]) -> tuple[Floats, dict[str, Any], Array]:
         """Rows whose other columns add up alike are pooled, which makes large tables quick."""
         others = self._matrix.copy(order="F")
         others[:, moved] = 0

@@ -99,16 +99,16 @@ def fit(likelihood: Likelihood) -> Fit:
     tails = np.exp([likelihood.link.log_survival(upper), likelihood.link.log_cdf(lower)])
     has_end = np.array([likelihood.has_upper, likelihood.has_lower])
     is_pinned = tails * likelihood.weights > TINY_TAIL * likelihood.weights.mean()
+    free: Array = np.ones(len(parameters), dtype=bool)
+    flat: Floats = np.zeros((len(parameters), 0))
     # A term that has a coefficient for each threshold may have no row beside one of them.
     if is_pinned[has_end].all() and likelihood.Z.shape[1] == 1:
-        free, flat = np.ones(len(parameters), dtype=bool), np.zeros((len(parameters), 0))
         return Fit(likelihood, parameters, value, free, flat, np.zeros(len(upper), dtype=bool))
 
     margins = _margins_matrix(likelihood)
     unbounded = np.zeros_like(has_end)
     unbounded[has_end] = unbounded_margins(margins, parameters, tails[has_end] < SMALL_TAIL)
     bounded = margins[~unbounded[has_end]]
-    free, flat = np.ones(len(parameters), dtype=bool), np.zeros((len(parameters), 0))
     if unbounded.any() or likelihood.Z.shape[1] > 1:
         free, flat = independent_columns(bounded), null_space(bounded)
         # Slide back along the flat directions, which changes none of the bounded margins.
@@ -116,7 +116,7 @@ def fit(likelihood: Likelihood) -> Fit:
         has_upper, has_lower = has_end & ~unbounded
         likelihood = replace(likelihood, has_upper=has_upper, has_lower=has_lower)
         parameters, value, _ = maximise(likelihood, parameters * free, free, least_gain)
-    return Fit(likelihood, parameters, value, free, flat, unbounded.any(axis=0))
+    return Fit(likelihood, parameters, value, free, flat, unbounded[0] | unbounded[1])
 
 
 def _margins_matrix(likelihood: Likelihood) -> Floats:

@@ -53,7 +53,7 @@ class Likelihood:
         """The maximum where all coefficients are 0."""
         totals = np.bincount(self.ranks, self.weights)
         thresholds = self.link.quantile(np.cumsum(totals)[:-1] / totals.sum())
-        return np.r_[np.zeros(self.n_parameters - self.n_thresholds), thresholds]
+        return np.append(np.zeros(self.n_parameters - self.n_thresholds), thresholds)
 
     def ends(self, parameters: Floats, absent: float = FAR) -> tuple[Floats, Floats]:
         """The upper and the lower end of each row's interval."""

@@ -27,7 +27,8 @@ def margins_of(effects: Effects, columns: Iterable[str]) -> Margins:
     design, equation = effects.design, effects.equation
     grades, scores = design.sample.grades, grade_scores(design.sample.data.grades)
     scale = np.array([scores[grade] for grade in grades])
-    overall, shares, changes, expected, expected_changes = {}, [], [], [], []
+    overall: dict[tuple[str, Any], Floats] = {}
+    shares, changes, expected, expected_changes = [], [], [], []
     for column in columns:
         # A standard error that cannot be trusted is blank here too.
         blank = 1.0 if effects.has_error(column) else np.nan
@@ -42,9 +43,9 @@ def margins_of(effects: Effects, columns: Iterable[str]) -> Margins:
                 continue
             overall |= {(column, value): mean.values for value, mean in means.items()}
             for level, mean in effects.changes(column, means).items():
-                rows, where = _figures(equation, mean, blank), (column, level)
-                changes += [(*where, grade, *row) for grade, row in zip(grades, rows, strict=True)]
-                expected_changes.append((*where, *_figures(equation, _on(scale, mean), blank)[0]))
+                rows, term = _figures(equation, mean, blank), (column, level)
+                changes += [(*term, grade, *row) for grade, row in zip(grades, rows, strict=True)]
+                expected_changes.append((*term, *_figures(equation, _on(scale, mean), blank)[0]))
     index = pd.MultiIndex.from_tuples(list(overall), names=["column", "value"])
     return Margins(
         pd.DataFrame(list(overall.values()), index, grades),
@@ -69,7 +70,8 @@ def _on(scale: Floats, mean: Mean) -> Mean:
 
 def _figures(equation: Equation, mean: Mean, blank: float, is_share: bool = False) -> list[Any]:
     errors = np.where(np.isnan(mean.values), np.nan, blank * equation.errors(mean.gradients))
-    limits = mean.values - equation.critical * errors, mean.values + equation.critical * errors
+    margins = equation.critical * errors
+    limits: tuple[Floats, Floats] = mean.values - margins, mean.values + margins
     if is_share:
         limits = equation.share_limits(mean.values, errors)
     return list(np.transpose([mean.values, errors, *limits]).tolist())

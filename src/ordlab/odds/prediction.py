@@ -64,7 +64,8 @@ class Predictor:
         if not interval:
             return [shares]
         lines = np.column_stack([matrix, np.ones(len(matrix))])
-        errors, previous = [], np.zeros((len(matrix), len(equation.parameters)))
+        errors = []
+        previous: Floats = np.zeros((len(matrix), len(equation.parameters)))
         for at in range(below.shape[1]):
             gradients = equation.gradients(density[:, [at]] * lines, by_sd[:, at], at)
             errors.append(equation.errors(gradients - previous))
