@@ -29,7 +29,7 @@ class Page:
     ) -> None:
         data, _ = design.read(random, cases, "evaluate", model)
         self.evaluation, self.warnings = evaluate_rows(model, data, None, 0)
-        self.findings = findings(self.evaluation.expanded, self.warnings)
+        self.findings = findings(self.evaluation, self.warnings)
 
     def says(self, words: str, status: str) -> bool:
         return any(words in each.statement and each.status == status for each in self.findings)

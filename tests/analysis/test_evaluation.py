@@ -49,5 +49,5 @@ def test_copies_within_a_group_make_calibration_no_more_certain():
     groups = np.arange(20).repeat(10)
     data = Dataset(pd.DataFrame(index=range(200)), ranks[groups], list("abc"), "y", groups=groups)
     forecast = Forecast(probabilities.argmax(axis=1)[groups], probabilities[groups])
-    copied = Scorer(data, forecast, None, 0).expanded().calibration()
-    np.testing.assert_allclose(copied, scorer.expanded().calibration(), atol=0.03)
+    copied = Scorer(data, forecast, None, 0).calibration()
+    np.testing.assert_allclose(copied, scorer.calibration(), atol=0.03)

@@ -20,6 +20,7 @@ import yaml
 from lab import REPOSITORY, build
 from sklearn.base import clone
 
+from ordlab.analysis.bootstrap import interval
 from ordlab.analysis.precision import effective_size
 from ordlab.catalogue.validation import load_config
 from ordlab.cli import main
@@ -168,19 +169,30 @@ def test_a_cached_data_set_reads_with_its_warnings():
 
 
 @pytest.fixture
-def rows_count_as_independent(monkeypatch):
-    """Undoes one correction, so that all else about prediction intervals is held to the releases.
+def uncorrected_intervals(monkeypatch):
+    """Undoes two corrections, so that all else about intervals is held to the releases.
 
-    They counted a group's rows as independent, which made the intervals too narrow.
+    Their prediction intervals counted a group's rows as independent, and their confidence
+    intervals were plain percentiles however few the rows. Both were too narrow.
     """
-    monkeypatch.setattr(
-        "ordlab.analysis.ranges.effective_size",
-        lambda n_rows, weights, groups: effective_size(n_rows, weights, None),
-    )
+
+    def share(scorer, happened):
+        if np.ptp(happened):
+            return interval(scorer._draws.mean(happened))
+        return scorer._wilson(happened, np.arange(len(happened)))
+
+    replacements = {
+        "ranges.effective_size": lambda n_rows, weights, _: effective_size(n_rows, weights, None),
+        "evaluation.effective_size": lambda n_rows, *_: n_rows if n_rows < 5 else np.inf,
+        "evaluation.Scorer._share": share,
+        "evaluation.Scorer._design_effect": lambda *_: 1,
+    }
+    for name, replacement in replacements.items():
+        monkeypatch.setattr(f"ordlab.analysis.{name}", replacement)
 
 
 @each_release
-@pytest.mark.usefixtures("rows_count_as_independent")
+@pytest.mark.usefixtures("uncorrected_intervals")
 def test_a_program_computes_the_same(release):
     numbers = release.program["numbers"]()
     for name, expected in release.printed["numbers"].items():
@@ -199,6 +211,7 @@ def test_parameters_keep_their_places_and_defaults(release):
         assert defaults.items() <= now["defaults"].items(), name
 
 
+@pytest.mark.usefixtures("uncorrected_intervals")
 def test_results_have_the_same_attributes_columns_and_numbers():
     for name, result in SECOND.program["results"]().items():
         now, released = SECOND.program["contents"](result), SECOND.printed["results"][name]
@@ -308,7 +321,7 @@ def test_compare_takes_its_flags(release, folder, profiles):
 
 
 @each(lambda release: release.program.get("COMMANDS", ()))
-@pytest.mark.usefixtures("rows_count_as_independent")
+@pytest.mark.usefixtures("uncorrected_intervals")
 def test_commands_write_the_same_files_columns_and_numbers(release, name, folder, profiles):
     (folder / "out").mkdir()
     for command in release.program["COMMANDS"][name]:

@@ -210,8 +210,9 @@ def test_whether_the_kernel_helps_counts_machine_once(error, status):
 
 
 @pytest.mark.parametrize("splits", [1, 6])
-@pytest.mark.parametrize(("error", "status"), [(0.3, "yes"), (3.0, "no")])
+@pytest.mark.parametrize(("error", "status"), [(0.3, "yes"), (2.5, "not clearly"), (4.0, "no")])
 def test_a_table_is_compared_with_the_median_even_unasked(splits, error, status):
+    """On ten even grades the median is off by 2.5."""
     assert finding([make_task("table", "mine", {"a": error}, splits)], "median").status == status
 
 
@@ -225,11 +226,22 @@ def test_a_table_tells_close_rivals_from_beaten_ones():
     assert "ahead of FAR" in evidence
 
 
-def test_one_split_of_grouped_rows_gets_no_test():
+def test_one_split_of_grouped_rows_is_tested_over_its_groups():
     task = make_task("table", "mine", {"a": 0.3, "b": 1.0}, 1)
-    grouped = replace(task, data=replace(task.data, groups=np.arange(400) // 4))
-    assert finding([task], "clearly ahead").status == "yes"
-    assert finding([grouped], "clearly ahead").status == "untested"
+    ((_, test),) = task.splits
+    first, second = (np.abs(task.fits[m][0].predictions - task.data.ranks[test]) for m in "ab")
+
+    def status(groups_of_test_rows):
+        groups = np.full(400, 100)
+        groups[test] = groups_of_test_rows
+        return finding(
+            [replace(task, data=replace(task.data, groups=groups))], "clearly ahead"
+        ).status
+
+    assert finding([task], "clearly ahead").status == status(np.arange(100) // 4) == "yes"
+    by_lead = np.argsort(np.argsort(second - first, kind="stable"))
+    assert status(by_lead // 33 % 3) == "not clearly"  # one of three subjects gives the lead
+    assert status(0) == "untested"
 
 
 def test_errors_per_grade_add_up_to_the_mae():

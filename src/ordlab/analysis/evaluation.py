@@ -1,8 +1,6 @@
 """How well fixed predictions do on rows whose grades are known."""
 
-from copy import copy
 from dataclasses import dataclass, field
-from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -33,7 +31,7 @@ BIN_EDGES = np.array([0, 0.1, 0.3, 0.5, 0.7, 0.9, 1])
 class Evaluation:
     """A model's scores on new rows. `ordlab.model.evaluate` makes one.
 
-    Each `low` and `high` is an end of a 95% bootstrap percentile interval.
+    Each `low` and `high` is an end of a 95% confidence interval.
 
     Attributes
     ----------
@@ -67,9 +65,6 @@ class Evaluation:
     warnings, notes : list of str
     sizes : tuple of float
         The effective numbers of independent rows in training, and here. Infinite if unknown.
-    expanded : Evaluation or None
-        The same, with confidence intervals that are widened for few rows or groups. The report
-        shows these, and concludes from them. None in `expanded` itself.
     """
 
     metric: str
@@ -85,7 +80,6 @@ class Evaluation:
     warnings: list[str]
     notes: list[str] = field(repr=False)
     sizes: tuple[float, float] = field(default=(np.inf, np.inf), repr=False)
-    expanded: "Evaluation | None" = field(default=None, repr=False)
 
 
 class Scorer:
@@ -97,16 +91,10 @@ class Scorer:
         self._data, self._forecast, self._bounds = data, forecast, bounds
         self._weights = np.ones(len(data.ranks)) if data.weights is None else data.weights
         self._draws = Resamples(len(data.ranks), data.weights, data.groups, seed)
-        self._size = np.inf  # the number of independent rows that the intervals allow for
+        self._size = effective_size(len(data.ranks), data.weights, data.groups)
         self._shares = self._confusions(forecast.ranks)
         self._exceedance = exceedance_of(forecast.probabilities)
         self._exceeds = exceeds(data.ranks, len(data.grades))
-
-    def expanded(self) -> Self:
-        """A scorer on the same resamples, whose intervals allow for few rows or groups."""
-        other = copy(self)
-        other._size = self._size_of(np.arange(len(self._weights)))
-        return other
 
     def summary(self, loss: Loss, prior: Floats) -> tuple[pd.DataFrame, int]:
         """The scores, and the rank given by a baseline that knows only the grades' shares."""
@@ -145,14 +133,11 @@ class Scorer:
     def grades(self) -> pd.DataFrame:
         data, shares = self._data, self._shares[0]
         size = len(data.grades)
-        sizes = np.full(size, np.inf)
-        if self._size < np.inf:
-            sizes[:] = [self._size_of(np.flatnonzero(data.ranks == at)) for at in range(size)]
+        sizes = np.array([self._size_of(np.flatnonzero(data.ranks == at)) for at in range(size)])
         errors = list(map(interval, grade_errors(self._shares).T, sizes))
         frame = pd.DataFrame(errors, pd.Index(data.grades, name="grade"), ["mae", "low", "high"])
         frame.insert(0, "rows", np.bincount(data.ranks, minlength=size))
-        is_rare = np.minimum(sizes, frame["rows"]) < 5  # resampling so few says nothing
-        frame.loc[is_rare, ["low", "high"]] = np.nan
+        frame.loc[sizes < 5, ["low", "high"]] = np.nan  # resampling so few says nothing
         present = np.where(frame["rows"] > 0, shares.sum(axis=1), np.nan)
         frame["recognised"] = shares.diagonal() / present
         frame["share"] = shares.sum(axis=1)
@@ -205,18 +190,13 @@ class Scorer:
         return interval(values, self._size)
 
     def _share(self, happened: Floats) -> tuple[float, float, float]:
-        """If all rows agree the percentile interval has no width, so Wilson's is used."""
-        if self._size < np.inf:
-            return share_interval(self._draws.mean(happened), self._size)
-        if np.ptp(happened):
-            return interval(self._draws.mean(happened))
-        return self._wilson(happened, np.arange(len(happened)))
+        return share_interval(self._draws.mean(happened), self._size)
 
     def _design_effect(self, residuals: Floats) -> float:
         """How many times the groups raise the variance of a mean."""
         grouped = standard_error(residuals, self._weights, self._data.groups)
         alone = standard_error(residuals, self._weights, None)
-        return (grouped / alone) ** 2 if grouped > alone > 0 and self._size < np.inf else 1.0
+        return (grouped / alone) ** 2 if grouped > alone > 0 else 1.0
 
     def _size_of(self, rows: Ints) -> float:
         weights, groups = take(self._data.weights, rows), take(self._data.groups, rows)

@@ -30,9 +30,8 @@ def run(arguments: Namespace) -> None:
     introduction = (
         f"The model {arguments.model.name} ({model.method}) was scored on {arguments.table.name}."
     )
-    shown = evaluation.expanded or evaluation
-    page = sections(shown, data, messages, introduction)
-    print(*warnings_last([*data.notes, *messages]), "", _scores(shown), "", sep="\n")
+    page = sections(evaluation, data, messages, introduction)
+    print(*warnings_last([*data.notes, *messages]), "", _scores(evaluation), "", sep="\n")
     for finding in page[1].findings:
         answer = f" {finding.status.capitalize()}." if finding.statement.endswith("?") else ""
         print(f"{finding.statement}{answer} {finding.evidence}")

@@ -1,6 +1,5 @@
 """Scoring a `Model` on new rows whose grades are known."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -111,14 +110,7 @@ def evaluate_rows(
         notes=[message.text for message in data.notes + found if not message.warns],
         sizes=(np.inf if profile is None else profile["size"], drift.independent_rows(data)),
     )
-    wider = scorer.expanded()
-    expanded = replace(
-        evaluation,
-        summary=wider.summary(model.loss, shares / shares.sum())[0],
-        grades=wider.grades(),
-        calibration=wider.calibration(),
-    )
-    return replace(evaluation, expanded=expanded), found
+    return evaluation, found
 
 
 def _about_the_rows(data: Dataset) -> list[Message]:
