@@ -2,7 +2,7 @@
 
 import hashlib
 import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import cache
 from pathlib import Path
@@ -17,11 +17,11 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 _CONFIG: Any = numba.config  # whose settings are made at run time
 
 
-def compiled(**options: Any) -> Callable[[Function], Function]:
+def compiled(calls: Sequence[Any] = (), **options: Any) -> Callable[[Function], Function]:
     """`numba.njit` with the on-disk cache, without the GIL, and keeping the type annotations.
 
-    A cached function goes stale when one that it calls changes in another file, so compiled
-    functions that call each other live in one file.
+    A cached function goes stale when one that it calls changes in another file, so `calls` must
+    name a function from each such file.
     """
     settings = {"nogil": True, "error_model": "numpy", **options}
 
@@ -30,17 +30,18 @@ def compiled(**options: Any) -> Callable[[Function], Function]:
         if dispatcher is not function:  # as it is under NUMBA_DISABLE_JIT
             # Raised if neither the package, the user's cache nor NUMBA_CACHE_DIR can be written.
             with suppress(RuntimeError, OSError):
-                _cache_in_own_folder(dispatcher)
+                _cache_in_own_folder(dispatcher, [function, *calls])
             _survive_cache_errors(dispatcher)
         return cast(Function, dispatcher)
 
     return compile_function
 
 
-def _cache_in_own_folder(dispatcher: Any) -> None:
+def _cache_in_own_folder(dispatcher: Any, functions: list[Any]) -> None:
     """Cache below the folder that numba chooses, in one that holds no other machine code."""
     dispatcher.enable_caching()
-    own = Path(dispatcher.stats.cache_path, _folder_name(inspect.getfile(dispatcher.py_func)))
+    sources = [inspect.getfile(getattr(each, "py_func", each)) for each in functions]
+    own = Path(dispatcher.stats.cache_path, _folder_name(*sources))
     stated, _CONFIG.CACHE_DIR = _CONFIG.CACHE_DIR, str(own)
     try:
         dispatcher.enable_caching()
@@ -49,7 +50,7 @@ def _cache_in_own_folder(dispatcher: Any) -> None:
 
 
 @cache
-def _folder_name(source_file: str) -> str:
+def _folder_name(*source_files: str) -> str:
     """A name for this processor, this numba and this source.
 
     numba numbers its files of code, and writes their index first, without a lock. In a shared
@@ -57,7 +58,8 @@ def _folder_name(source_file: str) -> str:
     for another processor, or from an older source.
     """
     processor = get_host_cpu_name(), get_host_cpu_features(), _CONFIG.CPU_NAME, _CONFIG.CPU_FEATURES
-    identity = repr((processor, numba.__version__)).encode() + Path(source_file).read_bytes()
+    source = b"".join(Path(file).read_bytes() for file in source_files)
+    identity = repr((processor, numba.__version__)).encode() + source
     return f"numba-{hashlib.sha256(identity).hexdigest()[:12]}"
 
 

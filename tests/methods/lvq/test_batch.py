@@ -8,7 +8,8 @@ from support import graded_data
 
 from ordlab import GMLVQ, OGMLVQ
 from ordlab.methods.lvq.batch import Cost
-from ordlab.methods.lvq.training import Rule, train_epoch
+from ordlab.methods.lvq.forces import Rule
+from ordlab.methods.lvq.training import Online
 
 RULES = [
     Rule(generalized=True),
@@ -38,9 +39,9 @@ def test_the_gradient_is_the_mean_of_the_online_steps(rule):
     cost, prototypes, omega = problem(rule)
     rate, moves = 1e-4, []
     for row in range(len(cost.X)):
-        moved, turned = prototypes.astype(np.float32), omega.astype(np.float32)
-        state = moved, cost.prototype_ranks, cost.starts, turned
-        train_epoch(cost.X, cost.ranks, np.array([row]), *state, rule, rate, rate)
+        online = Online(cost.X, cost.ranks, prototypes, cost.starts, omega, rule)
+        online.train([np.array([row])], [[rate, rate]])
+        moved, turned = online.state()
         moves.append(np.vstack([moved - prototypes, turned - omega]) / rate)
     per_unit = cost.pack(np.ones_like(prototypes), np.ones_like(omega))
     gradient = cost(cost.pack(prototypes, omega))[1] * per_unit

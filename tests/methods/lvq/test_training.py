@@ -7,7 +7,8 @@ from hypothesis import strategies as st
 from numpy.testing import assert_allclose
 from scipy.optimize import approx_fprime
 
-from ordlab.methods.lvq.training import Rule, train_epoch
+from ordlab.methods.lvq.forces import Rule
+from ordlab.methods.lvq.training import Online
 
 
 def squared_distance(x, w, omega):
@@ -66,10 +67,10 @@ def paper_step(x, rank, W, labels, omega, rule, eta_w, eta_omega):
 
 
 def compiled_steps(X, ranks, W, labels, omega, rule, eta_w, eta_omega):
-    X, W, omega = (np.array(array, dtype=np.float32, order="C") for array in (X, W, omega))
     starts = np.searchsorted(labels, np.arange(labels.max() + 2))
-    train_epoch(X, ranks, np.arange(len(X)), W, labels, starts, omega, rule, eta_w, eta_omega)
-    return W, omega
+    online = Online(X, ranks, W, starts, omega, rule)
+    online.train([np.arange(len(X))], [[eta_w, eta_omega]])
+    return online.state()
 
 
 def random_state_of_training(seed, sizes, n_columns, n_components, n_rows):
@@ -94,7 +95,7 @@ RULES = {
 @pytest.mark.parametrize("rule", RULES.values(), ids=RULES)
 @given(
     seed=st.integers(0, 1000),
-    sizes=st.sampled_from([[1, 1], [2, 0, 3, 1], [0, 4, 4, 4, 4], [3] * 10]),
+    sizes=st.sampled_from([[1, 1], [2, 0, 3, 1], [0, 4, 4, 4, 4], [3] * 10, [30] * 4]),
     shape=st.sampled_from([(2, 2), (5, 3), (13, 13), (37, 20)]),
 )
 def test_steps_match_the_paper(rule, seed, sizes, shape):

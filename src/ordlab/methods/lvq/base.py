@@ -5,7 +5,6 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Self
 
 import numpy as np
-from scipy.spatial.distance import cdist
 from sklearn.base import ClassNamePrefixFeaturesOutMixin, TransformerMixin
 from sklearn.utils import check_random_state
 
@@ -15,13 +14,16 @@ from ordlab.core.checks import check_choice, check_integer, check_positive, chec
 from ordlab.core.weights import as_counts, repeated_rows, total_weight, weigh
 from ordlab.errors import DivergenceError
 from ordlab.methods.lvq.batch import Cost, descend
+from ordlab.methods.lvq.forces import Rule
+from ordlab.methods.lvq.linear import lengths, orthogonal_rows, product, squared_distances
 from ordlab.methods.lvq.span import Span
 from ordlab.methods.lvq.start import class_prototypes, first_omega, leaning, rising_direction
-from ordlab.methods.lvq.training import Rule, train_epoch
+from ordlab.methods.lvq.training import Online
 
 CHUNK_CELLS = 2**18  # distances held at once while predicting
 ITERATIONS = 30  # of L-BFGS, by default
 MOST_VISITS = 100_000  # large weights are scaled down to an epoch of this many rows
+STEPS_PER_CALL = 50_000  # of the compiled loop, so that short epochs share its overhead
 DIVERGED = 1e6  # a prototype this many standard deviations out has diverged, though still finite
 
 
@@ -99,13 +101,16 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
             after_each = record if self.record_error else None
             prototypes, omega = descend(cost, prototypes, omega, self._iterations, after_each)
         else:
-            state = prototypes, self.prototype_ranks_, starts, omega
-            for decay in self._rate_schedule(len(ranks[visited])):
-                rates = float(self.prototype_rate * decay), float(self.metric_rate * decay)
-                order = random.permutation(visits(everything))
-                train_epoch(rows, ranks, order, *state, rule, *rates)
+            online = Online(rows, ranks, prototypes, starts, omega, rule)
+            n_visits = len(ranks[visited])
+            rates = np.outer(self._rate_schedule(n_visits), [self.prototype_rate, self.metric_rate])
+            at_once = 1 if self.record_error else max(STEPS_PER_CALL // n_visits, 1)
+            for first in range(0, len(rates), at_once):
+                epochs = rates[first : first + at_once]
+                online.train([random.permutation(visits(everything)) for _ in epochs], epochs)
                 if self.record_error:
-                    record(prototypes, omega)
+                    record(*online.state())
+            prototypes, omega = online.state()
         self._store(prototypes, omega, centre, unit, span)
         self.training_mae_ = np.array(errors) if self.record_error else None
 
@@ -187,10 +192,10 @@ class MatrixLVQ(ClassNamePrefixFeaturesOutMixin, TransformerMixin, ScoringClassi
 
     def _squared_distances(self, X: Floats) -> Iterator[Floats]:
         """From each chunk of rows to all prototypes."""
-        images = self.prototypes_ @ self.omega_.T
+        images = product(self.prototypes_, self.omega_.T)
         step = max(1, CHUNK_CELLS // max(images.shape))
         for start in range(0, len(X), step):
-            yield cdist(X[start : start + step] @ self.omega_.T, images, "sqeuclidean")
+            yield squared_distances(product(X[start : start + step], self.omega_.T), images)
 
     def _predict_ranks(self, X: Floats) -> Ints:
         winners = [squared.argmin(axis=1) for squared in self._squared_distances(X)]
@@ -217,7 +222,8 @@ def centred_rows(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floa
     centre = np.average(X, axis=0, weights=weights)
     rows = X - centre
     n_values = total_weight(weights, len(X)) * X.shape[1]
-    unit = float(np.sqrt(np.vdot(weigh(rows, weights), rows) / n_values)) or 1.0
+    with np.errstate(over="ignore"):
+        unit = float(np.sqrt((weigh(rows, weights) * rows).sum() / n_values)) or 1.0
     if not np.isfinite(unit):
         raise ValueError("X holds values too large to square. Standardise the columns.")
     rows /= unit
@@ -226,11 +232,11 @@ def centred_rows(X: Floats, weights: Floats | None = None) -> tuple[Floats, Floa
 
 def principal_form(omega: Floats, upwards: Floats) -> Floats:
     """The same metric with orthogonal rows, longest first, none pointing against `upwards`."""
-    _, lengths, directions = np.linalg.svd(omega.astype(float), full_matrices=False)
-    return longest_first(lengths[:, None] * directions, upwards)
+    return longest_first(orthogonal_rows(omega), upwards)
 
 
 def longest_first(omega: Floats, upwards: Floats) -> Floats:
     """`principal_form` of a metric whose rows are orthogonal already."""
-    omega = omega[np.argsort(-np.linalg.norm(omega, axis=1), kind="stable")]
-    return np.asarray(omega * np.where(omega @ upwards < 0, -1, 1)[:, None] / np.linalg.norm(omega))
+    omega = omega[np.argsort(-lengths(omega), kind="stable")]
+    signs = np.where(product(omega, upwards[:, None]) < 0, -1, 1)
+    return np.asarray(omega * signs / np.sqrt((omega * omega).sum()))

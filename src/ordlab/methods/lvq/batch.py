@@ -7,7 +7,11 @@ import numpy as np
 from scipy.optimize import minimize
 
 from ordlab.core.arrays import Floats, Ints
-from ordlab.methods.lvq.training import NEGLIGIBLE, Rule, fast, ordinal_pairs
+from ordlab.core.jit import compiled
+from ordlab.methods.lvq.forces import NEGLIGIBLE, Rule, ordinal_pairs
+
+# Sums may be reordered, since this solver's results depend on the processor anyway, through BLAS.
+fast = compiled(fastmath={"reassoc", "contract", "arcp", "nsz"})
 
 # The solver's first step has a length of one, which in plain units would undo the whole start.
 PROTOTYPE_UNIT, OMEGA_UNIT = 0.6, 0.2

@@ -8,7 +8,7 @@ import numpy as np
 from ordlab.core.arrays import Ints
 from ordlab.core.checks import check_integer, check_positive
 from ordlab.methods.lvq.base import MatrixLVQ
-from ordlab.methods.lvq.training import Rule
+from ordlab.methods.lvq.forces import Rule
 
 
 def number_or_word(name: str, value: Any, word: str) -> float:

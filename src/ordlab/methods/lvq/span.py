@@ -11,6 +11,7 @@ from typing import Self
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
+from ordlab.methods.lvq.linear import orthogonal_rows, orthonormal_basis, product
 from ordlab.methods.lvq.start import first_omega
 
 # With more columns, the rest is left out of the stored metric, which would have columns² entries.
@@ -28,14 +29,14 @@ class Span:
     def of(cls, rows: Floats, n_components: int) -> Self:
         n_rows, n_columns = rows.shape
         with_rest = n_components > n_rows and n_columns <= MOST_COLUMNS_WITH_REST
-        directions = np.linalg.qr(rows.T.astype(float), "complete" if with_rest else "reduced").Q.T
+        directions = orthonormal_basis(rows, n_components if with_rest else n_rows)
         return cls(directions[:n_rows], directions[n_rows:n_components], n_components)
 
     def enter(self, points: Floats) -> Floats:
-        return np.pad(points @ self.basis.T, ((0, 0), (0, 1))).astype(np.float32)
+        return np.pad(product(points, self.basis.T), ((0, 0), (0, 1))).astype(np.float32)
 
     def leave(self, points: Floats) -> Floats:
-        return np.asarray(points[:, :-1] @ self.basis)
+        return product(points[:, :-1], self.basis)
 
     def first_omega(self, rows: Floats, ranks: Ints) -> Floats:
         """For rows that have entered."""
@@ -47,6 +48,6 @@ class Span:
 
     def whole_omega(self, omega: Floats) -> Floats:
         """Omega in the table's columns, with orthogonal rows."""
-        _, lengths, directions = np.linalg.svd(omega[:-1, :-1].astype(float), full_matrices=False)
+        inside = product(orthogonal_rows(omega[:-1, :-1]), self.basis)
         rest_length = abs(omega[-1, -1]) / np.sqrt(max(len(self.rest), 1))
-        return np.vstack([lengths[:, None] * directions @ self.basis, rest_length * self.rest])
+        return np.vstack([inside, rest_length * self.rest])

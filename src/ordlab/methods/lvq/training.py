@@ -1,350 +1,292 @@
-"""The compiled training loop of all four learners. Equations are Fouad and Tino's (2012).
+"""The compiled training loop of all four learners. `forces.py` states its updates.
 
-For a row x, every learner picks some prototypes w and gives each a *force* f, positive to
-attract and negative to repel. The updates then have one form (sections 3.3 and 3.4):
-
-    w     += prototype_rate * f * Lambda (x - w)
-    Omega -= metric_rate * sum of f * Omega (x - w) (x - w)'
-
-So the learners differ only in their `*_forces` function. Each of these reads the squared
-distances, fills `chosen` and `forces`, and returns how many prototypes it chose.
+The *image* of a point is Omega times it, an *offset* is x - w, and a *pull* is f * Omega (x - w).
+Every sum has a fixed order (see `lanes.py`), so a seed gives the same model on any processor.
 """
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
 from ordlab.core.jit import compiled
+from ordlab.methods.lvq.forces import (
+    INLINED,
+    NEGLIGIBLE,
+    Rule,
+    gmlvq_forces,
+    mlvq_forces,
+    ordinal_forces,
+    weights_by_loss,
+)
+from ordlab.methods.lvq.lanes import LANES, entry, load, repeat, store, store_sums, total, zero_below
 
-# Sums may be reordered, which lets them vectorise. NaN and infinity keep their meaning.
-fast = compiled(fastmath={"reassoc", "contract", "arcp", "nsz"})
+CALLS = (mlvq_forces, load)
+inlined = compiled(CALLS, **INLINED)
 
-# Smaller numbers count as zero: their products would be denormal, which is slow on many CPUs.
-NEGLIGIBLE = np.float32(1e-12)
+# Corrected images gather rounding errors, and are computed afresh after about this many steps' worth.
+MOST_DRIFT = 64.0
 
-LANES = 16  # single-precision numbers in the widest vector register
-
-
-class Rule(NamedTuple):
-    """Which learner to run, and the settings of the ordinal ones."""
-
-    generalized: bool
-    ordinal: bool = False
-    l_min: int = 0
-    radius: float = 0.0  # in distances to the row's own class; 0 for the mean rule
-    sigma: float = 1.0
-    sigma_prime: float = 0.0  # 0 for each row's radius
-
-
-@fast
-def nearest(squared: Floats, start: int, stop: int) -> int:
-    best, least = start, squared[start]
-    for index in range(start + 1, stop):
-        if squared[index] < least:
-            best, least = index, squared[index]
-    return best
+CACHE_LINE = 64  # bytes
 
 
-@fast
-def mlvq_forces(squared: Floats, start: int, stop: int, chosen: Ints, forces: Floats) -> int:
-    """Section 2.1. The prototypes from `start` to `stop` are those of the row's class."""
-    chosen[0] = nearest(squared, 0, len(squared))
-    forces[0] = 1.0 if start <= chosen[0] < stop else -1.0
-    return 1
+class Work(NamedTuple):
+    """What the loop writes to, padded with zeros to whole vectors and to blocks of four rows."""
+
+    prototypes: Floats
+    points: Floats  # the prototypes again, one to a column
+    images: Floats  # of the points
+    omega: Floats
+    stepped: Floats  # Omega after a row's updates, before its trace is set back to one
+    image: Floats  # of one point, in a matrix of one row
+    squared: Floats  # distances from the row, in a matrix of one row
+    chosen: Ints
+    forces: Floats
+    pulls: Floats
+    offsets: Floats  # times the metric's rate
 
 
-@fast
-def pair_forces(
-    correct: float, incorrect: float, alpha_plus: float, alpha_minus: float
-) -> tuple[float, float]:
-    """2 gamma alpha for both prototypes of a pair, from their squared distances."""
-    total = alpha_plus * correct + alpha_minus * incorrect  # eq. 14
-    if total < NEGLIGIBLE:
-        return 0.0, 0.0
-    shared = 4 * alpha_plus * alpha_minus / total**2
-    return shared * incorrect, -shared * correct  # eqs. 16 and 18
+class Online:
+    """Training a row at a time, in single precision.
 
-
-@fast
-def gmlvq_forces(squared: Floats, start: int, stop: int, chosen: Ints, forces: Floats) -> int:
-    """Section 2.2: the nearest prototype of the row's class, and the nearest of any other."""
-    correct = nearest(squared, start, stop)
-    own = squared[correct]
-    for index in range(start, stop):
-        squared[index] = np.inf
-    incorrect = nearest(squared, 0, len(squared))
-    chosen[0], chosen[1] = correct, incorrect
-    forces[0], forces[1] = pair_forces(own, squared[incorrect], 1.0, 1.0)
-    return 2
-
-
-@fast
-def mean_distance_outside(squared: Floats, start: int, stop: int) -> float:
-    total = np.float32(0)
-    for index in range(len(squared)):
-        total += np.float32(0) if start <= index < stop else np.sqrt(squared[index])
-    return float(total / max(len(squared) - (stop - start), 1))
-
-
-@fast
-def move_nearest_first(squared: Floats, chosen: Ints, start: int, stop: int, count: int) -> None:
-    """Order the first `count` of `chosen[start:stop]` by distance (eq. 13)."""
-    for place in range(start, start + count):
-        best, least = place, squared[chosen[place]]
-        for other in range(place + 1, stop):
-            if squared[chosen[other]] < least:
-                best, least = other, squared[chosen[other]]
-        chosen[place], chosen[best] = chosen[best], chosen[place]
-
-
-@fast
-def ordinal_weights(
-    squared: Floats,
-    rank: int,
-    prototype_ranks: Ints,
-    starts: Ints,
-    rule: Rule,
-    rank_weights: Floats,
-    chosen: Ints,
-    forces: Floats,
-) -> tuple[int, float]:
-    """Sections 3.1 to 3.4: fill `forces` with alpha, negative for the incorrect prototypes.
-
-    The correct ones come first in `chosen`. A generalized learner has as many of each, in pairs.
-    Returns their number, and the row's squared radius.
+    Prototypes are sorted by rank, and those of rank k are `starts[k]` to `starts[k + 1]`.
     """
-    lowest, highest = max(rank - rule.l_min, 0), min(rank + rule.l_min, len(starts) - 2)  # eq. 6
-    n_correct, own = 0, 0.0
-    for grade in range(lowest, highest + 1):
-        if starts[grade] < starts[grade + 1]:
-            chosen[n_correct] = nearest(squared, starts[grade], starts[grade + 1])  # eq. 8
-            if grade == rank:
-                own = squared[chosen[n_correct]]
-            n_correct += 1
 
-    start, stop = starts[lowest], starts[highest + 1]
-    if rule.radius > 0:
-        squared_radius = rule.radius**2 * own
-    else:
-        squared_radius = mean_distance_outside(squared, start, stop) ** 2
-    limit = np.float32(squared_radius * (1 + 1e-6))  # rounding must not drop one on the sphere
-    count = n_correct
-    for index in range(len(squared)):  # eq. 9, without a branch to mispredict
-        chosen[count] = index
-        count += (squared[index] <= limit) & ((index < start) | (index >= stop))
-    # Prototypes are sorted by rank, so the largest loss is at one end.
-    worst = max(
-        rank - prototype_ranks[chosen[n_correct]], prototype_ranks[chosen[count - 1]] - rank
-    )
-
-    if rule.generalized:
-        pairs = min(n_correct, count - n_correct)
-        move_nearest_first(squared, chosen, 0, n_correct, pairs)
-        move_nearest_first(squared, chosen, n_correct, count, pairs)
-        for pair in range(pairs):
-            chosen[pairs + pair] = chosen[n_correct + pair]
-        n_correct, count = pairs, 2 * pairs
-
-    width = 2 * (rule.sigma_prime**2 if rule.sigma_prime > 0 else squared_radius)
-    decay = np.float32(-1 / (width + NEGLIGIBLE))
-    for place in range(count):
-        loss = abs(rank - prototype_ranks[chosen[place]])  # eq. 5
-        if place < n_correct:
-            forces[place] = rank_weights[loss]  # eq. 10
-        else:  # eq. 11
-            forces[place] = -rank_weights[worst - loss] * np.exp(decay * squared[chosen[place]])
-    return count, squared_radius
-
-
-@fast
-def ordinal_forces(
-    squared: Floats,
-    rank: int,
-    prototype_ranks: Ints,
-    starts: Ints,
-    rule: Rule,
-    rank_weights: Floats,
-    chosen: Ints,
-    forces: Floats,
-) -> int:
-    count, _ = ordinal_weights(
-        squared, rank, prototype_ranks, starts, rule, rank_weights, chosen, forces
-    )
-    if rule.generalized:
-        for pull in range(count // 2):
-            push = count // 2 + pull
-            forces[pull], forces[push] = pair_forces(
-                squared[chosen[pull]], squared[chosen[push]], forces[pull], -forces[push]
-            )
-    return count
-
-
-@fast
-def weights_by_loss(n_losses: int, sigma: float) -> Floats:
-    """Eq. 10, for each number of steps between two grades."""
-    rank_weights = np.empty(n_losses, np.float32)
-    for loss in range(n_losses):
-        rank_weights[loss] = np.exp(-(loss**2) / (2 * sigma**2))
-    return rank_weights
-
-
-@fast
-def ordinal_pairs(
-    squared: Floats, ranks: Ints, shares: Floats, prototype_ranks: Ints, starts: Ints, rule: Rule
-) -> tuple[Ints, Floats, float]:
-    """The terms of eq. 15, for the batch solver, from all rows' squared distances.
-
-    A term is a row with a correct and an incorrect prototype, and has the ratio of their alphas.
-    Last comes what the terms would add up to if each incorrect prototype lay on its row's radius.
-    """
-    most = len(ranks) * min(2 * rule.l_min + 1, len(starts))
-    terms, ratios, n_terms = np.empty((most, 3), np.int64), np.empty(most, np.float32), 0
-    rank_weights = weights_by_loss(len(starts), rule.sigma)
-    width = squared.shape[1] + 1
-    chosen, alphas = np.zeros(width, np.int64), np.empty(width, np.float32)
-    at_radius = 0.0
-    for row, rank in enumerate(ranks):
-        count, squared_radius = ordinal_weights(
-            squared[row], rank, prototype_ranks, starts, rule, rank_weights, chosen, alphas
+    def __init__(
+        self, X: Floats, ranks: Ints, prototypes: Floats, starts: Ints, omega: Floats, rule: Rule
+    ) -> None:
+        self._shape = omega.shape
+        n_prototypes, n_columns = prototypes.shape
+        width, n_points = _round_up(n_columns, LANES), _round_up(n_prototypes, LANES)
+        n_components = _round_up(len(omega), 4)
+        self._work = Work(
+            prototypes=_padded(n_prototypes, width, prototypes),
+            points=_padded(n_columns, n_points, prototypes.T),
+            images=_padded(n_components, n_points),
+            omega=_padded(n_components, width, omega),
+            stepped=_padded(n_components, width),
+            image=_padded(1, n_components),
+            squared=_padded(1, n_points),
+            chosen=np.zeros(n_prototypes + 1, np.int64),
+            forces=np.zeros(n_prototypes + 1, np.float32),
+            offsets=_padded(n_prototypes + 1, width),
+            pulls=_padded(n_prototypes + 1, n_components),
         )
-        for pull in range(count // 2):
-            push = count // 2 + pull
-            terms[n_terms, 0], terms[n_terms, 1] = row, chosen[pull]
-            terms[n_terms, 2] = chosen[push]
-            ratios[n_terms] = -alphas[push] / (alphas[pull] + NEGLIGIBLE)
-            correct = squared[row, chosen[pull]]
-            total = correct + ratios[n_terms] * squared_radius + NEGLIGIBLE
-            at_radius += shares[row] * (2 * correct / total - 1)
-            n_terms += 1
-    return terms[:n_terms], ratios[:n_terms], at_radius
+        prototype_ranks = np.repeat(np.arange(len(starts) - 1), np.diff(starts))
+        rank_weights = weights_by_loss(len(starts), rule.sigma)
+        rows, ranks = _padded(len(X), width, X), np.array(ranks, np.int64)
+        self._problem = rows, ranks, prototype_ranks, starts, rule, rank_weights
+
+    def train(self, orders: Sequence[Ints], rates: Floats) -> None:
+        """One epoch for each order of the rows, with its rates for the prototypes and for Omega."""
+        ends = np.cumsum([0, *map(len, orders)])
+        rates = np.array(rates, np.float32)
+        train_epochs(*self._problem, np.concatenate(orders), ends, rates, self._work)
+
+    def state(self) -> tuple[Floats, Floats]:
+        """The prototypes and Omega."""
+        n_components, n_columns = self._shape
+        return self._work.prototypes[:, :n_columns], self._work.omega[:n_components, :n_columns]
 
 
-@fast
-def normalise(omega: Floats, change: Floats, rate: np.float32) -> None:
-    """Take `rate * change` from the flat `omega`, and bring the trace of Lambda back to one."""
-    trace = np.float32(0)
-    for index in range(len(omega)):
-        omega[index] -= rate * change[index]
-        trace += omega[index] ** 2
-    scale = np.float32(1) / np.sqrt(trace)
-    for index in range(len(omega)):
-        omega[index] = np.float32(0) if abs(omega[index]) < NEGLIGIBLE else omega[index] * scale
+def _round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
 
 
-@fast
-def squared_distances(images: Floats, squared: Floats) -> None:
-    """From the last column of `images` to every column (eq. 1, without the root)."""
-    n_components, width = images.shape
-    for index in range(width):
-        squared[index] = 0
-    for block in range(n_components // 4):  # four rows a pass quarter the stores
-        for index in range(width):
-            total = squared[index]
-            for row in range(4):
-                total += (images[4 * block + row, -1] - images[4 * block + row, index]) ** 2
-            squared[index] = total
-    for component in range(n_components // 4 * 4, n_components):
-        for index in range(width):
-            squared[index] += (images[component, -1] - images[component, index]) ** 2
-
-
-@fast
-def pair_products(
-    pulls: Floats, offsets: Floats, omega: Floats, moves: Floats, change: Floats
-) -> None:
-    """`pulls @ omega` and `pulls.T @ offsets` for two rows, too few to repay calls to BLAS."""
-    n_components, n_columns = omega.shape
-    for column in range(n_columns):
-        moves[0, column] = moves[1, column] = 0
-    for component in range(n_components):
-        first, second = pulls[0, component], pulls[1, component]
-        for column in range(n_columns):
-            entry = omega[component, column]
-            moves[0, column] += first * entry
-            moves[1, column] += second * entry
-            change[component, column] = first * offsets[0, column] + second * offsets[1, column]
-
-
-@fast
-def aligned_zeros(n_rows: int, width: int) -> Floats:
+def _padded(n_rows: int, width: int, corner: Floats | None = None) -> Floats:
     """A matrix that starts on a cache line, so that no vector straddles two."""
-    memory = np.zeros(n_rows * width + LANES, np.float32)
-    start = LANES - np.int64(memory.ctypes.data) // memory.itemsize % LANES
-    return memory[start : start + n_rows * width].reshape(n_rows, width)
+    memory = np.zeros(n_rows * width + CACHE_LINE, np.float32)
+    start = -memory.ctypes.data % CACHE_LINE // memory.itemsize
+    matrix = memory[start : start + n_rows * width].reshape(n_rows, width)
+    if corner is not None:
+        matrix[: len(corner), : corner.shape[1]] = corner
+    return matrix
 
 
-@fast
-def train_epoch(
+@inlined
+def map_row(omega: Floats, rows: Floats, row: int, image: Floats) -> None:
+    """`image = omega @ rows[row]`."""
+    for k in range(0, len(omega), 4):
+        a = b = c = d = repeat(np.float32(0))
+        for column in range(0, omega.shape[1], LANES):
+            values = load(rows, (row, column))
+            a = a + values * load(omega, (k, column))
+            b = b + values * load(omega, (k + 1, column))
+            c = c + values * load(omega, (k + 2, column))
+            d = d + values * load(omega, (k + 3, column))
+        store_sums(image, (0, k), (a, b, c, d))
+
+
+@inlined
+def map_points(omega: Floats, points: Floats, images: Floats) -> None:
+    """`images = omega @ points`."""
+    for k in range(0, len(omega), 4):
+        for point in range(0, points.shape[1], LANES):
+            a = b = c = d = repeat(np.float32(0))
+            for column in range(len(points)):
+                values = load(points, (column, point))
+                a = a + values * entry(omega, (k, column))
+                b = b + values * entry(omega, (k + 1, column))
+                c = c + values * entry(omega, (k + 2, column))
+                d = d + values * entry(omega, (k + 3, column))
+            store(images, (k, point), a)
+            store(images, (k + 1, point), b)
+            store(images, (k + 2, point), c)
+            store(images, (k + 3, point), d)
+
+
+@inlined
+def squared_distances(image: Floats, images: Floats, squared: Floats) -> None:
+    """Eq. 1, without the root."""
+    for point in range(0, images.shape[1], LANES):
+        sums = repeat(np.float32(0))
+        for k in range(0, len(images), 4):
+            a = entry(image, (0, k)) - load(images, (k, point))
+            b = entry(image, (0, k + 1)) - load(images, (k + 1, point))
+            c = entry(image, (0, k + 2)) - load(images, (k + 2, point))
+            d = entry(image, (0, k + 3)) - load(images, (k + 3, point))
+            sums = sums + ((a * a + b * b) + (c * c + d * d))
+        store(squared, (0, point), sums)
+
+
+@inlined
+def find_pulls(count: int, work: Work) -> None:
+    for place in range(count):
+        index, force = np.uint64(work.chosen[place]), work.forces[place]
+        for k in range(len(work.images)):
+            work.pulls[place, k] = force * (work.image[0, k] - work.images[k, index])
+
+
+@inlined
+def step_pair(
+    X: Floats, row: int, place: int, prototype_rate: np.float32, metric_rate: np.float32, work: Work
+) -> None:
+    """Move two of the chosen prototypes, and take their terms from `stepped`, in one pass."""
+    prototypes, omega, pulls = work.prototypes, work.omega, work.pulls
+    first, second = work.chosen[place], work.chosen[place + 1]
+    so_far = omega if place == 0 else work.stepped
+    for column in range(0, omega.shape[1], LANES):
+        x = load(X, (row, column))
+        first_offset = repeat(metric_rate) * (x - load(prototypes, (first, column)))
+        second_offset = repeat(metric_rate) * (x - load(prototypes, (second, column)))
+        store(work.offsets, (place, column), first_offset)
+        store(work.offsets, (place + 1, column), second_offset)
+        first_move = second_move = repeat(np.float32(0))
+        for k in range(len(omega)):
+            first_pull, second_pull = entry(pulls, (place, k)), entry(pulls, (place + 1, k))
+            first_move = first_move + first_pull * load(omega, (k, column))
+            second_move = second_move + second_pull * load(omega, (k, column))
+            change = first_pull * first_offset + second_pull * second_offset
+            store(work.stepped, (k, column), load(so_far, (k, column)) - change)
+        for index, move in ((first, first_move), (second, second_move)):
+            moved = load(prototypes, (index, column)) + repeat(prototype_rate) * move
+            store(prototypes, (index, column), moved)
+
+
+@inlined
+def normalise(stepped: Floats, omega: Floats) -> np.float32:
+    """Set Omega to `stepped` times the factor that gives Lambda a trace of one, and return that."""
+    sums = repeat(np.float32(0))
+    for column in range(0, omega.shape[1], LANES):
+        for k in range(0, len(omega), 4):
+            a, b = load(stepped, (k, column)), load(stepped, (k + 1, column))
+            c, d = load(stepped, (k + 2, column)), load(stepped, (k + 3, column))
+            sums = sums + ((a * a + b * b) + (c * c + d * d))
+    scale = np.float32(np.float32(1) / np.sqrt(total(sums)))
+    for k in range(len(omega)):
+        for column in range(0, omega.shape[1], LANES):
+            values = zero_below(load(stepped, (k, column)), repeat(NEGLIGIBLE))
+            store(omega, (k, column), values * repeat(scale))
+    return scale
+
+
+@inlined
+def correct_images(work: Work, place: int, scale: np.float32) -> None:
+    """Follow a pair's change to Omega: `images -= pulls.T @ offsets @ points`, and scale."""
+    points, images, offsets, pulls = work.points, work.images, work.offsets, work.pulls
+    for point in range(0, points.shape[1], LANES):
+        first = second = repeat(np.float32(0))
+        for column in range(len(points)):
+            first = first + entry(offsets, (place, column)) * load(points, (column, point))
+            second = second + entry(offsets, (place + 1, column)) * load(points, (column, point))
+        for k in range(len(images)):
+            change = entry(pulls, (place, k)) * first + entry(pulls, (place + 1, k)) * second
+            store(images, (k, point), (load(images, (k, point)) - change) * repeat(scale))
+
+
+@inlined
+def is_cheaper_to_correct(count: int, work: Work) -> bool:
+    """Whether correcting the images beats computing them afresh. The costs are per column."""
+    n_components, width = work.omega.shape
+    n_vectors = work.points.shape[1] // LANES
+    return bool(count * (3 * n_vectors + width // LANES + 4) < n_vectors * n_components)
+
+
+@inlined
+def update(
+    X: Floats,
+    row: int,
+    count: int,
+    prototype_rate: np.float32,
+    metric_rate: np.float32,
+    drift: float,
+    work: Work,
+) -> float:
+    """Apply the forces. Returns the images' new drift, which is infinite if they are out of date."""
+    if count % 2:  # the last one's partner is itself, with no force
+        work.chosen[count], work.forces[count] = work.chosen[count - 1], 0
+    n_paired = count + count % 2
+    find_pulls(n_paired, work)
+    for place in range(0, n_paired, 2):
+        step_pair(X, row, place, prototype_rate, metric_rate, work)
+    scale = normalise(work.stepped, work.omega)
+    for place in range(count):
+        index = np.uint64(work.chosen[place])
+        for column in range(len(work.points)):
+            work.points[column, index] = work.prototypes[index, column]
+    if not is_cheaper_to_correct(n_paired, work):
+        return np.inf
+    for place in range(0, n_paired, 2):
+        correct_images(work, place, scale if place + 2 == n_paired else np.float32(1))
+    for place in range(count):
+        map_row(work.omega, work.prototypes, work.chosen[place], work.image)
+        for k in range(len(work.images)):
+            work.images[k, np.uint64(work.chosen[place])] = work.image[0, k]
+    return float(drift * scale + 1)
+
+
+@compiled(CALLS, fastmath=False, _nrt=False)
+def train_epochs(
     X: Floats,
     ranks: Ints,
-    order: Ints,
-    prototypes: Floats,
     prototype_ranks: Ints,
     starts: Ints,
-    omega: Floats,
     rule: Rule,
-    prototype_rate: float,
-    metric_rate: float,
+    rank_weights: Floats,
+    order: Ints,
+    ends: Ints,
+    rates: Floats,
+    work: Work,
 ) -> None:
-    """Update `prototypes` and `omega` in place, once for each row in `order`.
-
-    Numbers are in single precision. Prototypes are sorted by rank, and those of rank k are
-    `starts[k]` to `starts[k + 1]`.
-    """
-    n_prototypes, n_columns = prototypes.shape
-    n_components = len(omega)
-    rank_weights = weights_by_loss(len(starts), rule.sigma)
-
-    # One column for each prototype and the last for the row, so that one matrix product
-    # maps them all. The padding between them makes whole vectors.
-    width = (n_prototypes // LANES + 1) * LANES
-    points = aligned_zeros(n_columns, width)
-    for index in range(n_prototypes):
-        for column in range(n_columns):
-            points[column, index] = prototypes[index, column]
-    images = aligned_zeros(n_components, width)
-    padded = np.empty(width, np.float32)
-    squared = padded[:n_prototypes]
-    chosen, forces = np.zeros(width, np.int64), np.empty(width, np.float32)
-    pulls = np.empty((n_prototypes, n_components), np.float32)
-    offsets, moves = np.empty_like(prototypes), np.empty_like(prototypes)
-    change = np.empty_like(omega)
-    flat_omega, flat_change = omega.reshape(-1), change.reshape(-1)
-
-    for row in order:
-        for column in range(n_columns):
-            points[column, -1] = X[row, column]
-        np.dot(omega, points, images)
-        squared_distances(images, padded)
-
-        rank = ranks[row]
-        if rule.ordinal:
-            count = ordinal_forces(
-                squared, rank, prototype_ranks, starts, rule, rank_weights, chosen, forces
-            )
-        elif rule.generalized:
-            count = gmlvq_forces(squared, starts[rank], starts[rank + 1], chosen, forces)
-        else:
-            count = mlvq_forces(squared, starts[rank], starts[rank + 1], chosen, forces)
-        if count == 0:
-            continue
-
-        # An offset is x - w, and a pull is f * Omega (x - w).
-        for place in range(count):
-            index, force = chosen[place], forces[place]
-            for component in range(n_components):
-                pulls[place, component] = force * (images[component, -1] - images[component, index])
-            for column in range(n_columns):
-                offsets[place, column] = X[row, column] - prototypes[index, column]
-        if count == 2:
-            pair_products(pulls, offsets, omega, moves, change)
-        else:
-            np.dot(pulls[:count], omega, moves[:count])
-            np.dot(pulls[:count].T, offsets[:count], change)
-        for place in range(count):
-            index = chosen[place]
-            for column in range(n_columns):
-                prototypes[index, column] += np.float32(prototype_rate) * moves[place, column]
-                points[column, index] = prototypes[index, column]
-        normalise(flat_omega, flat_change, np.float32(metric_rate))
+    """Epoch e visits the rows `order[ends[e] : ends[e + 1]]`."""
+    chosen, forces, squared = work.chosen, work.forces, work.squared[0, : len(prototype_ranks)]
+    for epoch in range(len(rates)):
+        drift = np.inf
+        for step in range(ends[epoch], ends[epoch + 1]):
+            if not drift < MOST_DRIFT:
+                map_points(work.omega, work.points, work.images)
+                drift = 0.0
+            row, rank = order[step], ranks[order[step]]
+            map_row(work.omega, X, row, work.image)
+            squared_distances(work.image, work.images, work.squared)
+            if rule.ordinal:
+                count = ordinal_forces(
+                    squared, rank, prototype_ranks, starts, rule, rank_weights, chosen, forces
+                )
+            elif rule.generalized:
+                count = gmlvq_forces(squared, starts[rank], starts[rank + 1], chosen, forces)
+            else:
+                count = mlvq_forces(squared, starts[rank], starts[rank + 1], chosen, forces)
+            if count > 0:
+                drift = update(X, row, count, rates[epoch, 0], rates[epoch, 1], drift, work)
