@@ -7,47 +7,57 @@ no fair results: they bound what such a slip could have gained.
 
 import sys
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
-from sklearn.model_selection import ParameterGrid
 from sklearn.neighbors import KNeighborsClassifier
 from sklearn.preprocessing import MinMaxScaler, StandardScaler
 from threadpoolctl import threadpool_limits
 
 from ordlab import MSOKL, OGMLVQ, OMLVQ
 from ordlab.catalogue.benchmark import benchmark_split
-from ordlab.catalogue.entries import default_config
+from ordlab.catalogue.entries import default_config, recipe_for
+from ordlab.catalogue.recipes import build_search
+from ordlab.errors import DivergenceError
 from ordlab.methods.kernel_learning.okl import C_GRID
 
 Predictions = Iterator[tuple[str, str, Any]]  # the method, the lead, and the ranks of the test rows
 
 
 def redwine(X: Any, y: Any, X_test: Any, y_test: Any) -> Predictions:
-    """The leads start from each learner's point with the most prototypes."""
+    """The leads start from the candidate that each learner's search chooses."""
     unit_range = MinMaxScaler().fit(X).transform
     for learner in (OMLVQ, OGMLVQ):
         name = learner.__name__
-        points = list(ParameterGrid(default_config()["methods"][name.lower()]["grid"]))
+        recipe = recipe_for(default_config()["methods"][name.lower()], len(X))
+        search = build_search(recipe, y.max() + 1, seed=0).fit(X, y)
+        results, chosen = search.cv_results_, search.best_params_
         changes = {
-            "48 prototypes per class": {},
+            "as the search chose": {},
             "150 prototypes per class": {"prototypes_per_class": 150},
             "a prototype for every row": {"prototypes_per_class": len(X)},
             "300 epochs, with the paper's annealing": {"epochs": 300, "annealing": 1e-4},
             "a metric of rank 3": {"n_components": 3},
         }
         for lead, change in changes.items():
-            model = learner(**points[-1] | change, random_state=0)
-            yield name, lead, model.fit(X, y).predict(X_test)
-        model = learner(**points[-1], random_state=0).fit(unit_range(X), y)
-        yield name, "inputs scaled to [0, 1]", model.predict(unit_range(X_test))
-        every = [learner(**point, random_state=0).fit(X, y).predict(X_test) for point in points]
+            for predicted in unless_diverged(learner, [chosen | change], X, y, X_test):
+                yield name, lead, predicted
+        for predicted in unless_diverged(learner, [chosen], unit_range(X), y, unit_range(X_test)):
+            yield name, "inputs scaled to [0, 1]", predicted
+        every = list(unless_diverged(learner, results["params"], X, y, X_test))
         yield name, "the point chosen on the test rows", closest(every, y_test)
     yield "Nearest neighbour", "", KNeighborsClassifier(1).fit(X, y).predict(X_test)
     yield "Random forest", "", RandomForestClassifier(random_state=0).fit(X, y).predict(X_test)
+
+
+def unless_diverged(learner: Any, candidates: Any, X: Any, y: Any, X_test: Any) -> Iterator[Any]:
+    for candidate in candidates:
+        with suppress(DivergenceError):
+            yield learner(**candidate, random_state=0).fit(X, y).predict(X_test)
 
 
 def pasture(X: Any, y: Any, X_test: Any, y_test: Any) -> Predictions:

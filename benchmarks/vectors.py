@@ -19,9 +19,9 @@ from ordlab.methods.svm import steps
 
 LOOPS = [
     training.squared_distances,
-    training.pair_products,
+    training.map_points,
+    training.step_pair,
     training.normalise,
-    training.mean_distance_outside,
     steps._steepest,
     steps._best_partner,
 ]

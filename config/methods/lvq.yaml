@@ -1,85 +1,53 @@
-# Each learner has eight candidates, with the same prototype counts. benchmarks/choose_lvq_points.py
-# chose them on the development tables, and docs/lvq.md says how.
+# The four learners race the same number of candidates, drawn anew for each split from one space.
+# docs/lvq.md says how it was chosen. A `grid` of your own replaces the whole `default_search`.
 methods:
   mlvq:
     label: MLVQ
     chosen: &on-development-tables >-
-      the eight candidates of each grid were chosen on the development tables, which neither paper uses,
-      with as many trials for each learner. The number of epochs and the forms of the radius and of
-      the widths were chosen with knowledge of results on the paper's data sets.
+      the space and the budget of the search, the same for each learner, were settled on the
+      development tables, which neither paper uses. A trial of this design saw test errors on the
+      paper's data sets, as did the choice of the number of epochs and of the forms of the radius
+      and the widths.
     estimator: ordlab.MLVQ
-    by_size: &large_tables
-      - {above: 20000, search_rows: 20000, folds: 3}
-    grid:
-      - {prototypes_per_class: [1], prototype_rate: [0.3], metric_rate: [0.00001], init: [subsets]}
-      - {prototypes_per_class: [1], prototype_rate: [0.01], metric_rate: [0.000003], init: [kmeans]}
-      - {prototypes_per_class: [2], prototype_rate: [0.003], metric_rate: [0.001], init: [kmeans]}
-      - {prototypes_per_class: [3], prototype_rate: [0.03], metric_rate: [0.001], init: [subsets]}
-      - {prototypes_per_class: [5], prototype_rate: [0.1], metric_rate: [0.000003], init: [subsets]}
-      - {prototypes_per_class: [8], prototype_rate: [1.0], metric_rate: [0.000001], init: [kmeans]}
-      - {prototypes_per_class: [16], prototype_rate: [1.0], metric_rate: [0.0003], init: [kmeans]}
-      - {prototypes_per_class: [48], prototype_rate: [0.3], metric_rate: [0.001], init: [subsets]}
+    default_search: &nominal
+      n_iter: 64
+      race: 3
+      grid: &shared
+        prototypes_per_class: [1, 1, 2, 2, 3, 5, 8, 16, 32, 64]
+        prototype_rate: {log_uniform: [0.01, 2]}
+        metric_rate: {log_uniform: [0.0005, 0.7], times: prototype_rate}  # lower, as footnote 9 asks
+        init: [kmeans, subsets]
+    by_size: &nominal-on-large-tables
+      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *nominal, n_iter: 30}}
 
   gmlvq:
     label: GMLVQ
     chosen: *on-development-tables
     estimator: ordlab.GMLVQ
-    by_size: *large_tables
-    grid:
-      - {prototypes_per_class: [1], prototype_rate: [0.3], metric_rate: [0.1], init: [kmeans]}
-      - {prototypes_per_class: [1], prototype_rate: [0.1], metric_rate: [0.001], init: [kmeans]}
-      - {prototypes_per_class: [2], prototype_rate: [0.1], metric_rate: [0.03], init: [kmeans]}
-      - {prototypes_per_class: [3], prototype_rate: [0.1], metric_rate: [0.01], init: [kmeans]}
-      - {prototypes_per_class: [5], prototype_rate: [1.0], metric_rate: [0.1], init: [kmeans]}
-      - {prototypes_per_class: [8], prototype_rate: [0.03], metric_rate: [0.01], init: [kmeans]}
-      - {prototypes_per_class: [16], prototype_rate: [0.03], metric_rate: [0.001], init: [kmeans]}
-      - {prototypes_per_class: [48], prototype_rate: [1.0], metric_rate: [0.0001], init: [subsets]}
+    default_search: *nominal
+    by_size: *nominal-on-large-tables
 
   omlvq:
     label: OMLVQ
     chosen: *on-development-tables
     estimator: ordlab.OMLVQ
-    by_size: *large_tables
-    grid:
-      - {prototypes_per_class: [1], prototype_rate: [0.01], metric_rate: [0.0001], init: [subsets],
-         l_min: [0], radius: [1.25], sigma: [1.0], sigma_prime: [radius]}
-      - {prototypes_per_class: [1], prototype_rate: [0.3], metric_rate: [0.01], init: [kmeans],
-         l_min: [null], radius: [2.5], sigma: [1.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [2], prototype_rate: [1.0], metric_rate: [0.1], init: [subsets],
-         l_min: [0], radius: [mean], sigma: [1.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [3], prototype_rate: [0.1], metric_rate: [0.003], init: [subsets],
-         l_min: [0], radius: [1.5], sigma: [4.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [5], prototype_rate: [1.0], metric_rate: [0.1], init: [subsets],
-         l_min: [0], radius: [mean], sigma: [2.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [8], prototype_rate: [0.3], metric_rate: [0.1], init: [kmeans],
-         l_min: [0], radius: [mean], sigma: [4.0], sigma_prime: [0.5]}
-      - {prototypes_per_class: [16], prototype_rate: [1.0], metric_rate: [0.0003], init: [kmeans],
-         l_min: [null], radius: [1.1], sigma: [1.0], sigma_prime: [2.0]}
-      - {prototypes_per_class: [48], prototype_rate: [1.0], metric_rate: [0.0001], init: [kmeans],
-         l_min: [null], radius: [1.25], sigma: [0.5], sigma_prime: [4.0]}
+    default_search: &ordinal
+      <<: *nominal
+      grid:
+        <<: *shared
+        l_min: [0, 0, 0, 1, 1, 2]
+        radius: [1.1, 1.25, 1.5, 2.5, mean]
+        sigma: {log_uniform: [0.5, 6]}
+        sigma_prime: [0.5, 1.0, 2.0, 4.0, radius]
+    by_size: &ordinal-on-large-tables
+      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *ordinal, n_iter: 30}}
 
   ogmlvq:
     label: OGMLVQ
     chosen: *on-development-tables
     estimator: ordlab.OGMLVQ
-    by_size: *large_tables
-    grid:
-      - {prototypes_per_class: [1], prototype_rate: [0.01], metric_rate: [0.001], init: [kmeans],
-         l_min: [1], radius: [1.25], sigma: [1.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [1], prototype_rate: [1.0], metric_rate: [0.00001], init: [kmeans],
-         l_min: [0], radius: [1.25], sigma: [8.0], sigma_prime: [radius]}
-      - {prototypes_per_class: [2], prototype_rate: [0.003], metric_rate: [0.001], init: [kmeans],
-         l_min: [null], radius: [2.5], sigma: [1.0], sigma_prime: [2.0]}
-      - {prototypes_per_class: [3], prototype_rate: [0.1], metric_rate: [0.003], init: [subsets],
-         l_min: [null], radius: [1.25], sigma: [1.0], sigma_prime: [radius]}
-      - {prototypes_per_class: [5], prototype_rate: [1.0], metric_rate: [0.03], init: [kmeans],
-         l_min: [0], radius: [1.1], sigma: [4.0], sigma_prime: [2.0]}
-      - {prototypes_per_class: [8], prototype_rate: [0.1], metric_rate: [0.003], init: [subsets],
-         l_min: [null], radius: [1.25], sigma: [4.0], sigma_prime: [1.0]}
-      - {prototypes_per_class: [16], prototype_rate: [0.03], metric_rate: [0.003], init: [subsets],
-         l_min: [0], radius: [1.25], sigma: [4.0], sigma_prime: [2.0]}
-      - {prototypes_per_class: [48], prototype_rate: [1.0], metric_rate: [0.01], init: [kmeans],
-         l_min: [null], radius: [1.25], sigma: [4.0], sigma_prime: [2.0]}
+    default_search: *ordinal
+    by_size: *ordinal-on-large-tables
 
   # Ours, and not the paper's. It searches by itself, along a path of warm starts.
   softolvq:

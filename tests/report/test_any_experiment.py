@@ -75,12 +75,17 @@ def test_one_paper_in_full_needs_no_note_about_the_other():
         ([1, 2, 3, None], [3, 3, 3, 3], None),
         ([0, 1, 2], [0, 0, 0, 0], None),
         ([1, 2], [2, 2, 2, 2], None),
+        ({"log_uniform": [1, 1024]}, [1.9, 1.1, 1.5, 700], "depth below 2, the lowest tenth"),
+        ({"log_uniform": [1, 1024]}, [2.1, 3, 50, 500], None),
+        ({"uniform": [0, 10]}, [9.1, 9.5, 9.9, 0], "depth above 9, the highest tenth"),
+        ({"uniform": [0, 10]}, [0.1, 0.1, 0.1, 0.1], None),
     ],
 )
 def test_a_search_that_mostly_chose_an_edge_is_named(values, chosen, warned):
     task = make_task("main", "set", {"mine": 0.5})
     fits = [replace(fit, params={"depth": chosen[fit.split]}) for fit in task.fits["mine"]]
-    task = replace(task, fits={"mine": fits}, recipes={"mine": {"grid": {"depth": values}}})
+    recipe = {"grid": {"depth": values}, "n_iter": 9}
+    task = replace(task, fits={"mine": fits}, recipes={"mine": recipe})
     assert ("provenance/grid-edges" in items(make_study(task))) == bool(warned)
     if warned:
         assert warned in finding([task], "edge of its grid").evidence

@@ -42,7 +42,18 @@ $defs:
   count: {type: integer, minimum: 1}
   subgrid:
     type: object
-    additionalProperties: {type: array, minItems: 1}
+    additionalProperties:
+      if: {type: object}
+      then: {$ref: "#/$defs/range"}
+      else: {type: array, minItems: 1}
+  range:
+    additionalProperties: false
+    oneOf: [{required: [uniform]}, {required: [log_uniform]}]
+    properties:
+      uniform: {type: array, minItems: 2, maxItems: 2, items: {type: number}}
+      log_uniform:
+        {type: array, minItems: 2, maxItems: 2, items: {type: number, exclusiveMinimum: 0}}
+      times: {type: string}
   grid:
     anyOf:
       - {$ref: "#/$defs/subgrid"}
@@ -71,6 +82,11 @@ $defs:
       params: &params {type: object}
       grid: &grid {$ref: "#/$defs/grid"}
       n_iter: &n-iter {$ref: "#/$defs/count"}
+      race: &race {type: [number, "null"], exclusiveMinimum: 1}
+      default_search: &default-search
+        type: object
+        additionalProperties: false
+        properties: {grid: *grid, n_iter: *n-iter, race: *race}
       folds: &folds {type: integer, minimum: 2}
       search_rows: &search-rows {type: [integer, "null"], minimum: 2}
       learns_kernel: {type: boolean}
@@ -86,6 +102,8 @@ $defs:
             params: *params
             grid: *grid
             n_iter: *n-iter
+            race: *race
+            default_search: *default-search
             folds: *folds
             search_rows: *search-rows
 

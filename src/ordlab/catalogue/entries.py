@@ -52,12 +52,16 @@ def settings_of(method: Config) -> Config:
 def recipe_for(method: Config, n_rows: int) -> Config:
     """What decides the results of a method on `n_rows` training rows.
 
-    Each tier of `by_size` that the rows exceed replaces the keys that it names.
+    Each tier of `by_size` that the rows exceed replaces the keys that it names. The keys of
+    `default_search` count only without a `grid`, so a user's grid inherits no sample and no race.
     """
     recipe = settings_of(method)
     for tier in method.get("by_size", []):
         if n_rows > tier["above"]:
             recipe.update(tier)
+    default_search = recipe.pop("default_search", {})
+    if "grid" not in recipe:
+        recipe = default_search | recipe
     return {key: recipe[key] for key in recipe.keys() - {"by_size", "above"}}
 
 

@@ -4,11 +4,11 @@ from importlib import import_module
 from typing import Any
 
 from sklearn.base import clone
-from sklearn.model_selection import ParameterGrid
 
 from ordlab.base import OrdinalClassifier
 from ordlab.errors import InputError
 from ordlab.methods.search import OrdinalSearchCV
+from ordlab.methods.tuning.sampling import candidates_of
 
 
 def build_search(
@@ -21,7 +21,7 @@ def build_search(
     params = recipe.get("params", {})
     try:
         estimator = getattr(import_module(module), name)(**params)
-        clone(estimator).set_params(**ParameterGrid(recipe.get("grid") or {})[0])
+        clone(estimator).set_params(**candidates_of(recipe.get("grid"), recipe.get("n_iter"), 0)[0])
     except (ImportError, AttributeError, TypeError, ValueError) as error:
         raise InputError(f"Cannot set up the estimator {recipe['estimator']}: {error}") from error
     shared: dict[str, Any] = {"random_state": seed}
@@ -41,6 +41,7 @@ def search_over(
         cv=recipe.get("folds", 5),
         max_rows=recipe.get("search_rows"),
         n_iter=recipe.get("n_iter"),
+        race=recipe.get("race"),
         n_jobs=n_jobs,
         classes=list(range(n_classes)),
         random_state=seed,

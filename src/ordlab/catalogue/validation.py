@@ -17,6 +17,7 @@ from ordlab.catalogue.entries import (
     default_config,
     merge,
     read_yaml,
+    recipe_for,
     workflow_root,
 )
 from ordlab.catalogue.retired import retired_named_in
@@ -83,11 +84,29 @@ def _check_method(where: str, entry: Config) -> None:
     if misplaced := unfit & entry.keys():
         kind = "an estimator" if "command" in entry else "a command"
         raise InputError(f"Config, at {where}: {min(misplaced)!r} is only for {kind}.")
+    for rows in (0, *(tier["above"] + 1 for tier in entry.get("by_size", []))):
+        _check_ranges(where, recipe_for(entry, rows))
     if "command" in entry:
         try:
             _check_command(command_words(entry))
         except ValueError as error:
             raise InputError(f"Config, at {where}.command: {error}.") from None
+
+
+def _check_ranges(where: str, recipe: Config) -> None:
+    grid = recipe.get("grid") or []
+    for part in [grid] if isinstance(grid, dict) else grid:
+        ranges = {name: values for name, values in part.items() if isinstance(values, dict)}
+        relative = {name for name in ranges if "times" in ranges[name]}
+        for name, stated in ranges.items():
+            place = f"{where}.grid.{name}"
+            low, high = stated.get("uniform") or stated["log_uniform"]
+            if not low < high:
+                raise InputError(f"Config, at {place}: a range runs from low to high.")
+            if "n_iter" not in recipe:
+                raise InputError(f"Config, at {place}: a range needs 'n_iter', the number of draws.")
+            if name in relative:
+                _check_known(f"{place}.times", stated["times"], sorted(part.keys() - relative))
 
 
 def _check_command(words: list[str]) -> None:

@@ -1,15 +1,13 @@
 """Tuning hyperparameters by cross-validation."""
 
 import warnings
+from bisect import bisect_left
 from dataclasses import KW_ONLY, dataclass
-from numbers import Integral
+from numbers import Integral, Real
 from typing import Any, Self
 
 import numpy as np
-from scipy.stats import rankdata
-from sklearn.model_selection import ParameterGrid
 from sklearn.utils import Tags, check_random_state, get_tags
-from sklearn.utils.random import sample_without_replacement
 
 from ordlab.base import CALIBRATIONS
 from ordlab.core.arrays import Floats, Ints
@@ -27,14 +25,16 @@ from ordlab.core.scales import naming_scale, stated_scales
 from ordlab.core.weights import Weights, read_weights
 from ordlab.errors import DivergenceError
 from ordlab.methods.frames import PassesInputOn
-from ordlab.methods.tuning.candidates import Candidate, shared_scale, with_params
+from ordlab.methods.tuning.candidates import shared_scale, with_params
+from ordlab.methods.tuning.race import run_race
+from ordlab.methods.tuning.sampling import candidates_of
 from ordlab.methods.tuning.scoring import Scoring
 from ordlab.methods.tuning.trial import Trial
 
 
 @dataclass(eq=False, repr=False)
 class OrdinalSearchCV(PassesInputOn):
-    """Grid search for hyperparameters, by default on the mean absolute error in ranks.
+    """Grid or random search for hyperparameters, by default on the mean absolute error in ranks.
 
     Unlike `GridSearchCV` it copes with grades rarer than the folds, takes the next-best candidate
     if the final fit diverges, and lets kernel methods share work along the grid.
@@ -46,7 +46,10 @@ class OrdinalSearchCV(PassesInputOn):
         and gets text and missing values as they are. The search adopts a scale stated anywhere in
         it.
     param_grid : dict or list of dicts, optional
-        As in `GridSearchCV`. In a tie the first candidate wins.
+        As in `GridSearchCV`. In a tie the first candidate wins. With `n_iter`, a list of values
+        may be replaced by a distribution: one of `scipy.stats`, `{"uniform": [low, high]}` or
+        `{"log_uniform": [low, high]}`. Adding `"times": name` to one of these dicts multiplies its
+        draws by those of another parameter.
     cv : int, splitter or list of (train, test), default=5
         The folds. A number gives that many stratified folds.
     max_rows : int, optional
@@ -70,8 +73,11 @@ class OrdinalSearchCV(PassesInputOn):
         When to calibrate the probabilities: on first use, or within `fit`, which then keeps no
         copy of the training rows. The probabilities are the same either way.
     n_iter : int, optional
-        Try only a random sample of this many candidates, drawn without replacement. They keep the
-        grid's order.
+        Try only a random sample of this many candidates. From a grid of lists they are drawn
+        without replacement, and keep the grid's order.
+    race : float, optional
+        After each fold, keep only the best `1 / race` of the candidates, but at least three, by
+        their score on the folds so far. By default every candidate runs on every fold.
 
     Attributes
     ----------
@@ -85,7 +91,8 @@ class OrdinalSearchCV(PassesInputOn):
     cv_results_ : dict of lists
         For each candidate its `params`, `mean_test_score`, `rank_test_score`, `mae` and `error`
         message (None if it worked). Scores are NaN if it failed, and if the grid has a single
-        candidate, which is fitted without any folds.
+        candidate, which is fitted without any folds. In a race, `n_folds` says how many folds the
+        scores cover, and a candidate that got further has the better rank.
 
     Examples
     --------
@@ -108,6 +115,7 @@ class OrdinalSearchCV(PassesInputOn):
     class_weight: Any = None
     calibration: str = "lazy"
     n_iter: int | None = None
+    race: float | None = None
 
     def fit(
         self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None, **fit_params: Any
@@ -122,8 +130,10 @@ class OrdinalSearchCV(PassesInputOn):
         check_choice("calibration", self.calibration, CALIBRATIONS)
         if self.max_rows is not None:
             check_integer("max_rows", self.max_rows, least=2)
+        if self.race is not None and not (isinstance(self.race, Real) and 1 < self.race < np.inf):
+            raise ValueError(f"race must be a number above 1, or None, got {self.race!r}.")
         scoring = Scoring.read(self.scoring)
-        candidates = self._candidates()
+        candidates = candidates_of(self.param_grid, self.n_iter, self.random_state)
         # This also fails on a misspelt name, which is a mistake and not a bad candidate.
         inner = [
             each
@@ -142,10 +152,11 @@ class OrdinalSearchCV(PassesInputOn):
             "error": [None] * len(candidates),
             "mean_test_score": [np.nan] * len(candidates),
         }
+        if self.race is not None:
+            self.cv_results_["n_folds"] = [0] * len(candidates)
         if len(candidates) > 1 and (splits := self._splits(X, ranks, groups, weights)):
             self._score_candidates(trial, scoring, splits)
-        losses = np.nan_to_num(np.negative(self.cv_results_["mean_test_score"]), nan=np.inf)
-        self.cv_results_["rank_test_score"] = rankdata(losses, "min").astype(int).tolist()
+        self.cv_results_["rank_test_score"] = self._ranks()
         self._refit(trial, groups, weights.total)
         return self
 
@@ -157,22 +168,21 @@ class OrdinalSearchCV(PassesInputOn):
     def best_score_(self) -> float:
         return float(self._scores()[self.best_index_])
 
-    def _candidates(self) -> list[Candidate]:
-        grid = ParameterGrid(self.param_grid or {})
-        if self.n_iter is not None:
-            check_integer("n_iter", self.n_iter, least=1)
-        if self.n_iter is None or self.n_iter >= len(grid):
-            return list(grid)
-        sample = sample_without_replacement(len(grid), self.n_iter, random_state=self.random_state)
-        return [grid[index] for index in sorted(sample.tolist())]
-
     def _scores(self) -> Floats:
         results = self.cv_results_  # a stored search may have only the MAE
         return np.asarray(results.get("mean_test_score", np.negative(results["mae"])))
 
+    def _ranks(self) -> list[int]:
+        """From 1 for the best. Equal candidates share the lower number."""
+        losses = np.nan_to_num(-self._scores(), nan=np.inf).tolist()
+        n_folds = self.cv_results_.get("n_folds", [0] * len(losses))
+        keys = [(loss == np.inf, -folds, loss) for folds, loss in zip(n_folds, losses, strict=True)]
+        in_order = sorted(keys)
+        return [bisect_left(in_order, key) + 1 for key in keys]
+
     def _choices(self) -> list[int]:
         """The candidates that have not failed, best first."""
-        ranking = np.argsort(-self._scores(), kind="stable").tolist()
+        ranking = np.argsort(self._ranks(), kind="stable").tolist()
         return [index for index in ranking if self.cv_results_["error"][index] is None]
 
     def _folds(self, ranks: Ints, groups: Any) -> list[Fold]:
@@ -188,14 +198,20 @@ class OrdinalSearchCV(PassesInputOn):
         return [Split(*split.fold) for split in splits] if weights.total is None else splits
 
     def _score_candidates(self, trial: Trial, scoring: Scoring, splits: list[Split]) -> None:
-        results, (held, held_weights) = self.cv_results_, held_out(splits)
-        outcomes = trial.cross_validate(results["params"], scoring, splits, self.n_jobs)
+        results, candidates = self.cv_results_, self.cv_results_["params"]
+        if self.race is None:
+            outcomes = trial.cross_validate(candidates, scoring, splits, self.n_jobs)
+        else:
+            outcomes = run_race(trial, candidates, scoring, splits, self.race, self.n_jobs)
         for index, outcome in enumerate(outcomes):
             if isinstance(outcome, Exception):
                 results["error"][index] = str(outcome)
                 continue
-            predicted, results["mean_test_score"][index] = outcome
-            errors = np.abs(np.concatenate(predicted) - trial.ranks[held])
+            results["mean_test_score"][index] = trial.score(outcome, scoring, splits)
+            if self.race is not None:
+                results["n_folds"][index] = len(outcome.predicted)
+            held, held_weights = held_out(splits[: len(outcome.predicted)])
+            errors = np.abs(np.concatenate(outcome.predicted) - trial.ranks[held])
             results["mae"][index] = float(np.average(errors, weights=held_weights))
         if self._choices() and np.isnan(self.best_score_):
             warnings.warn("Every score is NaN, so the first candidate is taken.", stacklevel=3)

@@ -140,3 +140,15 @@ def test_a_row_on_top_of_all_prototypes_moves_nothing(rule):
     )
     assert_allclose(W, 1)
     assert_allclose(new_omega, omega, atol=1e-6)
+
+
+@pytest.mark.parametrize("name", ["MLVQ", "GMLVQ", "OMLVQ-0-1.5", "OGMLVQ-1-0.0"])
+def test_corrected_images_do_not_drift_from_the_paper(name):
+    """With this many columns the loop corrects the prototypes' images, step after step."""
+    X, ranks, W, labels, omega = random_state_of_training(0, [6] * 5, 32, 32, n_rows=150)
+    X = W[np.searchsorted(labels, ranks)] + 0.8 * X
+    found_W, found_omega = compiled_steps(X, ranks, W, labels, omega, RULES[name], 0.1, 0.01)
+    for x, rank in zip(X, ranks, strict=True):
+        W, omega = paper_step(x, rank, W, labels, omega, RULES[name], 0.1, 0.01)
+    assert_allclose(found_W, W, atol=1e-4)
+    assert_allclose(found_omega, omega, atol=1e-4)

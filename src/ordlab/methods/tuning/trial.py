@@ -1,7 +1,8 @@
 """Fitting a grid's candidates in every fold, and refitting the best to all rows."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from joblib import Parallel, delayed
@@ -21,6 +22,13 @@ from ordlab.methods.tuning.scoring import Scoring
 LABELLED_PARAMETERS = {"class_weight", "classes", "order"}
 
 
+class Folds(NamedTuple):
+    """A candidate's results, fold by fold. There are no scores if the ranks decide them."""
+
+    predicted: list[Ints]
+    scores: list[float]
+
+
 @dataclass(frozen=True)
 class Trial:
     """An estimator and the data that a search tries it on."""
@@ -33,9 +41,17 @@ class Trial:
     fit_params: dict[str, Any]
 
     def cross_validate(
-        self, candidates: list[Candidate], scoring: Scoring, splits: list[Split], n_jobs: int | None
-    ) -> list[tuple[list[Ints], float] | Exception]:
-        """Each candidate's predicted ranks and its score, or the error that stopped it."""
+        self,
+        candidates: list[Candidate],
+        scoring: Scoring,
+        splits: list[Split],
+        n_jobs: int | None,
+        advance: Callable[[], None] | None = None,
+    ) -> list[Folds | Exception]:
+        """Each candidate's results, or the error that stopped it.
+
+        `advance` reports the progress, if these fits are part of more.
+        """
         # An estimator that can share work between candidates offers `cross_predict_grid`.
         shortcut = getattr(self._model({}, "lazy"), "cross_predict_grid", None)
         labelled = any(LABELLED_PARAMETERS & candidate.keys() for candidate in candidates)
@@ -45,18 +61,23 @@ class Trial:
                 for candidate in candidates
             )
             outcomes = []
-            with steps(len(candidates)) as advance:
+            with steps(len(candidates)) as advance_alone:
                 for outcome in Parallel(n_jobs, prefer="threads", return_as="generator")(jobs):
                     outcomes.append(outcome)
-                    advance()
+                    (advance or advance_alone)()
             return outcomes
         folds, weights = [split.fold for split in splits], [split.train_weights for split in splits]
         return [
-            outcome
-            if isinstance(outcome, Exception)
-            else (outcome, scoring.of_ranks(outcome, self.ranks, len(self.grades), splits))
+            outcome if isinstance(outcome, Exception) else Folds(outcome, [])
             for outcome in shortcut(self.X, self.ranks, candidates, folds, n_jobs, weights)
         ]
+
+    def score(self, results: Folds, scoring: Scoring, splits: list[Split]) -> float:
+        """One score for results on the first of the `splits`."""
+        done = splits[: len(results.predicted)]
+        if scoring.needs_only_ranks:
+            return scoring.of_ranks(results.predicted, self.ranks, len(self.grades), done)
+        return scoring.of_folds(results.scores, done)
 
     def fit_all(
         self, candidate: Candidate, groups: Any, weights: Floats | None, calibration: str
@@ -81,7 +102,7 @@ class Trial:
 
     def _cross_validate_one(
         self, candidate: Candidate, scoring: Scoring, splits: list[Split]
-    ) -> tuple[list[Ints], float] | Exception:
+    ) -> Folds | Exception:
         def evaluate(model: Any, X_held: Any, split: Split) -> tuple[Ints, float]:
             predicted, truth = model.predict_ranks(X_held), self.ranks[split.held]
             if scoring.needs_only_ranks:
@@ -96,6 +117,4 @@ class Trial:
         except CANDIDATE_ERRORS as error:
             return error
         predicted, scores = map(list, zip(*results, strict=True))
-        if scoring.needs_only_ranks:
-            return predicted, scoring.of_ranks(predicted, self.ranks, len(self.grades), splits)
-        return predicted, scoring.of_folds(scores, splits)
+        return Folds(predicted, [] if scoring.needs_only_ranks else scores)

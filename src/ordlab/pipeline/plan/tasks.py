@@ -30,6 +30,8 @@ from ordlab.pipeline.plan.reuse import find_scores, method_identity
 # These keys of a data set's entry say where it is or how it is shown, not what it holds.
 _DESCRIPTIVE_KEYS = {"label", "latex", "credit", "path", "url", "file", "wheel", "member"}
 
+_SEARCH_KEYS = {"grid", "n_iter", "race", "default_search", "folds", "search_rows"}
+
 # Few tables have shorter rows, so a guess from the file's size errs towards too many rows.
 _BYTES_PER_ROW = 30
 
@@ -242,9 +244,7 @@ class TaskPlan:
         owner = self.config["methods"][method].get("kernel_from", method)
         whole = self.recipe(owner)
         # The estimator only makes the kernel, so its solver and its grid are no part of the key.
-        recipe = {
-            key: whole[key] for key in whole.keys() - {"grid", "n_iter", "folds", "search_rows"}
-        }
+        recipe = {key: whole[key] for key in whole.keys() - _SEARCH_KEYS}
         maker = defining_module(recipe["estimator"])
         users = [name for name in with_imports([maker]) if name.startswith(_KERNEL_USERS)]
         without = users if is_ours(maker) else []

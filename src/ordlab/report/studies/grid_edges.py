@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from ordlab.report.engine.items import Finding, Row, Section, Table, whole
 from ordlab.report.engine.wording import count
@@ -12,7 +12,28 @@ from ordlab.report.studies.study import Task
 # With fewer values, every choice is an edge.
 FEWEST_VALUES = 3
 
-Edge = tuple[str, str, float]  # a hyperparameter, "lowest" or "highest", and that value
+
+class Edge(NamedTuple):
+    """A hyperparameter's last value on one side or, in a range, all that lies beyond `value`."""
+
+    name: str
+    side: str  # "lowest" or "highest"
+    value: float
+    is_range: bool = False
+    times: str | None = None  # the hyperparameter that a range is a multiple of
+
+    def holds(self, params: dict[str, Any]) -> bool:
+        if not self.is_range or self.name not in params:
+            return bool(params.get(self.name) == self.value)
+        limit = self.value * (params[self.times] if self.times else 1)
+        return bool(params[self.name] < limit if self.side == "lowest" else params[self.name] > limit)
+
+    @property
+    def values(self) -> str:
+        if not self.is_range:
+            return f"{self.value:g}"
+        multiple = f" times {self.times}" if self.times else ""
+        return f"{'below' if self.side == 'lowest' else 'above'} {self.value:.3g}{multiple}"
 
 
 def grid_edges(results: Results, searches: list[tuple[Task, str]]) -> Section:
@@ -23,8 +44,7 @@ def grid_edges(results: Results, searches: list[tuple[Task, str]]) -> Section:
     for task, method in searches:
         chosen = [fit.params for fit in task.fits[method] if fit.params]
         for edge in _edges(task.recipes.get(method, {}).get("grid") or []):
-            name, side, value = edge
-            times = sum(params.get(name) == value for params in chosen)
+            times = sum(map(edge.holds, chosen))
             at_edge[method, edge] += times
             searched[method, edge] += len(chosen)
             if 2 * times > len(chosen):
@@ -33,8 +53,8 @@ def grid_edges(results: Results, searches: list[tuple[Task, str]]) -> Section:
                         "Experiment": task.experiment,
                         "Data set": task.label,
                         "Method": results.label(method),
-                        "Hyperparameter": name,
-                        "Edge": f"{side}, {value:g}",
+                        "Hyperparameter": edge.name,
+                        "Edge": f"{edge.side}, {edge.values}",
                         "Chosen on": whole(times),
                         "Splits": whole(len(chosen)),
                     }
@@ -50,24 +70,43 @@ def grid_edges(results: Results, searches: list[tuple[Task, str]]) -> Section:
 
 
 def _finding(label: str, edge: Edge, times: int, searched: int) -> Finding:
-    name, side, value = edge
+    name, side = edge.name, edge.side
+    choice = (
+        f"{name} {edge.values}, the {side} tenth of its range"
+        if edge.is_range
+        else f"{name} = {edge.values}, the {side} value"
+    )
     return Finding(
         f"{label}'s search mostly chose the edge of its grid.",
         "caution",
-        f"It took {name} = {value:g}, the {side} value, on {times:,} of "
+        f"It took {choice}, on {times:,} of "
         f"{count(searched, 'split')}. If {name} can go further, a wider grid may do better.",
     )
 
 
-def _edges(grid: dict[str, list[Any]] | list[dict[str, list[Any]]]) -> Iterator[Edge]:
+def _edges(grid: dict[str, Any] | list[dict[str, Any]]) -> Iterator[Edge]:
     parts = [grid] if isinstance(grid, dict) else grid
     for name in sorted({name for part in parts for name in part}):
-        values = [value for part in parts for value in part.get(name, [])]
+        stated = [part[name] for part in parts if name in part]
+        if any(isinstance(each, dict) for each in stated):
+            if all(each == stated[0] for each in stated):
+                yield from _ends_of_range(name, stated[0])
+            continue
+        values = [value for each in stated for value in each]
         numbers = {value for value in values if type(value) in (int, float)}
         is_open = None in values  # null stands for no limit, as in max_depth
         if len(numbers) + is_open < FEWEST_VALUES:
             continue
         if min(numbers) != 0:  # which is as low as most hyperparameters go
-            yield name, "lowest", min(numbers)
+            yield Edge(name, "lowest", min(numbers))
         if not is_open:
-            yield name, "highest", max(numbers)
+            yield Edge(name, "highest", max(numbers))
+
+
+def _ends_of_range(name: str, stated: dict[str, Any]) -> Iterator[Edge]:
+    """The tenth of the draws at each end, since none falls on the end itself."""
+    low, high = stated.get("uniform") or stated["log_uniform"]
+    for side, share in (("lowest", 0.1), ("highest", 0.9)):
+        value = low + share * (high - low) if "uniform" in stated else low * (high / low) ** share
+        if side == "highest" or low != 0:
+            yield Edge(name, side, value, is_range=True, times=stated.get("times"))

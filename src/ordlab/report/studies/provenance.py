@@ -23,6 +23,8 @@ def provenance(results: Results) -> Section:
 def grid_points(recipe: dict[str, Any]) -> int:
     grid = recipe.get("grid") or {}
     parts = [grid] if isinstance(grid, dict) else grid
+    if any(isinstance(values, dict) for part in parts for values in part.values()):
+        return int(recipe["n_iter"])  # they are drawn from ranges
     size = sum(prod(map(len, part.values())) for part in parts)
     return int(min(size, recipe.get("n_iter", size)))
 
@@ -132,25 +134,28 @@ def _data(study: Study) -> Table:
 
 
 def _searches(results: Results) -> Table:
-    users: dict[str, dict[tuple[int, int, int, str], dict[str, None]]] = defaultdict(dict)
+    users: dict[str, dict[tuple[int, int, float, int, str], dict[str, None]]] = defaultdict(dict)
     for task in results.study.tasks:
         for method, recipe in task.recipes.items():
             most = recipe.get("search_rows") or 0
             subset = most if most < len(task.splits[0][0]) else 0  # 0: all the training rows
             fixed = ", ".join(f"{key}={value}" for key, value in recipe.get("params", {}).items())
-            search = (grid_points(recipe), recipe.get("folds", 5), subset, fixed)
+            race = recipe.get("race") or 0
+            search = (grid_points(recipe), recipe.get("folds", 5), race, subset, fixed)
             users[method].setdefault(search, {})[task.label] = None
+    is_raced = any(race for searches in users.values() for _, _, race, _, _ in searches)
     rows: list[Row] = [
         {
             "Method": results.label(method),
             "Grid points": whole(points),
             "Folds": whole(folds) if points > 1 else Number(),
+            **({"Race": f"1 in {race:g}" if race and points > 1 else ""} if is_raced else {}),
             "Rows searched": "" if points == 1 else f"{subset:,}" if subset else "all",
             "Fixed settings": fixed,
             "Data sets": "all" if len(searches) == 1 else listing(labels),
         }
         for method, searches in users.items()
-        for (points, folds, subset, fixed), labels in searches.items()
+        for (points, folds, race, subset, fixed), labels in searches.items()
     ]
     metrics = dict.fromkeys(METRICS[task.data.metric].label for task in results.study.tasks)
     caption = (
@@ -158,6 +163,11 @@ def _searches(results: Results) -> Table:
         "training part, and the final fit used all its rows. A method with one grid point has "
         "fixed settings, or tunes itself."
     )
+    if is_raced:
+        caption += (
+            " In a race, only that share of the points, the best so far, goes on after each fold. "
+            "Points that are sampled are drawn anew for each split."
+        )
     return Table("provenance/searches", "The hyperparameter searches", caption, rows, folded=True)
 
 

@@ -44,7 +44,7 @@ class Task:
     dimension: int  # of the encoded inputs
     splits: list[tuple[Ints, Ints]]  # row numbers for training and for testing
     fits: dict[str, list[Fit]]  # by method, one for each split
-    recipes: dict[str, dict[str, Any]]  # by method: estimator, params, grid, folds, search_rows
+    recipes: dict[str, dict[str, Any]]  # by method: estimator, params, and the keys of its search
     source: dict[str, str]  # sha256, and for published data credit and origin
     # Refits of the chosen settings, by method and variant: "l_min-1" and "l_min+1" (without
     # the splits where that is off the scale), and "curve".
