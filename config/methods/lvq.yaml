@@ -10,7 +10,7 @@ methods:
       and the widths.
     estimator: ordlab.MLVQ
     default_search: &nominal
-      n_iter: 64
+      n_iter: 54
       race: 3
       grid: &shared
         prototypes_per_class: [1, 1, 2, 2, 3, 5, 8, 16, 32, 64]
@@ -18,7 +18,7 @@ methods:
         metric_rate: {log_uniform: [0.0005, 0.7], times: prototype_rate}  # lower, as footnote 9 asks
         init: [kmeans, subsets]
     by_size: &nominal-on-large-tables
-      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *nominal, n_iter: 30}}
+      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *nominal, n_iter: 27}}
 
   gmlvq:
     label: GMLVQ
@@ -40,7 +40,7 @@ methods:
         sigma: {log_uniform: [0.5, 6]}
         sigma_prime: [0.5, 1.0, 2.0, 4.0, radius]
     by_size: &ordinal-on-large-tables
-      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *ordinal, n_iter: 30}}
+      - {above: 20000, search_rows: 20000, folds: 3, default_search: {<<: *ordinal, n_iter: 27}}
 
   ogmlvq:
     label: OGMLVQ

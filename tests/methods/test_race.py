@@ -16,7 +16,11 @@ ALPHAS = {"alpha": {"log_uniform": [0.1, 1000]}}
 
 
 def test_ranges_and_lists_are_covered_evenly():
-    grid = {"a": {"uniform": [-1, 3]}, "b": {"log_uniform": [0.001, 10]}, "c": ["x", "x", "y", None]}
+    grid = {
+        "a": {"uniform": [-1, 3]},
+        "b": {"log_uniform": [0.001, 10]},
+        "c": ["x", "x", "y", None],
+    }
     drawn = candidates_of(grid, 200, 0)
     a, b, c = ([candidate[name] for candidate in drawn] for name in "abc")
     assert stats.kstest(a, stats.uniform(-1, 4).cdf).statistic < 0.01

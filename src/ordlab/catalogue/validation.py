@@ -104,7 +104,9 @@ def _check_ranges(where: str, recipe: Config) -> None:
             if not low < high:
                 raise InputError(f"Config, at {place}: a range runs from low to high.")
             if "n_iter" not in recipe:
-                raise InputError(f"Config, at {place}: a range needs 'n_iter', the number of draws.")
+                raise InputError(
+                    f"Config, at {place}: a range needs 'n_iter', the number of draws."
+                )
             if name in relative:
                 _check_known(f"{place}.times", stated["times"], sorted(part.keys() - relative))
 

@@ -19,11 +19,8 @@ X, y = graded_data(200)
 
 
 @sklearn_checks(
-    [(learner(epochs=10), NOT_THE_MODE | DRAWS_ROWS) for learner in (GMLVQ, OMLVQ)]
-    + [
-        (learner(epochs=10), NOT_THE_MODE | DRAWS_ROWS | KEEPS_EVERY_GRADE)
-        for learner in (MLVQ, OGMLVQ)
-    ]
+    [(learner(epochs=10), NOT_THE_MODE | DRAWS_ROWS) for learner in (MLVQ, GMLVQ, OMLVQ)]
+    + [(OGMLVQ(epochs=10), NOT_THE_MODE | DRAWS_ROWS | KEEPS_EVERY_GRADE)]
 )
 def test_scikit_learn_checks(estimator, check):
     check(estimator)

@@ -44,7 +44,9 @@ def test_an_old_processor_gives_the_same_models():
         "GLIBC_TUNABLES": "glibc.cpu.hwcaps=-AVX,-AVX2,-FMA,-AVX512F",
     }
     here, there = (
-        subprocess.check_output([sys.executable, "-c", PROGRAM], env=os.environ | changes, text=True)
+        subprocess.check_output(
+            [sys.executable, "-c", PROGRAM], env=os.environ | changes, text=True
+        )
         for changes in ({}, old)
     )
     assert len(here.splitlines()) == 48

@@ -20,7 +20,12 @@ from ordlab.core.jit import compiled
 
 # For the parts of a step, which allocate nothing and so need not count references to arrays.
 # Without fastmath, the compiler neither reorders sums nor fuses them with products.
-INLINED: dict[str, Any] = {"fastmath": False, "forceinline": True, "_nrt": False, "no_cpython_wrapper": True}
+INLINED: dict[str, Any] = {
+    "fastmath": False,
+    "forceinline": True,
+    "_nrt": False,
+    "no_cpython_wrapper": True,
+}
 inlined = compiled(**INLINED)
 
 # Smaller numbers count as zero: their products would be denormal, which is slow on many CPUs.
@@ -184,7 +189,9 @@ def ordinal_weights(
         if place < n_correct:
             forces[place] = rank_weights[loss]  # eq. 10
         else:  # eq. 11
-            forces[place] = -rank_weights[worst - loss] * exp_of_minus(decay * squared[chosen[place]])
+            forces[place] = -rank_weights[worst - loss] * exp_of_minus(
+                decay * squared[chosen[place]]
+            )
     return count, squared_radius
 
 

@@ -63,7 +63,9 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, of: Any) -
     kind, index_kinds = signature.args[:2]
     indices = [
         context.cast(builder, index, index_kind, types.intp)
-        for index, index_kind in zip(cgutils.unpack_tuple(builder, values[1]), index_kinds, strict=True)
+        for index, index_kind in zip(
+            cgutils.unpack_tuple(builder, values[1]), index_kinds, strict=True
+        )
     ]
     matrix = context.make_array(kind)(context, builder, values[0])
     assert kind.dtype == types.float32 and kind.layout == "C" and kind.ndim == len(indices)

@@ -13,7 +13,9 @@ LEAN = 6.0  # leaves the other directions about 3% of the trace
 
 
 @compiled(fastmath=False)
-def assign(columns: Floats, centres: Floats, first: int, last: int, owner: Ints, gap: Floats) -> None:
+def assign(
+    columns: Floats, centres: Floats, first: int, last: int, owner: Ints, gap: Floats
+) -> None:
     """Hand each row to any of the centres `first` to `last` that is nearer than its `gap`.
 
     The rows are innermost, so the loops vectorise without reordering a sum.

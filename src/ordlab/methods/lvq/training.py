@@ -20,7 +20,16 @@ from ordlab.methods.lvq.forces import (
     ordinal_forces,
     weights_by_loss,
 )
-from ordlab.methods.lvq.lanes import LANES, entry, load, repeat, store, store_sums, total, zero_below
+from ordlab.methods.lvq.lanes import (
+    LANES,
+    entry,
+    load,
+    repeat,
+    store,
+    store_sums,
+    total,
+    zero_below,
+)
 
 CALLS = (mlvq_forces, load)
 inlined = compiled(CALLS, **INLINED)

@@ -67,7 +67,9 @@ def _is_relative(values: Any) -> bool:
     return isinstance(values, Mapping) and "times" in values
 
 
-def _units(name: str, part: Mapping[str, Any], drawn: dict[str, list[Any]], count: int) -> list[Any]:
+def _units(
+    name: str, part: Mapping[str, Any], drawn: dict[str, list[Any]], count: int
+) -> list[Any]:
     """What each draw from a range is multiplied by."""
     if not _is_relative(part[name]):
         return [1] * count

@@ -26,7 +26,9 @@ class Edge(NamedTuple):
         if not self.is_range or self.name not in params:
             return bool(params.get(self.name) == self.value)
         limit = self.value * (params[self.times] if self.times else 1)
-        return bool(params[self.name] < limit if self.side == "lowest" else params[self.name] > limit)
+        return bool(
+            params[self.name] < limit if self.side == "lowest" else params[self.name] > limit
+        )
 
     @property
     def values(self) -> str:
