@@ -122,8 +122,8 @@ studies:
   development-tables:
     title: The development tables
     note: >-
-      Neither paper uses these tables. The grids of the LVQ learners and the members of AutoOrdinal
-      were chosen on them, so those methods' results here are optimistic.
+      Neither paper uses these tables. The search space of the LVQ learners and the members of
+      AutoOrdinal were chosen on them, so those methods' results here are optimistic.
     experiments:
       development:
         protocol: development-tables

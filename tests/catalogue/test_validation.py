@@ -1,5 +1,6 @@
 import pytest
 
+from ordlab.catalogue.entries import recipe_for
 from ordlab.catalogue.validation import load_config
 from ordlab.errors import InputError
 from ordlab.pipeline.plan.index import Plan
@@ -89,3 +90,31 @@ def test_k_folds_are_k_splits_unless_the_experiment_says_otherwise():
     study = {"experiments": {"once": experiment, "thrice": experiment | {"splits": 30}}}
     config = load_config({"protocols": {"ten": {"folds": 10}}, "studies": {"a": study}})
     assert [each["splits"] for each in config["studies"]["a"]["experiments"].values()] == [10, 30]
+
+
+def test_the_lvq_learners_share_one_budget_and_a_grid_of_ones_own_inherits_none_of_it():
+    own = {"omlvq": {"grid": {"l_min": [0, 1]}}, "gmlvq": {"n_iter": 5}}
+    shipped, changed = (load_config({"methods": each})["methods"] for each in ({}, own))
+    for rows in (100, 100_000):
+        recipes = [recipe_for(shipped[name], rows) for name in ("mlvq", "gmlvq", "omlvq", "ogmlvq")]
+        assert len({(recipe["n_iter"], recipe["race"]) for recipe in recipes}) == 1
+        assert all(recipes[0]["grid"].items() <= recipe["grid"].items() for recipe in recipes)
+        recipe = recipe_for(changed["omlvq"], rows)
+        assert recipe["grid"] == {"l_min": [0, 1]}
+        assert not recipe.keys() & {"n_iter", "race"}
+        assert recipe_for(changed["gmlvq"], rows) == recipes[1] | {"n_iter": 5}
+
+
+@pytest.mark.parametrize(
+    ("entry", "message"),
+    [
+        ({"grid": {"sigma": {"uniform": [1, 2]}}}, "needs 'n_iter'"),
+        ({"grid": {"sigma": {"uniform": [2, 1]}}, "n_iter": 2}, "from low to high"),
+        ({"grid": {"sigma": {"log_uniform": [0, 1]}}, "n_iter": 2}, "methods.omlvq.grid"),
+        ({"default_search": {"grid": {"sigma": {"times": "raduis"}}}}, "Did you mean 'radius'"),
+        ({"race": 1}, "methods.omlvq.race"),
+    ],
+)
+def test_a_wrong_range_or_race_is_named(entry, message):
+    with pytest.raises(InputError, match=message):
+        load_config({"methods": {"omlvq": entry}})

@@ -68,7 +68,7 @@ def _address(context: Any, builder: Any, signature: Any, values: Any, of: Any) -
         )
     ]
     matrix = context.make_array(kind)(context, builder, values[0])
-    assert kind.dtype == types.float32 and kind.layout == "C" and kind.ndim == len(indices)
+    assert (kind.dtype, kind.layout, kind.ndim) == (types.float32, "C", len(indices))
     pointer = cgutils.get_item_pointer(context, builder, kind, matrix, indices)
     return builder.bitcast(pointer, of.as_pointer())
 

@@ -1,6 +1,9 @@
 """The compiled training loop of all four learners. `forces.py` states its updates.
 
 The *image* of a point is Omega times it, an *offset* is x - w, and a *pull* is f * Omega (x - w).
+Mapping all prototypes anew after each row would be most of the work. But a row changes Omega only
+by a few outer products, so on wide tables the images are corrected instead.
+
 Every sum has a fixed order (see `lanes.py`), so a seed gives the same model on any processor.
 """
 
@@ -34,7 +37,7 @@ from ordlab.methods.lvq.lanes import (
 CALLS = (mlvq_forces, load)
 inlined = compiled(CALLS, **INLINED)
 
-# Corrected images gather rounding errors, and are computed afresh after about this many steps' worth.
+# Corrected images gather rounding errors. At this many steps' worth they are computed afresh.
 MOST_DRIFT = 64.0
 
 CACHE_LINE = 64  # bytes
@@ -242,7 +245,7 @@ def update(
     drift: float,
     work: Work,
 ) -> float:
-    """Apply the forces. Returns the images' new drift, which is infinite if they are out of date."""
+    """Apply the forces. Returns the images' drift, which is infinite if they are out of date."""
     if count % 2:  # the last one's partner is itself, with no force
         work.chosen[count], work.forces[count] = work.chosen[count - 1], 0
     n_paired = count + count % 2

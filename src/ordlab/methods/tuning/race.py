@@ -29,7 +29,7 @@ def run_race(
     factor: float,
     n_jobs: int | None,
 ) -> list[Folds | Exception]:
-    """Each candidate's results on the first folds, as far as it got, or the error that stopped it."""
+    """Each candidate's results on the folds that it reached, or the error that stopped it."""
     results = {index: Folds([], []) for index in range(len(candidates))}
     errors: dict[int, Exception] = {}
     field, sizes = list(results), field_sizes(len(candidates), len(splits), factor)
