@@ -33,7 +33,7 @@ class _VectorType(types.Type):
 @register_model(_VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, kind: Any) -> None:
-        super().__init__(manager, kind, _LLVM_VECTOR)
+        super().__init__(manager, kind, _LLVM_VECTOR)  # type: ignore[no-untyped-call]
 
 
 _VECTOR = _VectorType()
@@ -45,7 +45,7 @@ def _compiles(function: Any, result: Any, *kinds: Any) -> Callable[[Any], None]:
     def result_for(*given: Any) -> Any:
         return result if all(map(isinstance, given, kinds)) else None
 
-    typers = {
+    typers: dict[int, Any] = {
         1: lambda a: result_for(a),
         2: lambda a, b: result_for(a, b),
         3: lambda a, b, c: result_for(a, b, c),

@@ -1,5 +1,7 @@
 """Where training starts: the first prototypes (footnote 7 of the paper) and the first metric."""
 
+from typing import Any
+
 import numpy as np
 
 from ordlab.core.arrays import Floats, Ints
@@ -46,7 +48,8 @@ def kmeans(rows: Floats, columns: Floats, draws: Floats) -> Floats:
     owner, gap = np.empty(n_rows, np.int32), np.empty(n_rows, np.float32)
     for row in range(n_rows):
         owner[row], gap[row] = 0, 1e30
-    count = np.int64(0)
+    zero: Any = np.int64(0)  # a literal would compile `assign` once more
+    count = zero
     while count < len(draws):
         total = 0.0
         for row in range(n_rows):
@@ -72,7 +75,7 @@ def kmeans(rows: Floats, columns: Floats, draws: Floats) -> Floats:
             for column in range(n_columns):
                 centres[centre, column] += share * (rows[row, column] - centres[centre, column])
             gap[row] = np.inf
-        assign(columns, centres, np.int64(0), count - 1, owner, gap)
+        assign(columns, centres, zero, count - 1, owner, gap)
     return centres[:count]
 
 
