@@ -69,7 +69,7 @@ def test_recording_the_error_does_not_change_the_fit(learner):
 
 def test_annealing_follows_equation_12(monkeypatch):
     rates = []
-    monkeypatch.setattr(base, "train_epoch", lambda *arguments: rates.append(arguments[-2:]))
+    monkeypatch.setattr(base.Online, "train", lambda *arguments: rates.extend(arguments[-1]))
     GMLVQ(prototype_rate=0.6, metric_rate=0.06, epochs=3, annealing=0.5).fit(X, y)
     assert_allclose(rates, [(0.6, 0.06), (0.4, 0.04), (0.2, 0.02)])
 
