@@ -19,6 +19,7 @@ from ordlab.pipeline.cache.status import ENVIRONMENT_VARIABLE
 from ordlab.pipeline.plan import folder, resources as needs, start
 from ordlab.pipeline.plan.excerpts import FIGURE_SUFFIXES, TABLE_SUFFIXES
 from ordlab.report.engine.folder import is_foreign
+from ordlab.report.papers.pages import linked_pages
 
 # Garbage collection would scan Snakemake's own objects again and again, for over a second in all.
 gc.freeze()
@@ -113,6 +114,19 @@ def every_download(wildcards):
 
 def report_files(study_name):
     return [plan.studies[study_name].directory / name for name in ("index.html", "summary.csv")]
+
+
+def linked_reports(study_name):
+    """The pages behind index.html. Links do not work within `--report`, so it lists each one."""
+    study = plan.studies[study_name]
+    return [
+        report(
+            study.directory / f"{page}.html",
+            caption="../captions/linked.rst",
+            category=study_name,
+        )
+        for page in linked_pages(study.entry["experiments"])
+    ]
 
 
 @plain_errors()

@@ -57,6 +57,7 @@ for study_name, study in plan.studies.items():
                 caption="../captions/page.rst",
                 category=study_name,
             ),
+            linked_reports(study_name),
             report(
                 update(study.directory / "summary.csv"),
                 caption="../captions/summary.rst",

@@ -6,10 +6,14 @@ from ordlab.report.engine.items import Figure, Section
 from ordlab.report.papers.agreement import agreement
 from ordlab.report.papers.audit import audit
 from ordlab.report.papers.extended import extended, is_extended
+from ordlab.report.papers.front import front
 from ordlab.report.papers.judged import paper_of, paper_tasks
 from ordlab.report.papers.kernel import kernel
-from ordlab.report.papers.ledger import variants
+from ordlab.report.papers.kernel_claims import kernel_claims
+from ordlab.report.papers.ledger import ledger, variants
 from ordlab.report.papers.lvq import lvq
+from ordlab.report.papers.lvq_claims import lvq_claims
+from ordlab.report.papers.pages import PROVENANCE
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.studies.choices import is_as_shipped
 from ordlab.report.studies.failures import failures
@@ -31,27 +35,31 @@ def contents(results: Results) -> list[Section]:
 def sections(results: Results) -> list[Section]:
     """As `contents`, with every figure under its own name."""
     tasks = results.study.tasks
-    headlines = [agreement(results), extended(results)]
+    entries = ledger(results)
+    claims = {
+        paper: claims_of(results)
+        for paper, claims_of in (("lvq", lvq_claims), ("kernel", kernel_claims))
+        if paper_tasks(results, paper)
+    }
+    headlines = [front(results, claims, entries), extended(results)]
     if having(tasks, AUTO):
         headlines.reverse()
-    remaining = _remaining(results)
+    remaining, origins = _remaining(results), provenance(results)
     candidates = [
         failures(results),
         *_tables(results, [task for task in tasks if task.protocol == "table"]),
         *headlines,
-        lvq(results),
-        kernel(results),
+        *lvq(results, claims.get("lvq", [])),
+        *kernel(results, claims.get("kernel", [])),
+        agreement(results, entries),
         audit(results),
         *(other(results, name, own) for name, own in remaining.items()),
         grid_edges(results, _searches_to_check(results, remaining)),
-        provenance(results),
+        # That scores are reused is said on the first page, wherever the tables go.
+        Section(origins.title, findings=origins.findings),
+        replace(origins, findings=[], page=PROVENANCE),
     ]
-    # A section stays if it has something left to show, or is nothing but findings.
-    return [
-        kept
-        for section in candidates
-        if (kept := _pruned(section)).items or (section.findings and not section.items)
-    ]
+    return [kept for kept in map(_pruned, candidates) if kept.items or kept.findings]
 
 
 def _tables(results: Results, tasks: list[Task]) -> list[Section]:

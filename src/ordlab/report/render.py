@@ -1,4 +1,4 @@
-"""From a study to files: its tables, its figures and the page that shows them."""
+"""From a study to files: its tables, its figures and the pages that show them."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -14,8 +14,9 @@ from ordlab.report.contents import contents, sections
 from ordlab.report.engine import formats
 from ordlab.report.engine.folder import write_files
 from ordlab.report.engine.items import Item, Manuscript, Section, Table
-from ordlab.report.engine.page import page_text, save_figures, save_tables
+from ordlab.report.engine.page import page_texts, save_figures, save_tables
 from ordlab.report.papers import kernel, lvq
+from ordlab.report.papers.front import pages
 from ordlab.report.papers.judged import printed_for, protocol_note, verdict_on
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Study
@@ -70,10 +71,10 @@ def one_file(study: Study, name: str) -> bytes:
         return (folder / name).read_bytes()
 
 
-def write_page(study: Study, tables_folder: Path, figures_folder: Path) -> str:
-    """The text of index.html, given the folders in which the two functions above wrote."""
-    return page_text(
-        study.title,
+def write_pages(study: Study, tables_folder: Path, figures_folder: Path) -> dict[str, str]:
+    """Each page's text by its file name, given the folders of the tables and the figures."""
+    return page_texts(
+        pages(study),
         contents(Results(study)),
         tables_folder,
         figures_folder,

@@ -1,4 +1,4 @@
-"""Write a study's report folder: the tables, the figures, and the page that shows them."""
+"""Write a study's report folder: the tables, the figures, and the pages that show them."""
 
 import json
 
@@ -8,7 +8,7 @@ from ordlab.pipeline.steps.gather import load_study
 from ordlab.pipeline.steps.job import Job
 from ordlab.pipeline.steps.reused import identities
 from ordlab.report.engine.folder import replace_report, write_files
-from ordlab.report.render import write_page
+from ordlab.report.render import write_pages
 from ordlab.report.studies.per_split import per_split_files
 from ordlab.report.studies.verify import SPLITS_FILE, scores_by_split
 
@@ -20,7 +20,8 @@ def run(job: Job) -> None:
     files = {name: content.tobytes() for name, content in stored.items()}
     with scratch_folder() as scratch:
         write_files(scratch, files)
-        files["index.html"] = write_page(study, scratch, scratch).encode()
+        pages = write_pages(study, scratch, scratch)
+    files |= {name: text.encode() for name, text in pages.items()}
     files[SPLITS_FILE] = scores_by_split(study).to_csv(float_format="%.4f").encode()
     lines = map(json.dumps, identities(scores["manifest"], study.tasks))
     files[IDENTITIES] = ("[\n" + ",\n".join(lines) + "\n]\n").encode()

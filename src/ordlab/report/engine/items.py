@@ -60,7 +60,6 @@ class Table:
     caption: str
     rows: list[Row]
     folded: bool = False  # closed on the page until it is asked for
-    in_findings: bool = False  # at the top of the page, below its section's findings
     # Headings that the CSV file spells otherwise, since programs look its columns up by name.
     in_csv: dict[str, str] = field(default_factory=dict)
     # For the bare tabular alone: columns to leave out, and rows to add below a rule.
@@ -130,11 +129,34 @@ class Finding:
 
 
 @dataclass(frozen=True)
+class Brief:
+    """What index.html says of another page, in a few lines."""
+
+    page: str
+    title: str
+    introduction: str
+    findings: list[Finding]
+    conclusion: str
+
+
+@dataclass(frozen=True)
+class Page:
+    """`name` has no suffix. `terms` are defined at the top, each by the rest of its sentence."""
+
+    name: str
+    title: str
+    introduction: str = ""
+    terms: dict[str, str] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
 class Section:
     title: str
     introduction: str = ""
     findings: list[Finding] = field(default_factory=list)
     items: list[Item] = field(default_factory=list)
+    page: str = "index"  # which is also where it goes in a report without that page
+    briefs: list[Brief] = field(default_factory=list)  # shown beside its figure
 
 
 def whole(value: float, printed: bool = False) -> Number:

@@ -1,4 +1,4 @@
-"""From sections to files: their tables, their figures and the page that shows them."""
+"""From sections to files: their tables, their figures and the pages that show them."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -9,7 +9,7 @@ import jinja2
 from ordlab.core.files import scratch_folder
 from ordlab.report.engine import formats, style
 from ordlab.report.engine.folder import replace_report, write_files
-from ordlab.report.engine.items import Figure, Item, Section, Table
+from ordlab.report.engine.items import Figure, Item, Page, Section, Table
 
 TABLE_FORMATS = {
     "csv": formats.to_csv,
@@ -30,13 +30,15 @@ def write_report(
     with scratch_folder() as folder:
         save_tables(sections, folder)
         save_figures(sections, folder)
-        page = page_text(title, sections, folder, folder, data_files=list(data_files))
+        pages = page_texts(
+            [Page("index", title)], sections, folder, folder, data_files=list(data_files)
+        )
         files = {
             path.relative_to(folder).as_posix(): path.read_bytes()
             for path in sorted(folder.rglob("*"))
             if path.is_file()
         }
-    texts = {**data_files, "index.html": page}
+    texts = {**data_files, **pages}
     replace_report(stamp, files | {name: text.encode() for name, text in texts.items()})
 
 
@@ -60,8 +62,8 @@ def save_figures(sections: Sequence[Section], folder: Path) -> None:
                 style.save(item, folder)
 
 
-def page_text(
-    title: str,
+def page_texts(
+    pages: Sequence[Page],
     sections: Sequence[Section],
     tables_folder: Path,
     figures_folder: Path,
@@ -69,8 +71,11 @@ def page_text(
     note: str = "",
     config: str = "",
     data_files: Sequence[str] = (),
-) -> str:
-    """The text of index.html. It holds its images, and links to the files that will lie by it."""
+) -> dict[str, str]:
+    """The text of each page, by file name. The first is index.html, and the last has the config.
+
+    A page holds its images, and links to the files that will lie by it.
+    """
 
     def image(figure: Figure) -> str:
         return base64.b64encode((figures_folder / f"{figure.path}.png").read_bytes()).decode()
@@ -86,12 +91,20 @@ def page_text(
         trim_blocks=True,
         lstrip_blocks=True,
     )
-    return environment.get_template("page.html").render(
-        title=title,
-        note=note,
-        sections=sections,
-        config=config,
-        data_files=data_files,
-        image=image,
-        suffixes=suffixes,
-    )
+    shown: dict[str, list[Section]] = {page.name: [] for page in pages}
+    for section in sections:
+        shown.get(section.page, shown["index"]).append(section)
+    return {
+        f"{page.name}.html": environment.get_template("page.html").render(
+            page=page,
+            home=pages[0],
+            linked=[other for other in pages[1:] if shown[other.name]],
+            note=note,
+            sections=shown[page.name],
+            config=config if page is pages[-1] else "",
+            data_files=data_files,
+            image=image,
+            suffixes=suffixes,
+        )
+        for page in pages
+    }

@@ -12,8 +12,9 @@ from ordlab.report.engine.items import Figure, Finding, Number, Row, Section, Ta
 from ordlab.report.engine.wording import count, listing
 from ordlab.report.papers.agreement_plots import Tile, agreement_size, draw_agreement
 from ordlab.report.papers.judged import error_ratio, our_cell, printed_cell, protocol_note
-from ordlab.report.papers.ledger import STATED, Entry, ledger
+from ordlab.report.papers.ledger import STATED, Entry
 from ordlab.report.papers.misses import misses
+from ordlab.report.papers.pages import NUMBERS
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.tally import tally_table
 from ordlab.report.papers.verdicts import (
@@ -27,7 +28,6 @@ from ordlab.report.papers.verdicts import (
     WORSE,
     tally,
 )
-from ordlab.report.studies.contrasts import CLAIM_RULE
 from ordlab.report.studies.results import Results
 
 TITLE = "Against the papers"
@@ -41,11 +41,10 @@ OPENINGS = {
 }
 
 
-def agreement(results: Results) -> Section:
-    entries = ledger(results)
+def agreement(results: Results, entries: list[Entry]) -> Section:
     table = tally_table(results, entries)
     if not entries:
-        return Section(TITLE, items=[table])
+        return Section(TITLE, items=[table], page=NUMBERS)
     findings = [
         _finding(results, name, chosen)
         for paper, name in PAPERS.items()
@@ -54,9 +53,10 @@ def agreement(results: Results) -> Section:
     ]
     return Section(
         TITLE,
-        f"{RULE} {CLAIM_RULE}",
+        RULE,
         [*findings, *_with_variants(entries)],
-        [table, _figure(results, entries), misses(results, entries), _verdicts(results, entries)],
+        [table, misses(results, entries), _verdicts(results, entries)],
+        NUMBERS,
     )
 
 
@@ -128,7 +128,7 @@ def _with_variants(entries: list[Entry]) -> list[Finding]:
     ]
 
 
-def _figure(results: Results, entries: list[Entry]) -> Figure:
+def agreement_figure(results: Results, entries: list[Entry]) -> Figure:
     reaching = dict.fromkeys(entry.reaching_variant for entry in entries if entry.reaching_variant)
     letters = dict(zip(reaching, ascii_lowercase, strict=False))
     panels: dict[str, list[Tile]] = {}
@@ -151,12 +151,12 @@ def _figure(results: Results, entries: list[Entry]) -> Figure:
     }
     title = f"Of {count(len(entries), 'published error')}: {tally(e.verdict for e in entries)}"
     caption = (
-        "One tile for each published error. It holds our error over the published one, so below 1 "
-        'ours is the lower, and its colour is the verdict. "L + 1" is the run with L_min one '
-        'higher, and "1 - Acc." the error rate behind an accuracy.'
+        "One tile for each published error: ours over the published one, so below 1 ours is the "
+        'lower. It is reproduced if the two agree within a margin for their spreads. "L + 1" is '
+        'the run with the LVQ tolerance L_min one higher, and "1 - Acc." is the error rate.'
     )
     if letters:
-        caption += " A tab names the variant that reaches a number, in its verdict's colour."
+        caption += " A tab marks a number that a variant of the audit reaches."
     draw = partial(
         draw_agreement,
         title=title + " (not the full protocol)" * bool(protocol_note(results.study)),

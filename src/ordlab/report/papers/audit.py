@@ -12,6 +12,7 @@ from ordlab.report.papers.audit_plots import Move, draw_variants, variants_size
 from ordlab.report.papers.gains import Gain, gain_under, gains
 from ordlab.report.papers.judged import error_ratio, our_cell, printed_cell
 from ordlab.report.papers.ledger import Entry, Variant, ledger, variants
+from ordlab.report.papers.pages import AUDIT
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.verdicts import BETTER, NOT_RUN, REACHED, REPRODUCED, WORSE, tally
 from ordlab.report.studies.results import Results
@@ -20,7 +21,7 @@ INTRODUCTION = (
     "Each variant changes our run in one way. It is judged by the same rule on every published "
     "number that it affects, those that the stated protocol already reaches too. A match shows "
     "that a variant could have given a number, not that it did. A lower error shows less, since "
-    "any easier task gives one. The papers' tables above hold the stated protocol alone."
+    "any easier task gives one. The papers' own pages hold the stated protocol alone."
 )
 
 NO_MISS = (*REACHED, NOT_RUN)
@@ -55,7 +56,7 @@ def audit(results: Results) -> Section:
         findings.append(_finding(variant, own, moved))
         items.append(_table(results, variant, own, moved))
     findings += _out_of_reach(results, entries)
-    return Section("Audit", INTRODUCTION, findings, [*items, _ruled_out(results)])
+    return Section("Audit", INTRODUCTION, findings, [*items, _ruled_out(results)], AUDIT)
 
 
 def _gains(results: Results, variant: Variant, entries: list[Entry]) -> Gains:

@@ -1,112 +1,133 @@
-"""What both papers' sections test: that one method beats another, be it theirs or a user's."""
+"""The verdicts on a paper's claims, as findings and as tables."""
 
-from collections.abc import Collection
+from collections.abc import Iterator
 
 import numpy as np
 
-from ordlab.report.engine.items import Finding, Item
-from ordlab.report.engine.wording import change, p_value
-from ordlab.report.papers import published
-from ordlab.report.papers.judged import paper_of
+from ordlab.report.engine.items import Finding, Number, Row, Section, Table, p_cell, whole
+from ordlab.report.engine.wording import listing
+from ordlab.report.papers.claim_rule import RULE, TOO_FEW, Claim, Comparison, combined
 from ordlab.report.papers.layout import Layout
-from ordlab.report.statistics import LEVEL, holm
+from ordlab.report.papers.published import PAPERS
+from ordlab.report.papers.rankings import added_methods
+from ordlab.report.statistics import FEWEST_PAIRS, TIE_DIGITS
 from ordlab.report.studies.choices import choices
-from ordlab.report.studies.contrasts import UNCLEAR, Contrast, answer, contrast
-from ordlab.report.studies.ranking import Ranking
-from ordlab.report.studies.results import Results, having
-from ordlab.report.studies.score_tables import t_tests
-from ordlab.report.studies.study import Task
+from ordlab.report.studies.contrasts import UNTESTED, Contrast
+from ordlab.report.studies.results import Results
+
+READING = (
+    "A ratio is the first side's measure over the second's, as a geometric mean over the data "
+    "sets. The typical ratio is the Hodges-Lehmann estimate, which one data set cannot sway, with "
+    "its 95% confidence interval. The paper's figures are for the same data sets."
+)
 
 
-def _beside_published(results: Results, tasks: list[Task], first: str, second: str) -> str:
-    """Our difference in MAE between two methods, and then the paper's on the same data sets."""
-    ours = contrast(results, tasks, first, second)
-    text = ours.describe("Its MAE")
-    tasks = [
-        task
-        for task in having(tasks, first, second)
-        if not np.isnan(results.means([task], [first, second])).any()
+def claims_section(results: Results, layout: Layout, paper: str, claims: list[Claim]) -> Section:
+    findings = [_finding(claim) for claim in claims] + added_methods(results, layout)
+    findings += choices(results, layout.methods) if findings else []
+    tables = [_comparisons(paper, claims), _data_sets(paper, claims)]
+    return Section("The claims", findings=findings, items=[*tables], page=paper)
+
+
+def by_metric(claim: Claim) -> str:
+    """Such as "MZE: mixed. MAE: holds." Without a verdict, it says how the means fall."""
+    metrics: dict[str, list[str]] = {}
+    for metric, comparisons in claim.by_metric.items():
+        if (status := combined(comparisons)) == TOO_FEW:
+            wins = sum(each.across.wins for each in comparisons)
+            status = f"for it in {wins} of {sum(len(each.across.first) for each in comparisons)}"
+        metrics.setdefault(status, []).append(metric)
+    return " ".join(f"{listing(names)}: {status}." for status, names in metrics.items())
+
+
+def _finding(claim: Claim) -> Finding:
+    sentences = [by_metric(claim), claim.note]
+    if claim.comparisons and claim.status == UNTESTED:
+        sentences = ["This study has no results that bear on it."]
+    if left_out := dict.fromkeys(n for each in claim.comparisons for n in each.across.left_out):
+        sentences.append(f"Left out, for a failed fit or an undefined value: {listing(left_out)}.")
+    statement = f"{claim.statement} ({claim.source})."
+    return Finding(statement, claim.status, " ".join(filter(None, sentences)))
+
+
+def all_claims(claims: dict[str, list[Claim]]) -> Table:
+    rows: list[Row] = [
+        {
+            "Paper": PAPERS[paper],
+            "Claim": claim.statement,
+            "Stated in": claim.source,
+            "Verdict": claim.status,
+            "By metric": by_metric(claim),
+        }
+        for paper, own in claims.items()
+        for claim in own
     ]
-    cells = [
-        [published.printed(paper_of(task), task.dataset, method, "mae") for task in tasks]
-        for method in (first, second)
-    ]
-    means = [[cell.mean for cell in side if cell] for side in cells]
-    if not tasks or any(len(side) < len(tasks) for side in means):
-        return text
-    theirs = Contrast.of(tasks, *means)
-    text += f" In the paper it is {theirs.average}, and lower on {theirs.wins}."
-    (_, low, high), typical = ours.typical, theirs.typical[0]
-    if typical < low or typical > high:
-        text += (
-            f" Typically it is {change(typical)} there, which is outside our confidence interval."
+    return Table("claims", "Every claim, and the rule that judges it", RULE, rows, folded=True)
+
+
+def _tested(claims: list[Claim]) -> Iterator[tuple[Row, Comparison]]:
+    """Each comparison that has results, with the cells that name it."""
+    for claim in claims:
+        for each in claim.comparisons:
+            if each.status != UNTESTED:
+                yield (
+                    {"Claim": claim.statement, "Comparison": each.name, "Metric": each.metric},
+                    each,
+                )
+
+
+def _comparisons(paper: str, claims: list[Claim]) -> Table:
+    rows = [names | _comparison_row(each) for names, each in _tested(claims)]
+    return Table(f"claims/{paper}", "Each comparison", f"{RULE} {READING}", rows)
+
+
+def _comparison_row(comparison: Comparison) -> Row:
+    across, (n_for, n_against) = comparison.across, comparison.significant
+    has_t_tests = not np.isnan(comparison.p_values).all()
+    typical, low, high = comparison.effect.typical
+    interval = f"{low:.3f} to {high:.3f}" if np.isfinite([low, high]).all() else ""
+    row: Row = {
+        "Verdict": comparison.status,
+        ("Ours", "for it on"): _wins(across),
+        ("Ours", "significant for, against"): f"{n_for}, {n_against}" if has_t_tests else "",
+        ("Ours", "Wilcoxon's p"): p_cell(across.p if len(across.first) >= FEWEST_PAIRS else np.nan),
+        ("Ours", "ratio"): _ratio(comparison.effect),
+        ("Ours", "typical ratio"): Number(typical if interval else np.nan, remark=interval),
+    }
+    if (theirs := comparison.printed()) and (allowed := comparison.printed(comparison.allowance)):
+        row["Published", "for it on"] = _wins(allowed)
+        row["Published", "ratio"] = Number(theirs.ratio, printed=True)
+    return row
+
+
+def _wins(contrast: Contrast) -> str:
+    return f"{contrast.wins} of {len(contrast.first)}"
+
+
+def _ratio(contrast: Contrast) -> Number:
+    found = contrast.influential
+    return Number(contrast.ratio, remark=f"{found[1]:.3f} without {found[0]}" if found else "")
+
+
+def _data_sets(paper: str, claims: list[Claim]) -> Table:
+    rows: list[Row] = [
+        names
+        | {
+            "Data set": pair.task.label,
+            "First": Number(first, style=".4f"),
+            "Second": Number(second, style=".4f"),
+            "Splits": whole(len(differences)),
+            "Splits for it": whole((differences.round(TIE_DIGITS) < 0).sum()),
+            "p after Holm": p_cell(p),
+        }
+        for names, each in _tested(claims)
+        for pair, (first, second), differences, p in zip(
+            each.pairs, each.means, each.differences, each.p_values, strict=True
         )
-    return text
-
-
-def claim(statement: str, status: str, evidence: str) -> Finding:
-    """A paper's claim, marked so that nobody takes it for our conclusion."""
-    return Finding(f"The paper's claim: {statement}.", status, evidence)
-
-
-def beats(
-    results: Results,
-    tasks: list[Task],
-    first: str,
-    second: str,
-    statement: str,
-    as_loss: bool = False,
-) -> list[Finding]:
-    """The claim that `first` has the lower MAE. With `as_loss`, the evidence speaks of `second`."""
-    if not having(tasks, first, second):
-        return []
-    evidence = _beside_published(results, tasks, *((second, first) if as_loss else (first, second)))
-    return [claim(statement, contrast(results, tasks, first, second).status, evidence)]
-
-
-def paper_findings(results: Results, layout: Layout, claims: list[Finding]) -> list[Finding]:
-    findings = claims + _added_methods(results, layout)
-    return findings + choices(results, layout.methods) if findings else []
-
-
-def ranking(results: Results, layout: Layout) -> Ranking:
-    return Ranking(results, having(layout.tasks, *layout.methods), layout.methods)
-
-
-def statistics(
-    results: Results,
-    layout: Layout,
-    pairs: list[tuple[str, str]],
-    rivals: Collection[str],
-    folder: str,
-) -> list[Item]:
-    """Ranks and tests. Within a data set they compare `pairs`, and added methods with `rivals`."""
-    added = [(method, rival) for method in layout.added_methods for rival in rivals]
-    return [
-        *ranking(results, layout).items(folder),
-        t_tests(results, layout.tasks, pairs + added, folder),
     ]
-
-
-def _added_methods(results: Results, layout: Layout) -> list[Finding]:
-    ranked = ranking(results, layout)
-    if not (layout.added_methods and layout.paper_methods and ranked.tasks):
-        return []
-    ranks = dict(zip(ranked.methods, ranked.mean_ranks, strict=True))
-    best = min(layout.paper_methods, key=lambda method: ranks[method])
-    contrasts = [contrast(results, layout.tasks, method, best) for method in layout.added_methods]
-    # Of many added methods, one would win by chance.
-    corrected = holm([mae.p for mae in contrasts])
-    findings = []
-    for method, mae, p in zip(layout.added_methods, contrasts, corrected, strict=True):
-        status, evidence = mae.status, mae.describe("Its MAE")
-        if mae.p < LEVEL <= p:
-            status = UNCLEAR
-            evidence += f" Corrected for the {len(contrasts)} added methods, {p_value(p)}."
-        question = (
-            f"Does {results.label(method)} beat {results.label(best)}, the best ranked of the "
-            "paper's methods in this run?"
-        )
-        evidence += f" Its mean rank is {ranks[method]:.2f}, against {ranks[best]:.2f}."
-        findings.append(Finding(question, answer(status), evidence))
-    return findings
+    caption = (
+        "The mean measure of both sides, and the corrected resampled t-test of the claim, which "
+        f"is two-sided and needs {FEWEST_PAIRS} splits. A failed fit leaves a mean empty."
+    )
+    title = "Each comparison on each data set"
+    return Table(f"claims/{paper}-by-data-set", title, caption, rows, folded=True)

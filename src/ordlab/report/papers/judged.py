@@ -5,6 +5,7 @@ from typing import Any
 
 from ordlab.report.engine.items import Number
 from ordlab.report.papers import published
+from ordlab.report.papers.pages import follows_paper
 from ordlab.report.papers.published import OWN_METHODS, PAPERS, SPLITS, Printed
 from ordlab.report.papers.verdicts import Judgement, judge_error
 from ordlab.report.statistics import ratio
@@ -14,12 +15,7 @@ from ordlab.report.studies.study import Study, Task
 
 def paper_of(task: Task) -> str | None:
     """The paper whose figures apply to a task, if any."""
-    return task.experiment if _follows_paper(task.experiment, task.protocol, task.metric) else None
-
-
-def _follows_paper(experiment: str, protocol: str, metric: str | None) -> bool:
-    """Both papers tune for the MAE, so their numbers say nothing about another metric's."""
-    return experiment == protocol and protocol in PAPERS and metric in (None, "mae")
+    return task.experiment if follows_paper(task.experiment, task.protocol, task.metric) else None
 
 
 def paper_tasks(results: Results, paper: str) -> list[Task]:
@@ -67,7 +63,7 @@ def protocol_note(study: Study) -> str:
         name: experiment
         for name, experiment in study.provenance["config"].items()
         if experiment.get("datasets")
-        and _follows_paper(name, experiment["protocol"], experiment.get("metric"))
+        and follows_paper(name, experiment["protocol"], experiment.get("metric"))
     }
     if study.note:
         return study.note

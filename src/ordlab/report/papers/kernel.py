@@ -5,26 +5,27 @@ from functools import partial
 from ordlab.core.arrays import Array
 from ordlab.report.engine.items import Figure, Item, Section
 from ordlab.report.papers import kernel_tables as tables
-from ordlab.report.papers.claims import beats, paper_findings, statistics
+from ordlab.report.papers.claim_rule import Claim
+from ordlab.report.papers.claims import claims_section
 from ordlab.report.papers.kernel_plots import draw_kernel_sum, draw_neighbourhoods
 from ordlab.report.papers.layout import Layout
-from ordlab.report.papers.published import OWN_METHODS, PAPERS
+from ordlab.report.papers.published import OWN_METHODS
+from ordlab.report.papers.rankings import statistics
 from ordlab.report.studies.results import Results
 
-CITATION = (
-    "M. Pérez-Ortiz, P. A. Gutiérrez and C. Hervás-Martínez (2014), Learning kernel label "
-    "decompositions for ordinal classification problems. Figures and tables have the paper's "
-    "numbers. In one point our UOKL and MSOKL depart from its description: a learnt kernel that is "
-    "nearly constant is multiplied by a power of ten, so that the grid of C can still fit it."
+INTRODUCTION = (
+    "They have the paper's numbers and order. In one point our UOKL and MSOKL depart from its "
+    "description: a learnt kernel that is nearly constant is multiplied by a power of ten, so that "
+    "the grid of C can still fit it."
 )
 
 PAIRS = [("msokl", "svorim"), ("uokl", "svorim")]
 
 
-def kernel(results: Results) -> Section:
+def kernel(results: Results, claims: list[Claim]) -> list[Section]:
     layout = Layout.of(results, "kernel")
     if not (tasks := layout.tasks):
-        return Section(PAPERS["kernel"])
+        return []
     items: list[Item] = [
         *schematics(results),
         tables.characteristics(tasks),
@@ -32,15 +33,12 @@ def kernel(results: Results) -> Section:
         tables.weights(tasks),
         tables.complexity(tasks),
         tables.angles(tasks),
-        *statistics(results, layout, PAIRS, OWN_METHODS["kernel"], "kernel"),
     ]
-    msokl, uokl, svorim = map(results.label, ("msokl", "uokl", "svorim"))
-    own = layout.paper_tasks
-    claims = beats(results, own, "msokl", "svorim", f"{msokl} beats {svorim}")
-    claims += beats(
-        results, own, "svorim", "uokl", f"{uokl} does worse than {svorim}", as_loss=True
-    )
-    return Section(PAPERS["kernel"], CITATION, paper_findings(results, layout, claims), items)
+    return [
+        claims_section(results, layout, "kernel", claims),
+        Section("Figures and tables", INTRODUCTION, items=items, page="kernel"),
+        statistics(results, layout, PAIRS, OWN_METHODS["kernel"], "kernel"),
+    ]
 
 
 def schematics(results: Results) -> list[Item]:

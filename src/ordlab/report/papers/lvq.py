@@ -7,27 +7,26 @@ from ordlab.report.engine.items import Figure, Item, Section
 from ordlab.report.engine.wording import listing
 from ordlab.report.papers import lvq_plots as plots
 from ordlab.report.papers import lvq_tables as tables
-from ordlab.report.papers.claims import paper_findings, statistics
+from ordlab.report.papers.claim_rule import Claim
+from ordlab.report.papers.claims import claims_section
 from ordlab.report.papers.layout import Layout
-from ordlab.report.papers.lvq_claims import claims, training_curves
-from ordlab.report.papers.published import PAPERS
+from ordlab.report.papers.lvq_captions import on_bars, on_curves, on_predictions
+from ordlab.report.papers.lvq_claims import training_curves
+from ordlab.report.papers.rankings import statistics
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Task
 
-CITATION = (
-    "S. Fouad and P. Tino (2012), Adaptive metric learning vector quantization for ordinal "
-    "classification. Figures and tables have the paper's numbers."
-)
+INTRODUCTION = "They have the paper's numbers and order, and show its values beside ours."
 BARS = (
     "Bars are our means, and whiskers one standard deviation over the splits. The paper prints "
     "numbers for the ordinal learners only."
 )
 
 
-def lvq(results: Results) -> Section:
+def lvq(results: Results, claims: list[Claim]) -> list[Section]:
     layout = Layout.of(results, "lvq")
     if not (tasks := layout.tasks):
-        return Section(PAPERS["lvq"])
+        return []
     methods, added = layout.paper_methods, layout.added_methods
     bars = partial(_bars, results, layout.methods)
     items: list[Item] = [
@@ -49,9 +48,11 @@ def lvq(results: Results) -> Section:
     for number, dataset in ((6, "abalone"), (7, "boston")):
         if dataset in by_name:
             items += _curves(results, number, by_name[dataset], methods)
-    items += statistics(results, layout, [*tables.NOMINAL_OF.items()], tables.NOMINAL_OF, "lvq")
-    findings = paper_findings(results, layout, claims(results, layout.paper_tasks))
-    return Section(PAPERS["lvq"], CITATION, findings, items)
+    return [
+        claims_section(results, layout, "lvq", claims),
+        Section("Figures and tables", INTRODUCTION, items=items, page="lvq"),
+        statistics(results, layout, [*tables.NOMINAL_OF.items()], tables.NOMINAL_OF, "lvq"),
+    ]
 
 
 def correct_classes() -> Figure:
@@ -74,7 +75,8 @@ def _bars(
     title = f"Figure {number}. {listing(METRICS[metric].label for metric in metrics)} on {place}"
     draw = partial(plots.draw_bars, results=results, tasks=tasks, methods=methods, metrics=metrics)
     width = min(4.8 + 0.2 * max(len(methods), 4) * len(tasks) * len(metrics), 10.5)
-    return [Figure(f"lvq/figure-{number}", title, BARS, draw, (width, 3.3))]
+    caption = BARS + on_bars(results, tasks, metrics)
+    return [Figure(f"lvq/figure-{number}", title, caption, draw, (width, 3.3))]
 
 
 def _predictions(results: Results, task: Task, methods: list[str]) -> list[Figure]:
@@ -88,6 +90,7 @@ def _predictions(results: Results, task: Task, methods: list[str]) -> list[Figur
     caption = "The first split. Each stick runs from the true class to the predicted one."
     if failed := [results.label(method) for method in first_fits if method not in predictions]:
         caption += f" {listing(failed)} failed on it."
+    caption += on_predictions(results, task, predictions)
     draw = partial(
         plots.draw_predictions,
         truth=task.data.ranks[task.splits[0][1]],
@@ -109,7 +112,8 @@ def _curves(results: Results, number: int, task: Task, methods: list[str]) -> li
         Figure(
             f"lvq/figure-{number}",
             f"Figure {number}. Training MAE by epoch on {task.label}",
-            f"One run on split {shared[0] + 1}, each with its cross-validated settings.",
+            f"One run on split {shared[0] + 1}, each with its cross-validated settings."
+            + on_curves(results, task, shared[0]),
             partial(plots.draw_curves, curves=curves, labels=labels),
             (1 + 3.6 * len(curves), 2.7),
         )

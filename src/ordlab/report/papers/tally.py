@@ -63,7 +63,7 @@ def tally_table(results: Results, entries: list[Entry]) -> Table:
             for verdict in REACHED:
                 row["Reached only by a variant", verdict] = whole(kind.by_variants.count(verdict))
         rows.append(row)
-    return Table("tally", "Every kind of published number", CAPTION, rows, in_findings=True)
+    return Table("tally", "Every kind of published number", CAPTION, rows)
 
 
 def _errors(results: Results, paper: str, entries: list[Entry]) -> Iterator[Kind]:

@@ -1,6 +1,6 @@
 """Whether one list of errors is lower than another, across data sets."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
@@ -14,16 +14,8 @@ from ordlab.report.statistics import FEWEST_PAIRS, LEVEL, TIE_DIGITS, ratio
 from ordlab.report.studies.results import Results, having, task_names
 from ordlab.report.studies.study import Task
 
-HOLDS, IN_PART, MIXED, REFUTED = "holds", "holds in part", "mixed", "does not hold"
+HOLDS, MIXED, REFUTED = "holds", "mixed", "does not hold"
 UNCLEAR, TOO_FEW, UNTESTED = "no clear difference", "too few data sets", "untested"
-
-CLAIM_RULE = (
-    f"A claim holds if Wilcoxon's test gives p < {LEVEL} with the geometric mean and most data "
-    "sets on its side, and does not hold if all three are against it. Without that significance "
-    "there is no clear difference, which is no evidence that there is none: the confidence "
-    "interval says what is ruled out. It is that of the typical ratio, the Hodges-Lehmann "
-    f"estimate, which one data set cannot sway. The test needs at least {FEWEST_PAIRS} data sets."
-)
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,11 +32,6 @@ class Contrast:
         pairs = np.array([first, second], dtype=float).round(TIE_DIGITS)
         known, names = ~np.isnan(pairs).any(axis=0), np.array(task_names(tasks), dtype=object)
         return cls(pairs[0, known], pairs[1, known], list(names[known]), list(names[~known]))
-
-    def against_one(self) -> tuple[Self, Self]:
-        """Where the values are themselves ratios: the first, and the second, each against 1."""
-        ones = np.ones(len(self.first))
-        return replace(self, second=ones), replace(self, first=self.second, second=ones)
 
     @property
     def _ratios(self) -> dict[int, float]:

@@ -24,6 +24,7 @@ from ordlab.report.engine.items import (
 )
 from ordlab.report.engine.wording import count, listing, p_value
 from ordlab.report.studies.contrasts import HOLDS, Contrast
+from ordlab.report.studies.disagreement import PairTests, disagreements
 from ordlab.report.studies.ranking_plots import (
     draw_against_time,
     draw_critical_difference,
@@ -140,10 +141,18 @@ class Ranking:
             f"{folder}/critical-difference",
             "Critical-difference diagram",
             "A bar joins methods whose mean ranks Nemenyi's test cannot tell apart at the 5% "
-            f"level. {self.friedman}{self.failures}",
+            f"level. {self.friedman}{self.failures}{self._disagreements(width)}",
             draw,
             (min(6 + 0.3 * len(labels), 10.5), 1.5 + 0.16 * len(labels)),
         )
+
+    def _disagreements(self, critical_difference: float) -> str:
+        ranks, label = dict(zip(self.methods, self.mean_ranks, strict=True)), self.results.label
+        tests = [
+            PairTests(label(first), label(second), *tested, ranks[second] - ranks[first])
+            for (first, second), tested in self.pairs.items()
+        ]
+        return disagreements(tests, critical_difference)
 
     def _ranks(self, folder: str) -> Table:
         ranks = statistics.rank_rows(self.errors)
