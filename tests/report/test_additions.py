@@ -51,7 +51,7 @@ def test_they_join_the_ranks_and_tests_but_not_the_papers_claims(lvq):
     assert lvq["lvq/wilcoxon"].rows[0]["Lower MAE on"] == "8 of 8"
     assert lvq["lvq/t-tests"].rows[-1]["MINE - OGMLVQ", "MAE"].value == pytest.approx(-0.4)
     assert finding(LVQ_TASKS, "Does MINE beat OGMLVQ").status == "yes"
-    assert "7 of 7 data sets" in finding(LVQ_TASKS, "OGMLVQ beats OMLVQ").evidence
+    assert "MAE: holds (7 of 7)" in finding(LVQ_TASKS, "lower errors than OMLVQ").evidence
     assert "clinic" not in {row["Data set"] for row in lvq["verdicts"].rows}
 
 

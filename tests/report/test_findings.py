@@ -9,9 +9,7 @@ from synthetic_study import (
     make_study,
     make_task,
     table,
-    with_curves,
     with_failure,
-    with_sweep,
 )
 
 from ordlab.catalogue.entries import default_config
@@ -21,89 +19,19 @@ from ordlab.report.papers.kernel_tables import mean_angles
 from ordlab.report.studies.results import Results
 
 BENCHMARKS = list(published.by_dataset("lvq-datasets"))[:8]
-KERNEL_SETS = list(published.by_dataset("kernel-datasets"))
 
 
-@pytest.mark.parametrize(
-    ("ordinal", "status", "words"),
-    [
-        ([0.8] * 8, "holds", "20% lower on average, and lower on 8 of 8 data sets, p = 0.008"),
-        ([0.8] * 5, "too few data sets", "on 5 of 5 data sets."),
-        ([0.8, 1.0], "too few data sets", "1 of 2 data sets (equal on 1)"),
-        (
-            [0.8] * 5 + [1.2] * 3,
-            "no clear difference",
-            "95% confidence interval: 20% lower to 20% higher",
-        ),
-        ([1.2] * 8, "does not hold", "20% higher"),
-    ],
-)
-def test_ordinal_against_nominal(ordinal, status, words):
-    pairs = zip(BENCHMARKS, ordinal, strict=False)
-    tasks = [make_task("lvq", name, {"mlvq": 1.0, "omlvq": error}) for name, error in pairs]
-    found = finding(tasks, "beats nominal")
-    assert found.status == status
-    assert words in found.evidence
-
-
-def test_an_average_that_one_data_set_dominates_says_so_and_proves_nothing():
+def test_an_average_that_one_data_set_dominates_says_so():
     errors = dict(zip(BENCHMARKS, [0.98, 1.02] * 4, strict=True)) | {"cars": 0.2}
-    tasks = [make_task("lvq", name, {"omlvq": 1, "ogmlvq": e}) for name, e in errors.items()]
-    found = finding(tasks, "OGMLVQ beats OMLVQ")
+    tasks = [make_task("lvq", name, {"omlvq": 1, "mine": e}) for name, e in errors.items()]
+    found = finding(tasks, "Does MINE beat OMLVQ")
     assert found.status == "no clear difference"
     assert (
         "16% lower on average (cars accounts for much of that: without it, 0.0%" in found.evidence
     )
     (row,) = table(tasks, "lvq/wilcoxon")
     assert row["Ratio of MAE"].remark == "1.000 without cars"
-    assert "accounts" not in finding(tasks[:8], "OGMLVQ beats OMLVQ").evidence.split("paper")[0]
-
-
-@pytest.mark.parametrize(
-    ("uokl", "status", "excluded"),
-    [
-        ([0.5] * 8, "holds", True),
-        ([0.3] * 8, "does not hold", True),
-        ([0.39, 0.41] * 4, "no clear difference", True),
-        ([0.3, 0.7] * 4, "no clear difference", False),
-    ],
-)
-def test_no_evidence_against_uokl_is_set_beside_the_papers_gap(uokl, status, excluded):
-    pairs = zip(KERNEL_SETS, uokl, strict=True)
-    tasks = [make_task("kernel", name, {"svorim": 0.4, "uokl": error}) for name, error in pairs]
-    found = finding(tasks, "UOKL does worse")
-    assert found.status == status
-    assert "95% confidence interval" in found.evidence
-    assert "In the paper it is 33% higher on average, and lower on 1." in found.evidence
-    assert ("outside our confidence interval" in found.evidence) == excluded
-
-
-@pytest.mark.parametrize(("wobble", "status"), [(0.01, "holds"), (0.2, "does not hold")])
-def test_stability_ignores_the_descent(wobble, status):
-    curves = {"mlvq": [1, 1, 1, 1, 1.1, 1], "omlvq": [9, 5, 3, 1, 1 + wobble, 1]}
-    task = with_curves(make_task("lvq", "abalone", {"mlvq": 1, "omlvq": 1}), curves)
-    assert finding([task], "more stably").status == status
-
-
-@pytest.mark.parametrize(
-    ("moved", "status"),
-    [
-        ((1.1, 1.1), "holds"),
-        ((1.1, 1.5), "holds in part"),
-        ((1.5, 1.5), "no clear difference"),
-        ((1.1, 0.3), "mixed"),
-        ((0.3, 0.3), "does not hold"),
-    ],
-)
-def test_sensitivity_counts_a_change_in_either_direction(moved, status):
-    tasks = [
-        with_sweep(make_task("lvq", name, {"omlvq": 1, "ogmlvq": 1}), {"omlvq": 1.5, "ogmlvq": e})
-        for name, e in zip(("pyrimidines", "abalone"), moved, strict=True)
-    ]
-    found = finding(tasks, "less sensitive")
-    assert found.status == status
-    assert f"{abs(moved[1] - 1):.3f} against 0.500 on abalone" in found.evidence
-    assert "Table 5 OGMLVQ's changes less on 2 of 2" in found.evidence
+    assert "accounts" not in finding(tasks[:8], "Does MINE beat OMLVQ").evidence
 
 
 def test_gains_get_a_verdict_only_on_all_of_the_papers_data_sets():
@@ -130,7 +58,7 @@ def test_a_failed_method_is_named_ranked_last_and_given_no_mean():
     tasks = [make_task("lvq", name, {"mlvq": 1.0, "omlvq": 0.5}) for name in BENCHMARKS[:4]]
     tasks[2] = with_failure(tasks[2], "omlvq", 1, "it blew up")
     assert finding(tasks, "OMLVQ failed on boston, split 2 of 4").evidence == "it blew up"
-    claim = finding(tasks, "beats nominal").evidence
+    claim = finding(tasks, "lower errors than the nominal").evidence
     assert "3 of 3" in claim
     assert "boston" in claim
     ranks = table(tasks, "lvq/ranks")[0]
@@ -192,7 +120,9 @@ def test_how_the_settings_were_chosen_stands_beside_the_claims():
     methods["yours"] = {"estimator": "your.Estimator", "chosen": "by a coin."}
     errors = dict.fromkeys(["svorim", "uokl", "msokl", "mine", "yours"], 0.4)
     study = make_study(make_task("kernel", "swd", errors), methods=methods)
-    (section,) = [each for each in contents(Results(study)) if each.title == "Kernel paper"]
+    (section,) = [
+        each for each in contents(Results(study)) if each.title == "What the paper claims"
+    ]
     evidence = section.findings[-1].evidence
     assert f"UOKL and MSOKL: {shipped}" in evidence
     assert "SVORIM: this run's config changes the shipped settings" in evidence

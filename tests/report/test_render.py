@@ -18,7 +18,7 @@ from ordlab.report.engine import formats
 from ordlab.report.engine.items import Table
 from ordlab.report.papers import published
 from ordlab.report.papers.judged import protocol_note
-from ordlab.report.render import write_figures, write_page, write_tables
+from ordlab.report.render import write_figures, write_pages, write_tables
 from ordlab.report.studies.results import Results
 
 pytestmark = [
@@ -46,7 +46,7 @@ AUDIT = {"lvq-five-classes": {"variant": {"of": "lvq", "name": "Five classes"}}}
 def render(study, folder):
     write_tables(study, folder)
     write_figures(study, folder)
-    return write_page(study, folder, folder)
+    return write_pages(study, folder, folder)
 
 
 def files(folder):
@@ -62,7 +62,8 @@ def report(tmp_path_factory):
 
 
 def test_every_item_of_both_papers_is_there(report):
-    folder, page = report
+    folder, pages = report
+    page = "".join(pages.values())
     expected = {"summary.csv", "overview.png", "overview.pdf", "audit/variants.png"}
     for paper, figures, tables in (("lvq", 7, 6), ("kernel", 2, 5)):
         expected |= {f"{paper}/figure-{n + 1}.{s}" for n in range(figures) for s in ("pdf", "png")}
@@ -70,8 +71,40 @@ def test_every_item_of_both_papers_is_there(report):
             f"{paper}/table-{n + 1}.{s}" for n in range(tables) for s in ("csv", "md", "tex")
         }
     assert expected <= files(folder)
-    assert set(re.findall(r'(?:href|src)="(?!#|data:)([^"]*)"', page)) == files(folder)
+    links = set(re.findall(r'(?:href|src)="(?!#|data:)([^"]*)"', page))
+    assert links == files(folder) | set(pages)
     assert page.count("data:image/png") == len(list(folder.rglob("*.png")))
+
+
+def ids(page):
+    return re.findall(r'id="(.+?)"', page)
+
+
+def test_the_first_page_names_the_papers_and_links_to_the_rest(report):
+    pages = report[1]
+    index = pages["index.html"]
+    linked = {f"{name}.html" for name in ("lvq", "kernel", "numbers", "audit", "provenance")}
+    assert set(pages) - {"index.html"} == linked <= set(re.findall(r'href="(.+?)"', index))
+    assert index.count("data:image/png") == 1
+    for words in ("Fouad and Tino", "Pérez-Ortiz", "generalises better", "ORCA calls it AMAE"):
+        assert index.index(words) < index.index('id="overview"')
+    for name, page in pages.items():
+        assert set(re.findall(r'href="#(.+?)"', page)) <= set(ids(page)), name
+        assert ("The config of this run" in page) == (name == "provenance.html")
+        text = re.sub(r'src=".*?"', "", page)
+        for metric in ("MZE", "MAE") if name != "provenance.html" else ():
+            assert text.index(metric) == text.index(f"<dfn>{metric}") + len("<dfn>")
+
+
+def test_figures_and_tables_come_in_the_papers_order(report):
+    def order(paper):
+        found = (
+            re.fullmatch(rf"{paper}/([ft])\w+-(\d)", i) for i in ids(report[1][f"{paper}.html"])
+        )
+        return " ".join(match[1] + match[2] for match in found if match)
+
+    assert order("lvq") == "f1 t1 f2 f3 f4 t2 t3 t4 t5 t6 f5 f6 f7"
+    assert order("kernel") == "t1 f1 f2 t2 t3 t4 t5"
 
 
 def test_summary(report):
@@ -89,8 +122,8 @@ def test_summary(report):
 
 
 def test_a_short_study_says_so_even_if_its_config_does_not(report):
-    folder, page = report
-    assert "not the papers&#39; full protocol" in page
+    folder, pages = report
+    assert all("not the papers&#39; full protocol" in page for page in pages.values())
     for path in folder.rglob("*.*"):
         if path.suffix in (".csv", ".md", ".tex"):
             assert "full protocol" in path.read_text(encoding="utf-8"), path
@@ -147,6 +180,7 @@ def test_any_subset_with_any_failures_has_a_report(data):
     items = [item for section in sections for item in section.items]
     assert len({item.path for item in items}) == len(items)
     texts = [f"{f.statement} {f.evidence}" for section in sections for f in section.findings]
+    texts += [item.caption for item in items]
     texts += [formats.to_markdown(item, "") for item in items if isinstance(item, Table)]
     assert not re.search(r"\bnan\b", " ".join(texts))
 
@@ -163,7 +197,7 @@ def test_a_users_text_stays_text(tmp_path):
         explanation = explain(model, encoder, inputs.iloc[test], data.ranks[test], 0, table=data)
         task.fits[method][0].details["explanation"] = explanation
     study = make_study(replace(task, data=data, label="<b>"), labels={"msokl": "_<b>$"})
-    page = render(replace(study, title="<b>"), tmp_path / "report")
+    (page,) = render(replace(study, title="<b>"), tmp_path / "report").values()
     assert not re.search(r"<b>(?![\d.e+-]+</b>)", page)
     assert "&lt;b&gt;$x_1^$: more gives a higher grade" in page
     assert [path.name for path in tmp_path.iterdir()] == ["report"]

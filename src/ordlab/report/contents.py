@@ -39,7 +39,7 @@ def sections(results: Results) -> list[Section]:
     claims = {
         paper: claims_of(results)
         for paper, claims_of in (("lvq", lvq_claims), ("kernel", kernel_claims))
-        if paper_tasks(results, paper)
+        if any(paper_of(task) == paper for task in tasks)
     }
     headlines = [front(results, claims, entries), extended(results)]
     if having(tasks, AUTO):
@@ -59,7 +59,12 @@ def sections(results: Results) -> list[Section]:
         Section(origins.title, findings=origins.findings),
         replace(origins, findings=[], page=PROVENANCE),
     ]
-    return [kept for kept in map(_pruned, candidates) if kept.items or kept.findings]
+    # A section stays if it has something left to show, or is nothing but findings.
+    return [
+        kept
+        for section in candidates
+        if (kept := _pruned(section)).items or (section.findings and not section.items)
+    ]
 
 
 def _tables(results: Results, tasks: list[Task]) -> list[Section]:

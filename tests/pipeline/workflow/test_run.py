@@ -77,7 +77,10 @@ def test_published_data_runs_through_every_rule_to_the_papers_items(published, t
         assert (report / item).stat().st_size
     assert not published.pending()
     published.run(f"--report={tmp_path}/report.html")
-    assert "summary.csv" in (tmp_path / "report.html").read_text()
+    bundled = (tmp_path / "report.html").read_text()
+    for name in ("summary.csv", *(page.name for page in report.glob("*.html"))):
+        assert f'"{name}"' in bundled
+    assert "Figure 3" in (report / "lvq.html").read_text("utf-8")
 
 
 def test_verify_accepts_the_same_results_and_refuses_others(lab):

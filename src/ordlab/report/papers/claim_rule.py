@@ -26,9 +26,9 @@ RULE = (
     "not hold if most data sets are significant, and is otherwise inconclusive, which is no "
     f"evidence that there is no difference. A test needs {FEWEST_PAIRS} data sets or splits, and "
     "there are too few results if neither Wilcoxon's nor the t-test of each of the paper's data "
-    "sets can be made. A claim holds if all its comparisons hold. It is mixed if one is mixed, or "
-    "if one holds and another is inconclusive or does not hold. Failing that, it does not hold if "
-    "one of them does not."
+    "sets can be made. A claim holds if all its comparisons hold, and is mixed if one holds while "
+    "another gets a different verdict. If none holds, it takes the first of these that any has: "
+    "does not hold, mixed, inconclusive."
 )
 
 
@@ -152,9 +152,10 @@ def combined(comparisons: Iterable[Comparison]) -> str:
     judged = statuses - {TOO_FEW, UNTESTED}
     if judged == {HOLDS}:
         return HOLDS if statuses == judged else WHERE_TESTED
-    if judged & {HOLDS, MIXED}:
+    if HOLDS in judged:
         return MIXED
-    return next((each for each in (REFUTED, INCONCLUSIVE, TOO_FEW) if each in statuses), UNTESTED)
+    in_order = (REFUTED, MIXED, INCONCLUSIVE, TOO_FEW)
+    return next((status for status in in_order if status in statuses), UNTESTED)
 
 
 def paired_errors(

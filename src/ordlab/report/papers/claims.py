@@ -4,40 +4,49 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from ordlab.report.engine.items import Finding, Number, Row, Section, Table, p_cell, whole
-from ordlab.report.engine.wording import listing
+from ordlab.report.engine.items import Finding, Item, Number, Row, Section, Table, p_cell, whole
+from ordlab.report.engine.wording import count, listing
 from ordlab.report.papers.claim_rule import RULE, TOO_FEW, Claim, Comparison, combined
 from ordlab.report.papers.layout import Layout
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.rankings import added_methods
-from ordlab.report.statistics import FEWEST_PAIRS, TIE_DIGITS
+from ordlab.report.statistics import FEWEST_PAIRS, TIE_DIGITS, ratio
 from ordlab.report.studies.choices import choices
 from ordlab.report.studies.contrasts import UNTESTED, Contrast
 from ordlab.report.studies.results import Results
 
 READING = (
-    "A ratio is the first side's measure over the second's, as a geometric mean over the data "
-    "sets. The typical ratio is the Hodges-Lehmann estimate, which one data set cannot sway, with "
-    "its 95% confidence interval. The paper's figures are for the same data sets."
+    "The typical ratio of the two sides is the Hodges-Lehmann estimate, which one data set cannot "
+    f"sway, with its 95% confidence interval; on fewer than {FEWEST_PAIRS} data sets it is their "
+    "median. The published figures are for the same data sets, and a remark marks a ratio that is "
+    "outside our interval."
 )
 
 
 def claims_section(results: Results, layout: Layout, paper: str, claims: list[Claim]) -> Section:
     findings = [_finding(claim) for claim in claims] + added_methods(results, layout)
     findings += choices(results, layout.methods) if findings else []
-    tables = [_comparisons(paper, claims), _data_sets(paper, claims)]
-    return Section("The claims", findings=findings, items=[*tables], page=paper)
+    tables = (_comparisons(paper, claims), _data_sets(paper, claims))
+    items: list[Item] = [table for table in tables if table.rows]
+    return Section("What the paper claims", findings=findings, items=items, page=paper)
 
 
 def by_metric(claim: Claim) -> str:
-    """Such as "MZE: mixed. MAE: holds." Without a verdict, it says how the means fall."""
-    metrics: dict[str, list[str]] = {}
+    """Such as "MZE: mixed (favoured in 10 of 20 cases). MAE: holds (17 of 20)."
+
+    A case is one comparison on one data set.
+    """
+    sentences: list[str] = []
     for metric, comparisons in claim.by_metric.items():
-        if (status := combined(comparisons)) == TOO_FEW:
-            wins = sum(each.across.wins for each in comparisons)
-            status = f"for it in {wins} of {sum(len(each.across.first) for each in comparisons)}"
-        metrics.setdefault(status, []).append(metric)
-    return " ".join(f"{listing(names)}: {status}." for status, names in metrics.items())
+        if (status := combined(comparisons)) == UNTESTED:
+            continue
+        wins = sum(each.across.wins for each in comparisons)
+        n = sum(len(each.across.first) for each in comparisons)
+        cases = f"{wins} of {n}" if sentences else f"favoured in {wins} of {count(n, 'case')}"
+        # Where that is the verdict on the whole claim, it stands beside this already.
+        is_said = status == claim.status == TOO_FEW
+        sentences.append(f"{metric}: {cases}." if is_said else f"{metric}: {status} ({cases}).")
+    return " ".join(sentences)
 
 
 def _finding(claim: Claim) -> Finding:
@@ -62,18 +71,17 @@ def all_claims(claims: dict[str, list[Claim]]) -> Table:
         for paper, own in claims.items()
         for claim in own
     ]
-    return Table("claims", "Every claim, and the rule that judges it", RULE, rows, folded=True)
+    caption = f"{RULE} A case is one comparison on one data set, and is counted by its means."
+    return Table("claims", "Every claim, and the rule that judges it", caption, rows, folded=True)
 
 
 def _tested(claims: list[Claim]) -> Iterator[tuple[Row, Comparison]]:
     """Each comparison that has results, with the cells that name it."""
     for claim in claims:
         for each in claim.comparisons:
+            names: Row = {"Claim": claim.statement, "Comparison": each.name, "Metric": each.metric}
             if each.status != UNTESTED:
-                yield (
-                    {"Claim": claim.statement, "Comparison": each.name, "Metric": each.metric},
-                    each,
-                )
+                yield names, each
 
 
 def _comparisons(paper: str, claims: list[Claim]) -> Table:
@@ -82,31 +90,32 @@ def _comparisons(paper: str, claims: list[Claim]) -> Table:
 
 
 def _comparison_row(comparison: Comparison) -> Row:
-    across, (n_for, n_against) = comparison.across, comparison.significant
+    across, n = comparison.across, len(comparison.across.first)
     has_t_tests = not np.isnan(comparison.p_values).all()
-    typical, low, high = comparison.effect.typical
+    n_for, n_against = comparison.significant if has_t_tests else (np.nan, np.nan)
+    _, low, high = comparison.effect.typical
     interval = f"{low:.3f} to {high:.3f}" if np.isfinite([low, high]).all() else ""
     row: Row = {
         "Verdict": comparison.status,
-        ("Ours", "for it on"): _wins(across),
-        ("Ours", "significant for, against"): f"{n_for}, {n_against}" if has_t_tests else "",
-        ("Ours", "Wilcoxon's p"): p_cell(across.p if len(across.first) >= FEWEST_PAIRS else np.nan),
-        ("Ours", "ratio"): _ratio(comparison.effect),
-        ("Ours", "typical ratio"): Number(typical if interval else np.nan, remark=interval),
+        ("Data sets", "all"): whole(n),
+        ("Data sets", "for"): whole(across.wins),
+        ("Significant", "for"): whole(n_for),
+        ("Significant", "against"): whole(n_against),
+        "Wilcoxon's p": p_cell(across.p if n >= FEWEST_PAIRS else np.nan),
+        "Typical ratio": Number(_typical(comparison.effect), remark=interval),
     }
     if (theirs := comparison.printed()) and (allowed := comparison.printed(comparison.allowance)):
-        row["Published", "for it on"] = _wins(allowed)
-        row["Published", "ratio"] = Number(theirs.ratio, printed=True)
+        typical = _typical(theirs)
+        remark = "outside ours" if typical < low or typical > high else ""
+        row["Published", "for"] = whole(allowed.wins, printed=True)
+        row["Published", "ratio"] = Number(typical, remark=remark, printed=True)
     return row
 
 
-def _wins(contrast: Contrast) -> str:
-    return f"{contrast.wins} of {len(contrast.first)}"
-
-
-def _ratio(contrast: Contrast) -> Number:
-    found = contrast.influential
-    return Number(contrast.ratio, remark=f"{found[1]:.3f} without {found[0]}" if found else "")
+def _typical(contrast: Contrast) -> float:
+    if len(contrast.first) >= FEWEST_PAIRS:
+        return contrast.typical[0]
+    return float(np.median(ratio(contrast.first, contrast.second)))
 
 
 def _data_sets(paper: str, claims: list[Claim]) -> Table:

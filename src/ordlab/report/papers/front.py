@@ -11,13 +11,12 @@ from ordlab.report.papers.pages import AUDIT, NUMBERS, PROVENANCE, linked_pages
 from ordlab.report.papers.published import PAPERS
 from ordlab.report.papers.rankings import added_methods
 from ordlab.report.papers.verdicts import tally
-from ordlab.report.studies.contrasts import UNTESTED
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Study
 
 AUTHORS = {
     "lvq": "Fouad and Tino (2012)",
-    "kernel": "Pérez-Ortiz, Gutiérrez and Hervás-Martínez (2014)",
+    "kernel": "Pérez-Ortiz et al. (2014)",
 }
 TITLES = {
     "lvq": "Adaptive metric learning vector quantization for ordinal classification",
@@ -47,13 +46,14 @@ def _brief(results: Results, paper: str, claims: list[Claim], entries: list[Entr
     findings = [
         Finding(f"{claim.statement}.", claim.status, by_metric(claim))
         for claim in claims
-        if claim.is_main and claim.status != UNTESTED
+        if claim.is_main and claim.comparisons
     ]
     added = added_methods(results, Layout.of(results, paper))
     findings += [Finding(each.statement, each.status, "") for each in added]
     own = [entry.verdict for entry in entries if entry.paper == paper and not entry.is_quoted]
     numbers = f"Of {count(len(own), 'published error')}: {tally(own)}." if own else ""
-    return Brief(paper, f"{PAPERS[paper]}: {AUTHORS[paper]}", METHODS[paper], findings, numbers)
+    introduction = f"“{TITLES[paper]}”. {METHODS[paper]} Its claims, and what we found:"
+    return Brief(paper, f"{PAPERS[paper]}: {AUTHORS[paper]}", introduction, findings, numbers)
 
 
 def pages(study: Study) -> list[Page]:

@@ -11,10 +11,11 @@ from ordlab.report.papers.kernel_plots import draw_kernel_sum, draw_neighbourhoo
 from ordlab.report.papers.layout import Layout
 from ordlab.report.papers.published import OWN_METHODS
 from ordlab.report.papers.rankings import statistics
+from ordlab.report.papers.verdicts import BESIDE_PUBLISHED
 from ordlab.report.studies.results import Results
 
 INTRODUCTION = (
-    "They have the paper's numbers and order. In one point our UOKL and MSOKL depart from its "
+    f"{BESIDE_PUBLISHED} In one point our UOKL and MSOKL depart from its "
     "description: a learnt kernel that is nearly constant is multiplied by a power of ten, so that "
     "the grid of C can still fit it."
 )

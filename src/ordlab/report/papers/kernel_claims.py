@@ -57,7 +57,7 @@ def kernel_claims(results: Results) -> list[Claim]:
 def _lower(results: Results, first: str, second: str) -> list[Comparison]:
     return [
         Comparison(
-            f"{results.label(first)} against {results.label(second)}",
+            f"{results.label(first)} / {results.label(second)}",
             METRICS[metric].label,
             paired_errors(results, paper_tasks(results, "kernel"), first, second, metric),
             len(published.records("kernel-datasets")),
@@ -77,7 +77,8 @@ def _weighted_by(results: Results, measure: str) -> Comparison:
         # The last weight is that of the original labels, which are no binary task.
         ours = _halves(weights[:, :-1], task.complexity, measure)
         pairs.append(Paired(task, *ours, printed=(easy[0], hard[0])))
-    return Comparison("Easier against harder tasks", measure, pairs, len(WEIGHTED_BY_HARDNESS))
+    name = f"Easier / harder tasks by {measure}"
+    return Comparison(name, "Weights", pairs, len(WEIGHTED_BY_HARDNESS))
 
 
 def _halves(weights: Floats, tasks: list[dict[str, float]], measure: str) -> tuple[Floats, Floats]:

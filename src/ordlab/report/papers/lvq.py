@@ -13,10 +13,10 @@ from ordlab.report.papers.layout import Layout
 from ordlab.report.papers.lvq_captions import on_bars, on_curves, on_predictions
 from ordlab.report.papers.lvq_claims import training_curves
 from ordlab.report.papers.rankings import statistics
+from ordlab.report.papers.verdicts import BESIDE_PUBLISHED
 from ordlab.report.studies.results import Results
 from ordlab.report.studies.study import Task
 
-INTRODUCTION = "They have the paper's numbers and order, and show its values beside ours."
 BARS = (
     "Bars are our means, and whiskers one standard deviation over the splits. The paper prints "
     "numbers for the ordinal learners only."
@@ -50,7 +50,7 @@ def lvq(results: Results, claims: list[Claim]) -> list[Section]:
             items += _curves(results, number, by_name[dataset], methods)
     return [
         claims_section(results, layout, "lvq", claims),
-        Section("Figures and tables", INTRODUCTION, items=items, page="lvq"),
+        Section("Figures and tables", BESIDE_PUBLISHED, items=items, page="lvq"),
         statistics(results, layout, [*tables.NOMINAL_OF.items()], tables.NOMINAL_OF, "lvq"),
     ]
 

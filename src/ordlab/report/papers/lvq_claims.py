@@ -35,14 +35,14 @@ def lvq_claims(results: Results) -> list[Claim]:
             + _printed_gains(results),
         ),
         Claim(
-            "They compete with other ordinal methods",
+            "The ordinal learners compete with other ordinal methods",
             "abstract and conclusion",
             [_competes(results, method, metric) for metric in ERRORS[:2] for method in NOMINAL_OF],
             f"We take this to mean an error at most {COMPETITIVE:.0%} above the median of the "
             f"rivals in Tables 2 to 4. {_source_of_rivals(results)}",
         ),
         Claim(
-            "They gain more in MAE and MMAE than in MZE",
+            "The ordinal learners gain more in MAE and MMAE than in MZE",
             "conclusion",
             [
                 _gains_more(results, method, metric)
@@ -53,7 +53,7 @@ def lvq_claims(results: Results) -> list[Claim]:
             "ratio in MZE.",
         ),
         Claim(
-            "They train more stably",
+            "The ordinal learners train more stably",
             "conclusion",
             [_steadier(results, method) for method in NOMINAL_OF],
             "The measure is the mean change of the training MAE from one epoch to the next, in the "
@@ -94,7 +94,7 @@ def _scope(results: Results, metric: str) -> tuple[list[Task], int]:
 
 
 def _against(results: Results, first: str, second: str) -> str:
-    return f"{results.label(first)} against {results.label(second)}"
+    return f"{results.label(first)} / {results.label(second)}"
 
 
 def _lower(results: Results, first: str, second: str, metric: str) -> Comparison:
@@ -128,7 +128,7 @@ def _gains_more(results: Results, ordinal: str, metric: str) -> Comparison:
         Paired(own.task, relative(own), relative(mze))
         for own, mze in zip(lower.pairs, in_mze, strict=True)
     ]
-    return replace(lower, name=f"{results.label(ordinal)}'s ratio against that in MZE", pairs=pairs)
+    return replace(lower, name=f"{results.label(ordinal)}'s ratio / its MZE ratio", pairs=pairs)
 
 
 def _rivals(task: Task, metric: str) -> list[str]:
@@ -148,7 +148,7 @@ def _competes(results: Results, method: str, metric: str) -> Comparison:
         median = np.full(len(ours), np.median(list((quoted | rerun).values())))
         printed = printed_error(task, method, metric), float(np.median(list(quoted.values())))
         pairs.append(Paired(task, ours, median, printed))
-    name = f"{results.label(method)} against the median rival"
+    name = f"{results.label(method)} / median rival"
     return Comparison(name, METRICS[metric].label, pairs, in_paper, 1 + COMPETITIVE)
 
 

@@ -34,6 +34,11 @@ RULE = (
     "standard error is first turned into a standard deviation."
 )
 
+BESIDE_PUBLISHED = (
+    "They have the paper's numbering and order, and its values are shaded. Ours is reproduced if "
+    'the two agree within a margin for their spreads, which the page "Published numbers" defines.'
+)
+
 
 @dataclass(frozen=True)
 class Judgement:
