@@ -119,14 +119,8 @@ def report_files(study_name):
 def linked_reports(study_name):
     """The pages behind index.html. Links do not work within `--report`, so it lists each one."""
     study = plan.studies[study_name]
-    return [
-        report(
-            study.directory / f"{page}.html",
-            caption="../captions/linked.rst",
-            category=study_name,
-        )
-        for page in linked_pages(study.entry["experiments"])
-    ]
+    pages = [study.directory / f"{page}.html" for page in linked_pages(study.entry["experiments"])]
+    return [report(page, caption="../captions/linked.rst", category=study_name) for page in pages]
 
 
 @plain_errors()
