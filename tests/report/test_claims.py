@@ -221,17 +221,17 @@ def test_no_evidence_against_uokl_is_set_beside_the_papers_gap(uokl, status, exc
     assert bool(mae["Published", "ratio"].remark) == excluded
 
 
-@pytest.mark.parametrize(("step", "status"), [(1, "holds"), (-1, "does not hold")])
-def test_hard_tasks_are_claimed_to_get_more_weight(step, status):
-    tasks = []
-    for name in ("automobile", "eucalyptus"):
-        task = make_task("kernel", name, {"msokl": 0.1}, 6)
-        hardness = np.arange(1.0, len(task.data.grades))
+@pytest.mark.parametrize(("sign", "status"), [(1, "holds"), (-1, "does not hold")])
+@pytest.mark.parametrize(("measure", "hardness"), [("F1", -1), ("F3", -1), ("L1", 1), ("N1", 1)])
+def test_hard_tasks_are_claimed_to_get_more_weight(measure, hardness, sign, status):
+    tasks = [make_task("kernel", name, {"msokl": 0.1}, 6) for name in ("automobile", "eucalyptus")]
+    for task in tasks:
+        sheet = [r for r in published.records("kernel-complexity") if r["dataset"] == task.dataset]
+        weights = [0.2 + sign * hardness * row[measure] / 100 for row in sheet]
         for fit in task.fits["msokl"]:
-            fit.details["kernel_weights"] = np.append(hardness[::step], 50) / 100
-        measures = [{"F1": 1 / h, "F3": 1 / h, "L1": h, "N1": h} for h in hardness]
-        tasks.append(replace(task, complexity=measures))
-    assert finding(tasks, "weights follow").status == status
+            fit.details["kernel_weights"] = np.append(weights, 0.5)
+    verdicts = {row["Comparison"][-2:]: row["Verdict"] for row in table(tasks, "claims/kernel")}
+    assert verdicts[measure] == status
 
 
 def test_a_caption_says_when_its_split_goes_against_the_paper():

@@ -16,10 +16,10 @@ from ordlab.report.studies.contrasts import UNTESTED, Contrast
 from ordlab.report.studies.results import Results
 
 READING = (
-    "The typical ratio of the two sides is the Hodges-Lehmann estimate, which one data set cannot "
-    f"sway, with its 95% confidence interval; on fewer than {FEWEST_PAIRS} data sets it is their "
-    "median. The published figures are for the same data sets, and a remark marks a ratio that is "
-    "outside our interval."
+    "An accuracy is compared by its error rate. The typical ratio of the two sides is the "
+    "Hodges-Lehmann estimate, which one data set cannot sway, with its 95% confidence interval; on "
+    f"fewer than {FEWEST_PAIRS} data sets it is their median. The published figures are for the "
+    "same data sets, and a remark marks a ratio that is outside our interval."
 )
 
 

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from ordlab.core.arrays import Floats
 from ordlab.metrics import METRICS
 from ordlab.report.papers import published
 from ordlab.report.papers.claim_rule import Claim, Comparison, Paired, paired_errors
@@ -23,7 +22,6 @@ def kernel_claims(results: Results) -> list[Claim]:
             "MSOKL generalises better than SVORIM",
             "abstract and conclusion",
             _lower(results, "msokl", "svorim"),
-            "Accuracy is compared by its error rate.",
         ),
         Claim(
             "A width for each input suits the data better than one width",
@@ -39,7 +37,7 @@ def kernel_claims(results: Results) -> list[Claim]:
             "Section 4.2 finds more weight on the harder binary tasks of automobile and "
             "eucalyptus, and makes an exception of machine. On those two, we compare the mean "
             "weight of the easier half of the tasks with that of the harder half, by each "
-            "complexity measure of Table 5.",
+            "complexity measure as Table 5 prints it.",
         ),
         Claim(
             "One model does the work of a model for each binary task",
@@ -67,22 +65,19 @@ def _lower(results: Results, first: str, second: str) -> list[Comparison]:
 
 
 def _weighted_by(results: Results, measure: str) -> Comparison:
+    """The paper does not say how it computed the measures, so its own values order the tasks."""
     pairs = []
     for task in paper_tasks(results, "kernel"):
         weights = learnt(task, "kernel_weights")
-        if task.dataset not in WEIGHTED_BY_HARDNESS or weights is None or not task.complexity:
+        if task.dataset not in WEIGHTED_BY_HARDNESS or weights is None:
             continue
         sheet = [r for r in published.records("kernel-complexity") if r["dataset"] == task.dataset]
-        easy, hard = _halves(np.array([[row["weight"] for row in sheet]]), sheet, measure)
-        # The last weight is that of the original labels, which are no binary task.
-        ours = _halves(weights[:, :-1], task.complexity, measure)
-        pairs.append(Paired(task, *ours, printed=(easy[0], hard[0])))
+        if weights.shape[1] != len(sheet) + 1:  # the last is that of the original labels
+            continue
+        order = np.argsort([HARDNESS[measure] * row[measure] for row in sheet], kind="stable")
+        easy, hard = order[: len(order) // 2], order[-(len(order) // 2) :]
+        theirs = np.array([row["weight"] for row in sheet])
+        ours = weights[:, easy].mean(axis=1), weights[:, hard].mean(axis=1)
+        pairs.append(Paired(task, *ours, printed=(theirs[easy].mean(), theirs[hard].mean())))
     name = f"Easier / harder tasks by {measure}"
     return Comparison(name, "Weights", pairs, len(WEIGHTED_BY_HARDNESS))
-
-
-def _halves(weights: Floats, tasks: list[dict[str, float]], measure: str) -> tuple[Floats, Floats]:
-    """By split, the mean weight of the easier half of the binary tasks, and of the harder half."""
-    order = np.argsort([HARDNESS[measure] * task[measure] for task in tasks], kind="stable")
-    half = max(len(order) // 2, 1)
-    return weights[:, order[:half]].mean(axis=1), weights[:, order[-half:]].mean(axis=1)
