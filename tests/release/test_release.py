@@ -97,7 +97,12 @@ def test_model_files_predict_the_same_and_can_be_saved_again(release, name, tmp_
     release.assert_same_answers(load(tmp_path / "again.ordlab"), name)
 
 
-@each(lambda release: release.expected)
+# Its folds end in other prototypes if a sum is rounded otherwise, as on another processor. The two
+# tests after the next hold its model and its calibration exactly, each on its own.
+REFITS_DIFFER = (SECOND, "OGMLVQ")
+
+
+@each(lambda release: [name for name in release.expected if (release, name) != REFITS_DIFFER])
 def test_pickles_predict_the_same(release, name):
     # Most calibrate only now, by fits whose rounding depends on the processor. The online LVQ rule
     # amplifies it: release 0.1.0 itself gives "table" probabilities 0.003 apart on two of them.
@@ -111,6 +116,14 @@ def test_pickled_prototypes_give_the_same_probabilities_under_the_same_calibrati
     ours, theirs = (getattr(stored, "estimator", stored) for stored in (model, calibrated))
     ours.use_calibration(theirs._calibration)
     release.assert_same_answers(model, name)
+
+
+@each(lambda release: ["MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ"])
+def test_pickled_prototypes_calibrate_as_a_new_fit_to_their_rows_does(release, name):
+    pickled = release.unpickle(name)
+    refitted = clone(pickled).fit(*release.training)
+    ours, theirs = (model.calibrate()._calibration for model in (pickled, refitted))
+    assert (ours.slope, ours.offsets.tolist()) == (theirs.slope, theirs.offsets.tolist())
 
 
 @each(lambda release: release.printed["attributes"])
