@@ -26,6 +26,8 @@ from ordlab.report.user.odds_lines import (
 
 LONGEST_OPEN_TABLE = 60
 
+CRUDE = "Crude (95% CI)"
+
 
 def main_path(analysis: Analysis) -> str:
     return "odds-ratios" if analysis.is_logit else "coefficients"
@@ -59,7 +61,7 @@ def _threshold(line: Any) -> Row:
 
 def _crude(analysis: Analysis, line: Any) -> Row:
     text = with_interval(line.crude, line.crude_low, line.crude_high)
-    return {"Crude (95% CI)": text} if analysis.is_adjusted else {}
+    return {CRUDE: text} if analysis.is_adjusted else {}
 
 
 def ratios_table(analysis: Analysis) -> Table:
@@ -86,6 +88,11 @@ def ratios_table(analysis: Analysis) -> Table:
             if len({line.level for line in lines}) > 1 and column in joint:
                 own[0]["p, all levels"] = _p(joint[column])
         rows += own
+    if any("p, all levels" in row for row in rows):  # it is adjusted, so it goes before the crude
+        for row in rows:
+            row.setdefault("p, all levels", Number())
+            if CRUDE in row:
+                row[CRUDE] = row.pop(CRUDE)
     scale = f"a higher grade of {result.target} ({' < '.join(result.grades)})"
     caption = [f"Odds of {scale}" if analysis.is_logit else f"Positive coefficients mean {scale}"]
     caption[0] += ", each adjusted for all other columns." if analysis.is_adjusted else "."
