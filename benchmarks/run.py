@@ -13,6 +13,7 @@ NAMES = (
     "growth",
     "regression",
     "decisions",
+    "text",
     "accuracy",
 )
 

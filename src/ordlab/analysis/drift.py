@@ -12,6 +12,7 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
 from ordlab.data.tables.cells import quote
+from ordlab.data.texts import as_measured, is_text
 
 # A column has drifted if a share moved by so much, and by more than chance explains.
 LEAST_CHANGE = 0.1
@@ -112,7 +113,7 @@ def _weights(data: Dataset) -> Floats:
 
 
 def _column_profile(values: pd.Series, weights: Floats) -> Profile:
-    filled = values.notna().to_numpy()
+    values, filled = as_measured(values), values.notna().to_numpy()
     marks: Any
     if isinstance(values.dtype, pd.CategoricalDtype):
         marks = [str(level) for level in values.cat.categories]
@@ -146,6 +147,7 @@ def _shares(values: pd.Series, weights: Floats, marks: Any) -> Floats:
 def _compare(
     name: str, column: Profile, values: pd.Series, weights: Floats, sizes: tuple[float, float]
 ) -> Drift:
+    unit, values = " characters" * is_text(values), as_measured(values)
     filled, marks, before = values.notna().to_numpy(), column["values"], column["shares"]
     missing = float(np.average(~filled, weights=weights))
     found = [_largest(name, ["missing"], np.array([column["gaps"]]), np.array([missing]), sizes)]
@@ -164,7 +166,7 @@ def _compare(
                 f"at least {np.nextafter(mark, np.inf) + 0.0:.6g}" if below else f"above {mark:.6g}"
                 for mark, below in zip(marks, is_below, strict=True)
             ]
-            before, now = 1 - before, 1 - now
+            events, before, now = [what + unit for what in events], 1 - before, 1 - now
         sizes = (sizes[0] * (1 - column["gaps"]), sizes[1] * (1 - missing))
         found.insert(0, _largest(name, events, before, now, sizes))
     return _ranked(found)[0]

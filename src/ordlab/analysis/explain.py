@@ -11,7 +11,7 @@ from ordlab.analysis.precision import standard_error
 from ordlab.analysis.typical import typical_cases
 from ordlab.core.arrays import Floats, Ints
 from ordlab.data.dataset import Dataset
-from ordlab.data.encode import Column, Encoder
+from ordlab.data.encode import Column, Encoder, TextColumn
 
 # Each column is shuffled in this many held-out rows, and in fewer in a very wide table.
 SHUFFLED_ROWS = 400
@@ -22,6 +22,9 @@ CELLS_AT_ONCE = 2_000_000
 
 PROJECTED_ROWS = 400
 RELEVANCE_INPUTS = 12
+
+PHRASES = 12  # in each direction
+PHRASE_ROWS = 3_000
 
 MISSING = "a missing value"
 
@@ -40,7 +43,8 @@ def explain(
     """Explain a model that predicts ranks from encoded rows, as plain lists and dicts.
 
     Every model gets `importance`, and one with a learnt kernel gets `steps`, by threshold. One
-    with prototypes gets `relevance`, `projection` and, given the whole `table`, `cases`.
+    with prototypes gets `relevance`, `projection` and, given the whole `table`, `cases`. Given
+    that, free text gets `phrases`.
     """
     random = np.random.default_rng(seed)
     rows = random.permutation(len(test_ranks))[: max(SHUFFLED_ROWS, PROJECTED_ROWS)]
@@ -54,6 +58,14 @@ def explain(
     explanation: dict[str, Any] = {
         "importance": _importance(model, encoder, columns, X, ranks, weights, groups, random)
     }
+    texts = [column for column in encoder.columns if isinstance(column, TextColumn)]
+    if texts and table is not None:
+        sample = table.take(np.random.default_rng(seed).permutation(len(table.ranks))[:PHRASE_ROWS])
+        explanation["phrases"] = [
+            _phrases(column, sample)
+            | {"z": _z_of_link(X[:, encoder.slices[column.name].start], ranks, weights, groups)}
+            for column in texts
+        ]
     fitted = getattr(model, "best_estimator_", model)
     kernel = getattr(fitted, "kernel_", None)
     if hasattr(kernel, "freeze"):
@@ -74,6 +86,27 @@ def explain(
                 winners = vq(fitted.transform(all_rows), prototypes)[0]
             explanation["cases"] = typical_cases(table, winners, prototype_ranks, columns)
     return explanation
+
+
+def _phrases(column: TextColumn, table: Dataset) -> dict[str, Any]:
+    """The phrases that raise and lower the text's score most."""
+    rows = np.flatnonzero(table.inputs[column.name].notna())
+    groups = rows if table.groups is None else table.groups[rows]
+    found = column.scorer.effects(table.inputs[column.name].iloc[rows], groups)
+    return {
+        "column": column.name,
+        "n_texts": table.inputs[column.name].nunique(),
+        "raising": found[found["effect"] > 0].nlargest(PHRASES, "effect").to_dict("records"),
+        "lowering": found[found["effect"] < 0].nsmallest(PHRASES, "effect").to_dict("records"),
+    }
+
+
+def _z_of_link(scores: Floats, ranks: Ints, weights: Floats, groups: Ints) -> float:
+    """The covariance of held-out scores with the grades, in standard errors."""
+    shares = weights / weights.sum()
+    products = (scores - shares @ scores) * (ranks - shares @ ranks)
+    error = standard_error(products, shares, groups)
+    return float(shares @ products / error) if error > 1e-12 else 0.0
 
 
 def _worth_shuffling(encoder: Encoder, X: Floats, ranks: Ints) -> list[str]:
@@ -137,6 +170,8 @@ def _shuffled(model: Any, X: Floats, donors: Floats, blocks: list[slice]) -> Ite
 
 def _direction(column: Column, own: Floats, given: Floats, change: Ints) -> dict[str, Any]:
     """How the predictions changed when the rows were given other values than their own."""
+    if isinstance(column, TextColumn):
+        return {"is_text": True}
     if not column.is_quantity:
         levels = np.array([MISSING if level is None else level for level in column.decode(given)])
         shifts = {str(level): float(change[levels == level].mean()) for level in np.unique(levels)}
@@ -192,6 +227,6 @@ def _by_threshold(kernel: Any, encoder: Encoder) -> dict[str, Any]:
         "widths": {
             column.name: (widths * encoder.scale)[:, slices[column.name].start].tolist()
             for column in encoder.columns
-            if column.levels is None
+            if column.is_number
         },
     }

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from ordlab.core.arrays import Array, Floats
-from ordlab.data.encode import Column, Encoder
+from ordlab.data.encode import Column, Encoder, TextColumn
 
 # Each value that is tried in every row costs one more prediction for each. The rest of a column's
 # background values are tried in the typical row alone.
@@ -42,8 +42,25 @@ class Usual:
             positions = np.searchsorted(totals.cumsum() / totals.sum(), QUANTILES)
             totals = pd.Series(totals.index[positions].tolist()).value_counts(sort=False)
         totals = totals.sort_values(ascending=False, kind="stable").iloc[: MOST_VALUES - 1]
+        return cls._with_missing(totals.index.tolist(), totals, values, weights)
+
+    @classmethod
+    def of_text(cls, values: pd.Series, block: Floats, weights: Floats | None) -> Self:
+        """No text is kept, but the mean of the encoded `block` in each third by score."""
+        rows = np.flatnonzero(values.notna())
+        mass = np.ones(len(values)) if weights is None else weights
+        low, middle, high = np.array_split(rows[np.argsort(block[rows, 0], kind="stable")], 3)
+        thirds = [third for third in (middle, low, high) if len(third)]
+        means = [np.average(block[third], axis=0, weights=mass[third]).tolist() for third in thirds]
+        totals = pd.Series([mass[third].sum() for third in thirds])
+        return cls._with_missing(means, totals, values, weights)
+
+    @classmethod
+    def _with_missing(
+        cls, kept: list[Any], totals: pd.Series, values: pd.Series, weights: Floats | None
+    ) -> Self:
         missing = float(np.average(values.isna(), weights=weights))
-        kept, shares = totals.index.tolist(), (totals / totals.sum() * (1 - missing)).tolist()
+        shares = (totals / totals.sum() * (1 - missing)).tolist()
         if missing:
             place = 0 if missing > 0.5 else 1
             kept.insert(place, None)
@@ -54,6 +71,17 @@ class Usual:
     def filling(cls, column: Column) -> Self:
         """The imputed value alone, which is all that a model file of format 1 holds."""
         return cls([column.fill], [1.0])
+
+
+def learn_background(
+    encoder: Encoder, inputs: pd.DataFrame, X: Floats, weights: Floats | None
+) -> list[Usual]:
+    return [
+        Usual.of_text(inputs[column.name], X[:, block], weights)
+        if isinstance(column, TextColumn)
+        else Usual.learn(column, inputs[column.name], weights)
+        for column, block in zip(encoder.columns, encoder.slices.values(), strict=True)
+    ]
 
 
 def effects(estimator: Any, encoder: Encoder, background: list[Usual], X: Floats) -> Floats:
@@ -69,7 +97,7 @@ def effects(estimator: Any, encoder: Encoder, background: list[Usual], X: Floats
         changed[:, block] = values
         return _expected_grades(estimator, changed)
 
-    references = encoder.encode(_side_by_side(encoder, background))
+    references = _references(encoder, background)
     as_given = _expected_grades(estimator, X)
     result = np.empty((len(X), len(background)))
     for at, block in enumerate(encoder.slices.values()):
@@ -104,6 +132,8 @@ def describe(columns: list[Column], inputs: pd.DataFrame, sizes: Floats, n_reaso
 def _fact(column: Column, value: Any) -> str:
     if pd.isna(value):
         return f"{column.name} is missing"
+    if isinstance(column, TextColumn):
+        return f"the text of {column.name}"
     if column.levels is None:
         return f"{column.name} = {value:.12g}"
     is_known = value in column.levels
@@ -114,11 +144,15 @@ def _expected_grades(estimator: Any, X: Floats) -> Floats:
     return np.asarray(estimator.predict_exceedance(X).sum(axis=1))
 
 
-def _side_by_side(encoder: Encoder, background: list[Usual]) -> pd.DataFrame:
-    """The background values as rows, padded with each column's last. The first row is typical."""
-    return pd.DataFrame(
-        {
-            column.name: (kind.values + kind.values[-1:] * MOST_VALUES)[:MOST_VALUES]
-            for column, kind in zip(encoder.columns, background, strict=True)
-        }
-    )
+def _references(encoder: Encoder, background: list[Usual]) -> Floats:
+    """The background values as encoded rows, padded with the last. The first is typical."""
+    padded = {
+        column.name: (kind.values + kind.values[-1:] * MOST_VALUES)[:MOST_VALUES]
+        for column, kind in zip(encoder.columns, background, strict=True)
+    }
+    texts = [column.name for column in encoder.columns if isinstance(column, TextColumn)]
+    rows = encoder.encode(pd.DataFrame(padded | dict.fromkeys(texts, [None] * MOST_VALUES)))
+    for name in texts:  # whose values are encoded already, unless they are missing
+        for row, value in zip(rows[:, encoder.slices[name]], padded[name], strict=True):
+            row[:] = row if value is None else value
+    return rows

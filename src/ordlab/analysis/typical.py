@@ -11,6 +11,7 @@ import pandas as pd
 
 from ordlab.core.arrays import Array, Ints
 from ordlab.data.dataset import Dataset
+from ordlab.data.texts import as_measured
 
 FEWEST_PEOPLE = 10  # for a case
 FEWEST_MEASURED = 5  # for one of its values
@@ -48,12 +49,12 @@ def _people(table: Dataset, rows: Ints) -> int:
 
 
 def _summary(table: Dataset, column: str, rows: Ints) -> dict[str, Any]:
-    """A number's quartiles, or a category's commonest level and its share."""
+    """The quartiles of a number or a text's length, or the commonest level and its share."""
     rows = rows[table.inputs[column].iloc[rows].notna()]
     summary: dict[str, Any] = {"measured": len(rows)}
     if _people(table, rows) < FEWEST_MEASURED:
         return summary
-    values = table.inputs[column].iloc[rows]
+    values = as_measured(table.inputs[column].iloc[rows])
     weights = None if table.weights is None else table.weights[rows]
     if isinstance(values.dtype, pd.CategoricalDtype):
         counts = np.bincount(values.cat.codes, weights)

@@ -15,7 +15,7 @@ PER_ROW = ("ranks", "groups", "test_masks", "weights", "times", "lines", "strata
 
 @dataclass(frozen=True)
 class Dataset:
-    """Inputs are float64 or Categorical (of text) columns, with NaN where a value is missing."""
+    """Inputs are float64, Categorical (of text) or, for free text, string columns."""
 
     inputs: pd.DataFrame
     ranks: Ints

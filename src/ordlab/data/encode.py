@@ -12,6 +12,10 @@ import pandas as pd
 
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_weights
+from ordlab.data.texts import is_text
+
+# For each column of free text, the scores of its filled cells.
+Scores = dict[str, Floats]
 
 
 class Feature(NamedTuple):
@@ -20,17 +24,20 @@ class Feature(NamedTuple):
     column: str
     level: str | None = None  # the category that it indicates, if any
     is_gap: bool = False  # whether it indicates that the value is missing
+    measure: str = ""  # what it says of a text
 
     @property
     def name(self) -> str:
         if self.is_gap:
             return f"{self.column} is missing"
+        if self.measure:
+            return f"{self.column}: {self.measure}"
         return self.column if self.level is None else f"{self.column} = {self.level}"
 
 
 @dataclass(frozen=True)
 class Column:
-    """How one input column is imputed and encoded. `levels` is None for numbers.
+    """How one input column is imputed and encoded. `levels` is None unless it has categories.
 
     Stored models lack the later fields, so their defaults must give the first encoding.
     """
@@ -67,6 +74,10 @@ class Column:
             return cls(name, declared[median], declared, ordered=True, marks_gaps=marks_gaps)
         seen = [level for level, count in zip(declared, counts, strict=True) if count]
         return cls(name, declared[counts.argmax()], seen, marks_gaps=marks_gaps)
+
+    @property
+    def is_number(self) -> bool:
+        return self.levels is None and not isinstance(self, TextColumn)
 
     @property
     def is_quantity(self) -> bool:
@@ -119,6 +130,44 @@ class Column:
 
 
 @dataclass(frozen=True)
+class TextColumn(Column):
+    """Free text, as its score and the logarithms of its numbers of characters and words."""
+
+    scorer: Any = None  # a `TextScorer`. An encoder that was learnt without grades scores 0
+    lengths: tuple[float, ...] = (0.0, 0.0)  # their means, which a missing text gets
+
+    @classmethod
+    def of(cls, name: str, values: pd.Series, scorer: Any, mark_gaps: bool) -> Self:
+        texts = values.dropna()
+        if texts.empty:
+            return cls(name, "", scorer=scorer)
+        lengths = tuple(_log_lengths(texts).mean(axis=0).tolist())
+        marks_gaps = mark_gaps and len(texts) < len(values)
+        return cls(name, "", marks_gaps=marks_gaps, scorer=scorer, lengths=lengths)
+
+    @property
+    def features(self) -> list[Feature]:
+        features = [Feature(self.name, measure=each) for each in ("score", "characters", "words")]
+        return features + [Feature(self.name, is_gap=True)] * self.marks_gaps
+
+    @property
+    def width(self) -> int:
+        return len(self.features)
+
+    def expand_texts(self, values: pd.Series, scores: Floats | None) -> Floats:
+        block, filled = np.tile([0.0, *self.lengths], (len(values), 1)), values.notna().to_numpy()
+        if filled.any():
+            block[filled, 1:] = _log_lengths(values[filled])
+            if self.scorer is not None:
+                block[filled, 0] = self.scorer.scores(values[filled]) if scores is None else scores
+        return block
+
+
+def _log_lengths(texts: pd.Series) -> Floats:
+    return np.asarray(np.log1p([(len(text), len(text.split())) for text in texts]))
+
+
+@dataclass(frozen=True)
 class Encoder:
     """Imputes missing values, encodes categories as one-hot or ordinal, and standardises."""
 
@@ -127,26 +176,38 @@ class Encoder:
     scale: Floats
 
     @classmethod
-    def learn(cls, inputs: pd.DataFrame, weights: Any = None, *, mark_gaps: bool = False) -> Self:
+    def learn(
+        cls,
+        inputs: pd.DataFrame,
+        weights: Any = None,
+        *,
+        mark_gaps: bool = False,
+        scorers: dict[str, Any] | None = None,
+        scores: Scores | None = None,
+    ) -> Self:
         """Learn from columns of floats or Categoricals of text. A weight counts as repeated rows.
 
         With `mark_gaps`, each column with missing values in these rows gets an indicator of them.
+        The `scorers` of free text, and these rows' `scores`, come from `encode_training`.
         """
         if weights is not None:
             weights = check_weights(weights, len(inputs))
             inputs, weights = inputs[weights > 0], weights[weights > 0]
         columns = [
-            Column.learn(name, values, weights, mark_gaps) for name, values in inputs.items()
+            TextColumn.of(name, values, (scorers or {}).get(name), mark_gaps)
+            if is_text(values)
+            else Column.learn(name, values, weights, mark_gaps)
+            for name, values in inputs.items()
         ]
-        matrix = _expand(columns, inputs)
+        matrix = _expand(columns, inputs, scores or {})
         mean = np.average(matrix, axis=0, weights=weights)
         deviation = np.sqrt(np.average((matrix - mean) ** 2, axis=0, weights=weights))
         # Compare the extremes: the deviation of a constant column may round to a tiny number.
         varies = matrix.max(axis=0) > matrix.min(axis=0)
         return cls(columns, mean, np.where(varies, deviation, 1.0))
 
-    def encode(self, inputs: pd.DataFrame) -> Floats:
-        return (_expand(self.columns, inputs) - self.mean) / self.scale
+    def encode(self, inputs: pd.DataFrame, scores: Scores | None = None) -> Floats:
+        return (_expand(self.columns, inputs, scores or {}) - self.mean) / self.scale
 
     @property
     def features(self) -> list[Feature]:
@@ -163,15 +224,19 @@ class Encoder:
         }
 
 
-def _expand(columns: list[Column], inputs: pd.DataFrame) -> Floats:
+def _expand(columns: list[Column], inputs: pd.DataFrame, scores: Scores) -> Floats:
     """Numbers go all together, since pandas takes seconds over thousands of single columns."""
-    numbers = [column for column in columns if column.levels is None]
+    numbers = [column for column in columns if column.is_number]
     values = inputs[[column.name for column in numbers]].astype(float).to_numpy()
     filled = np.where(np.isnan(values), [column.fill for column in numbers], values)
     next_number, blocks = iter(filled.T), []
     for column in columns:
-        is_number = column.levels is None
-        blocks.append(next(next_number) if is_number else column.expand_levels(inputs[column.name]))
+        if column.is_number:
+            blocks.append(next(next_number))
+        elif isinstance(column, TextColumn):
+            blocks.append(column.expand_texts(inputs[column.name], scores.get(column.name)))
+        else:
+            blocks.append(column.expand_levels(inputs[column.name]))
         if column.marks_gaps:
             blocks.append(inputs[column.name].isna().to_numpy(float))
     return np.ascontiguousarray(np.column_stack(blocks))

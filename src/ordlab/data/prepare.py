@@ -46,9 +46,11 @@ def prepare_table(
         schema = model.schema
         data = onto_scale(load_labelled(source, schema, model.encoder, options), model.grades)
     data = arrange(data, options)
-    if purpose == "odds":  # which imputes nothing, and puts the weights into its likelihood
-        data = replace(data, notes=[note for note in data.notes if note.kind != "imputed"])
+    if purpose == "odds":  # which takes no text, imputes nothing, and weights its likelihood
+        notes = [note for note in data.notes if note.kind not in ("imputed", "free text")]
+        data = replace(data, notes=notes)
     else:
-        data = with_loss(as_cases(data), options.metric, options.costs, options.decimal)
+        data = as_cases(data, is_training=model is None)
+        data = with_loss(data, options.metric, options.costs, options.decimal)
     notes, diagnostics = warnings_last(data.notes), diagnose(data, purpose)
     return replace(data, notes=notes, diagnostics=diagnostics), schema

@@ -8,6 +8,7 @@ from scipy.sparse import coo_array
 from scipy.sparse.csgraph import connected_components
 
 from ordlab.core.arrays import Array, Ints
+from ordlab.data.texts import is_text
 
 
 def cell_hashes(name: str, values: pd.Series) -> Array:
@@ -16,6 +17,7 @@ def cell_hashes(name: str, values: pd.Series) -> Array:
     Model files keep a Bloom filter of these, so they must be the same on every machine and in every
     release, which pandas does not promise of its own hashes.
     """
+    values = values.astype("category") if is_text(values) else values
     if isinstance(values.dtype, pd.CategoricalDtype):
         of_level = [*(_text_hash(str(level)) for level in values.cat.categories), 0]
         bits = np.array(of_level, dtype=np.uint64)[values.cat.codes.to_numpy()]  # -1 is missing

@@ -44,6 +44,8 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Ranges": "ordlab.analysis.ranges",
     "Rule": "ordlab.analysis.decisions",
     "Schema": "ordlab.data.tables.record",
+    "TextColumn": "ordlab.data.encode",
+    "TextScorer": "ordlab.data.text_scorer",
     "Trees": "ordlab.methods.trees.arrays",
     "Usual": "ordlab.analysis.reasons",
     "Warp": "ordlab.methods.rank_normal",

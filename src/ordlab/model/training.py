@@ -9,7 +9,7 @@ import pandas as pd
 from ordlab.analysis.decisions import Loss
 from ordlab.analysis.drift import profile_of
 from ordlab.analysis.ranges import learn_ranges
-from ordlab.analysis.reasons import Usual
+from ordlab.analysis.reasons import learn_background
 from ordlab.analysis.training import Rows, train_for
 from ordlab.catalogue.entries import Config, recipe_for
 from ordlab.catalogue.options import table_options
@@ -17,9 +17,9 @@ from ordlab.catalogue.own import Method, method_to_fit
 from ordlab.catalogue.recipes import build_search
 from ordlab.data.dataset import Dataset
 from ordlab.data.diagnostics.training_rows import trace_of
-from ordlab.data.encode import Encoder
 from ordlab.data.prepare import prepare_table
 from ordlab.data.tables.record import Schema
+from ordlab.data.training_matrix import encode_training
 from ordlab.errors import InputError
 from ordlab.messages import raise_warnings
 from ordlab.model.fitted import Model
@@ -86,8 +86,8 @@ def fit(
 
 def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> Model:
     """Train a method on a data set that has been through `prepare_table`."""
-    encoder = Encoder.learn(data.inputs, data.weights, mark_gaps=True)
-    rows = Rows(encoder.encode(data.inputs), data.ranks, data.groups, data.weights)
+    encoder, X = encode_training(data, method.seed, mark_gaps=True)
+    rows = Rows(X, data.ranks, data.groups, data.weights)
     recipe = recipe_for(method.entry, len(data.ranks))
     search = build_search(recipe, len(data.grades), method.seed, n_jobs)
     try:
@@ -105,9 +105,6 @@ def train(data: Dataset, schema: Schema, method: Method, n_jobs: int | None) -> 
         notes=list(map(str, data.notes)),
         rule=rule,
         ranges=learn_ranges(search.best_estimator_, rule, held_out, rows),
-        usual=[
-            Usual.learn(column, data.inputs[column.name], data.weights)
-            for column in encoder.columns
-        ],
+        usual=learn_background(encoder, data.inputs, X, data.weights),
         profile=profile_of(data) | {"trace": trace_of(data)},
     )

@@ -150,6 +150,7 @@ class TableOptions:
     categorical: Sequence[Name] = _reading("read these as unordered categories")
     verbatim: Sequence[Name] = _reading("as categories in which case counts and NA is a value")
     multiple: Sequence[Name] = _reading("as multi-select answers, such as 1,3 or swim;gym")
+    text: Sequence[Name] = _reading("as free text, such as a review, to learn from", TUNING)
     input_order: Mapping[Name, Sequence[Name]] | None = _declare(
         forms.SCALE_PER_COLUMN,
         "an input's values, lowest first; repeat the flag for each column",

@@ -21,6 +21,7 @@ if __name__ == "__main__":
     rows = pd.read_csv(HERE / "rows.csv")
     fits = {method: {"method": method} for method in METHODS}
     fits["costs"] = {"method": "proportionalodds", "costs": [[0, 1, 2], [2, 0, 1], [9, 4, 0]]}
+    fits["text"] = {"method": "proportionalodds", "text": ["weight", "site"]}
     for name, options in fits.items():
         path = HERE / f"format-{FORMAT}" / f"{name}.ordlab"
         if not path.exists():

@@ -15,6 +15,7 @@ from scipy.spatial.distance import cdist
 from ordlab.core.arrays import Array, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.rows import cell_hashes, graded_hashes, row_hashes
+from ordlab.data.texts import is_own_text
 
 FEWEST_COPIED = 5  # distinct rows
 LEAST_SHARE = 0.05  # of all rows
@@ -45,6 +46,14 @@ def count_copies(data: Dataset, sides: Ints) -> int:
         and _near_misses(data.inputs, hashes, is_split) < 0.3
     )
     return len(split) if are_copies else 0
+
+
+def count_copied_texts(texts: pd.Series, sides: Ints) -> int:
+    """How many rows a split can separate from a copy of their text, or 0 if they are few."""
+    own = pd.DataFrame({"text": texts.to_numpy(), "side": sides})[is_own_text(texts)]
+    split = own["text"][own.groupby("text")["side"].transform("nunique") > 1]
+    are_many = len(split) >= LEAST_SHARE * len(texts) and split.nunique() >= FEWEST_COPIED
+    return len(split) if are_many else 0
 
 
 def _pairs(sizes: pd.Series) -> pd.Series:

@@ -11,6 +11,7 @@ from ordlab.data.dataset import Dataset
 from ordlab.data.diagnostics.counts import count_columns
 from ordlab.data.diagnostics.duplicates import (
     can_find_near_copies,
+    count_copied_texts,
     count_copies,
     share_of_near_copies,
 )
@@ -18,6 +19,7 @@ from ordlab.data.diagnostics.leakage import can_find_leaks, leaking_columns
 from ordlab.data.diagnostics.subjects import FEWEST_VALUES, find_subjects
 from ordlab.data.rows import graded_hashes
 from ordlab.data.tables.cells import abridged, counted, listing, quote
+from ordlab.data.texts import text_columns
 from ordlab.messages import Message, option, warning
 
 # With fewer rows, a quarter held out is two rows or none.
@@ -48,6 +50,8 @@ def checks_not_made(data: Dataset, purpose: str = "compare") -> list[str]:
     if purpose != "evaluate" and not can_find_leaks(data):
         reason = "one input column" if data.inputs.shape[1] < 2 else "so few rows of most grades"
         sentences.append(f"Target leakage could not be checked with {reason}.")
+    elif purpose != "evaluate" and text_columns(data.inputs):
+        sentences.append("Whether the free text gives the grade away could not be checked.")
     if data.groups is None and not can_find_near_copies(data):
         sentences.append(
             "Near duplicates could not be checked, which takes more rows or more finely measured "
@@ -125,6 +129,15 @@ def _related_rows(data: Dataset, purpose: str) -> Iterator[Message]:
             f"{harm} Add a column that names the subject, and name it in {option('group')}.",
             kind="near copies",
         )
+    for name in [] if n_copies else text_columns(data.inputs):
+        if n_rows_copied := count_copied_texts(data.inputs[name], sides):
+            yield warning(
+                f"{n_rows_copied:,} of {n_rows:,} rows have the same text in {quote(name)} as "
+                "another row.",
+                f"{harm} Remove the copies, or keep them together with {option('group')} or, if "
+                f"the whole rows are equal, {option('group_duplicates', True)}{instead}.",
+                kind="copies",
+            )
 
 
 def _example_of_copies(data: Dataset) -> str:

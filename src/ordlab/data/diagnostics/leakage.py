@@ -8,6 +8,7 @@ from scipy.optimize import isotonic_regression
 
 from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
+from ordlab.data.texts import is_text
 
 # One column's error, as a share of the error of always predicting the median.
 LARGEST_ERROR = 0.15
@@ -89,7 +90,7 @@ def _median(ranks: Ints, weights: Floats) -> int:
 def _guesses(values: pd.Series, ranks: Ints, weights: Floats, median: int) -> list[Ints]:
     """The grades that simple rules on one column give. Missing counts as a value of its own."""
     codes = pd.factorize(values, sort=True)[0] + 1
-    if isinstance(values.dtype, pd.CategoricalDtype):
+    if isinstance(values.dtype, pd.CategoricalDtype) or is_text(values):
         return [_from_equals(codes, ranks, weights, median)]
     n_bins = min(MOST_BINS, len(ranks) // 5)
     bins = codes if codes.max() <= n_bins else np.ceil(values.rank(pct=True).fillna(0) * n_bins)

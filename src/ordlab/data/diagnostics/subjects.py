@@ -21,6 +21,7 @@ from ordlab.core.arrays import Array, Floats, Ints
 from ordlab.data.dataset import Dataset
 from ordlab.data.rows import graded_hashes
 from ordlab.data.tables.cells import names_an_identifier
+from ordlab.data.texts import is_text
 
 # The rows looked at. The first also keeps one very common value from deciding.
 MOST_ROWS_OF_A_VALUE = 10
@@ -168,6 +169,8 @@ def _sample(codes: Ints, sides: Ints, usable: Array, most_rows: int) -> Ints:
 
 def _may_be_labels(values: pd.Series) -> bool:
     """Text, or whole numbers as they are given out: counted up, or of four digits or more."""
+    if is_text(values):
+        return False
     if isinstance(values.dtype, pd.CategoricalDtype):
         return not values.cat.ordered
     distinct = np.unique(values.dropna())

@@ -16,7 +16,7 @@ NOT_TICKED, TICKED = "not ticked", "ticked"
 class ColumnRecord:
     name: str
     # "tick" is a checkbox, filled or blank. "ticks" is multi-select: a cell lists several levels.
-    kind: Literal["numbers", "categories", "tick", "ticks"]
+    kind: Literal["numbers", "categories", "tick", "ticks", "text"]
     label: str = ""
     missing: list[str] = field(default_factory=list)  # besides blank, NA and the like
     missing_ranges: list[tuple[float, float]] = field(default_factory=list)

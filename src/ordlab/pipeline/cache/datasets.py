@@ -6,6 +6,7 @@ from typing import Any
 import pandas as pd
 
 from ordlab.data.dataset import Dataset
+from ordlab.data.texts import TEXT, is_text
 from ordlab.messages import Message
 from ordlab.pipeline.cache import store
 
@@ -42,6 +43,8 @@ def _message(stored: store.Record | str) -> Message:
 
 
 def _stored(values: pd.Series) -> store.Record:
+    if is_text(values):
+        return {"texts": values.to_numpy(object, na_value=None).tolist()}
     if not isinstance(values.dtype, pd.CategoricalDtype):
         return {"values": values.to_numpy(dtype=float)}
     levels = list(values.cat.categories)
@@ -49,6 +52,8 @@ def _stored(values: pd.Series) -> store.Record:
 
 
 def _restored(column: store.Record) -> Any:
+    if "texts" in column:
+        return pd.array(column["texts"], TEXT)
     if "codes" not in column:
         return column["values"]
     return pd.Categorical.from_codes(

@@ -271,6 +271,8 @@ class TaskPlan:
             settings["files"] = dependencies(recipe)
         except InputError as error:
             raise InputError(f"Config, at methods.{label}: {error}") from None
+        if not self.entry.get("text"):
+            settings["without"] = [*settings.get("without", ()), "ordlab.data.text_scorer"]
         spec = step_spec(step, also, recipe=recipe, mark_gaps=self.is_own_table, **settings)
         inputs = {"data": [self.data], "splits": [self.splits], **upstream}
         name = f"{self.dataset}-{label}"

@@ -8,6 +8,7 @@ from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pandas as pd
 
 from ordlab.catalogue.entries import Config, recipe_for
@@ -16,6 +17,7 @@ from ordlab.core.arrays import Floats, Ints
 from ordlab.core.weights import take
 from ordlab.data.dataset import Dataset
 from ordlab.data.encode import Encoder
+from ordlab.data.training_matrix import encode_training
 from ordlab.errors import InputError
 from ordlab.methods.search import OrdinalSearchCV
 from ordlab.pipeline.cache import status, store
@@ -80,15 +82,15 @@ def _records(
     machine = this_machine(job.spec["recipe"].get("estimator", "ordlab"))
     for draw, previous in zip(draws, upstream_records, strict=True):
         is_train, is_test = draw["is_train"], draw["is_test"]
-        inputs, weights = data.inputs[is_train], take(data.weights, is_train)
-        encoder = Encoder.learn(inputs, weights, mark_gaps=job.spec["mark_gaps"])
-        recipe = recipe_for(job.spec["recipe"], len(inputs))
+        training = data.take(np.flatnonzero(is_train))
+        encoder, X = encode_training(training, draw["seed"], mark_gaps=job.spec["mark_gaps"])
+        recipe = recipe_for(job.spec["recipe"], len(X))
         split = Split(
             data=data.once(),
-            X=encoder.encode(inputs),
-            ranks=data.ranks[is_train],
-            groups=None if data.groups is None else data.groups[is_train],
-            weights=weights,
+            X=X,
+            ranks=training.ranks,
+            groups=training.groups,
+            weights=training.weights,
             test_inputs=data.inputs[is_test],
             test_ranks=data.ranks[is_test],
             test_weights=take(data.weights, is_test),

@@ -3,6 +3,7 @@
 import math
 from collections import defaultdict
 from functools import partial
+from itertools import zip_longest
 from typing import Any
 
 import numpy as np
@@ -10,7 +11,7 @@ from scipy import stats
 
 from ordlab.core.arrays import Floats
 from ordlab.data.diagnostics.findings import is_dependence
-from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Section, Table
+from ordlab.report.engine.items import Figure, Finding, Item, Number, Row, Section, Table, whole
 from ordlab.report.engine.wording import count, listing
 from ordlab.report.statistics import LEVEL, Estimate
 from ordlab.report.studies.ranking import member_weights
@@ -52,6 +53,7 @@ def explanations(comparison: Comparison, title: str) -> Section:
     }
     columns = [effect.column for effect in effects[best]]
     items: list[Item] = [_importance(comparison, best, effects[best]), _rises(comparison, effects)]
+    items += _phrase_tables(comparison, best)
     items += _prototype_items(comparison, columns)
     items += _threshold_items(comparison)
     items.append(member_weights(comparison.results, [comparison.task], comparison.folder))
@@ -108,6 +110,8 @@ def _is_clear(effect: Effect) -> bool:
 
 
 def _direction(entries: tuple[dict[str, Any], ...]) -> tuple[int, str]:
+    if "is_text" in entries[0]:
+        return 0, "acts by its wording or length"
     if "levels" in entries[0]:
         shifts = defaultdict(list)
         for entry in entries:
@@ -202,6 +206,40 @@ def _rises(comparison: Comparison, effects: dict[str, list[Effect]]) -> Table:
     caption = 'The same for every method. "Up" and "down" say where a larger value moves the grade.'
     path, folded = f"{comparison.folder}/importance-by-method", len(rows) > LISTED_COLUMNS
     return Table(path, "Importance by method", caption, list(rows.values()), folded)
+
+
+def _phrase_tables(comparison: Comparison, method: str) -> list[Item]:
+    """Only where the wording predicts held-out grades: a regression finds phrases in any noise."""
+    columns = list(zip(*_recorded(comparison, method, "phrases"), strict=True))
+    tables: list[Item] = []
+    for number, splits in enumerate(columns, 1):
+        if np.mean([split["z"] for split in splits]) <= _critical(comparison, 2 * len(columns)):
+            continue
+        found = splits[0]
+        rows = [
+            _phrase_cells("Raises the grade", raising) | _phrase_cells("Lowers the grade", lowering)
+            for raising, lowering in zip_longest(found["raising"], found["lowering"])
+        ]
+        caption = (
+            "Every method gets the text as its length and a score, which is a ridge regression of "
+            "the grade on its wording. An effect is how many grades a phrase adds to that score, "
+            "as learnt on the first split: a mean over the texts that have it, among "
+            f"{found['n_texts']:,} different ones. The score predicts held-out grades, but no "
+            "single phrase was tested, and some will be here by chance."
+        )
+        title = f"Phrases in {found['column']} that raise and lower the grade"
+        tables.append(Table(f"{comparison.folder}/phrases-{number}", title, caption, rows))
+    return tables
+
+
+def _phrase_cells(side: str, found: dict[str, Any] | None) -> Row:
+    if found is None:
+        return {}
+    return {
+        (side, "phrase"): found["phrase"],
+        (side, "effect"): Number(found["effect"], style="+.2f"),
+        (side, "texts"): whole(found["texts"]),
+    }
 
 
 def _prototype_items(comparison: Comparison, columns: list[str]) -> list[Item]:

@@ -7,6 +7,7 @@ import pandas as pd
 
 from ordlab.analysis.typical import FEWEST_MEASURED, FEWEST_PEOPLE
 from ordlab.data.dataset import Dataset
+from ordlab.data.texts import is_text
 from ordlab.report.engine.items import Row, Table
 from ordlab.report.engine.wording import count
 
@@ -70,7 +71,7 @@ def _text(case: Case, column: pd.Series) -> str:
         text = f"{summary['level']} ({summary['share']:.0%})"
     elif "quartiles" in summary:
         low, median, high = _rounded(summary["quartiles"])
-        text = f"{median} ({low} to {high})"
+        text = f"{median} ({low} to {high}){' characters' * is_text(column)}"
     else:
         return "too few measured"
     return text if summary["measured"] == case["rows"] else f"{text}, n = {summary['measured']:,}"

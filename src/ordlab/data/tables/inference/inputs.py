@@ -123,7 +123,7 @@ def check_size(inputs: Inputs, n_rows: int) -> None:
 def notes_on(inputs: Inputs, table: Table, roles: dict[int, str], style: Style) -> list[Message]:
     titles = ("Numbers", "Categories", "Ordered categories", "Checkboxes (blank is unchecked)")
     by_title: dict[str, list[str]] = defaultdict(list, {title: [] for title in titles})
-    for record in inputs.records:
+    for record in (each for each in inputs.records if each.kind != "text"):
         kind = {"numbers": 0, "tick": 3}.get(record.kind, 2 if record.is_ordered else 1)
         by_title[titles[kind]].append(record.name)
     evident = style.marks.evident
@@ -135,6 +135,9 @@ def notes_on(inputs: Inputs, table: Table, roles: dict[int, str], style: Style) 
         if names
     ]
     notes = list(map(note, texts + _notes_on_dropped(inputs, table, roles)))
+    if prose := [name for name, reason in inputs.dropped.items() if reason == "free text"]:
+        text = f"To learn from free text, give {option('text', prose)}."
+        notes.append(note(text, kind="free text"))
     missing = {name: pd.isna(values).sum() for name, values in inputs.values.items()}
     if counts := [f"{quote(brief[name])} ({count:,})" for name, count in missing.items() if count]:
         text = f"Missing values, imputed and marked as such: {abridged(counts, 12)}."
@@ -174,6 +177,8 @@ def _as_asked(
             return kinds.as_categories(column, bare, verbatim=role == "verbatim")
         case "multiple":
             return kinds.as_multi_select(column, bare)
+        case "text":
+            return kinds.as_text(column, bare)
     check_order(order, "input_order")
     return kinds.as_ordered(column, bare, order)
 

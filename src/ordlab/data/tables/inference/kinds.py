@@ -1,5 +1,6 @@
 """Deciding whether an input holds numbers, categories, multi-select answers or nothing useful."""
 
+import re
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 
@@ -27,6 +28,7 @@ from ordlab.data.tables.values import multi_select
 from ordlab.data.tables.values.convert import missing_cells, numbers_of, stated_missing
 from ordlab.data.tables.values.numbers import DecimalMarks, Numbers, evident_mark
 from ordlab.data.tables.values.time_column import are_dates_in_disguise
+from ordlab.data.texts import UNSPACED
 from ordlab.messages import Message, note, option, warning
 
 # A table's style of numbers is judged on this many rows.
@@ -187,6 +189,19 @@ def as_multi_select(column: RawColumn, record: ColumnRecord, separator: str = ""
     return Decision(record, messages=[note(text, advice, kind="multi-select", column=column.name)])
 
 
+def as_text(column: RawColumn, record: ColumnRecord) -> Decision:
+    is_missing = missing_cells(record, column)
+    if is_missing.all() or len(column.distinct) < 2:
+        return Decision(dropped="empty" if is_missing.all() else "constant")
+    message = note(
+        f"Column {quote(column.name)} is free text, and a model stores its words.",
+        "If it was written after the grade was known, the scores are optimistic.",
+        kind="text",
+        column=column.name,
+    )
+    return Decision(replace(record, kind="text"), messages=[message])
+
+
 def _as_declared(column: RawColumn, record: ColumnRecord) -> Decision:
     heading, name = column.heading, column.name
     if heading.is_ordered and heading.levels:
@@ -316,7 +331,7 @@ def _infer_text(column: RawColumn, record: ColumnRecord, style: Style, is_chosen
         return Decision(dropped="dates")
     rarely_repeat = len(words) > max(FEW, n_filled / 2) or len(words) == n_filled > 5
     if rarely_repeat or (len(words) > FEW and names_an_identifier(column.name) and not is_chosen):
-        is_prose = np.mean([len(text.split()) for text in sample]) >= 3
+        is_prose = np.mean([_n_words(text) for text in sample]) >= 3
         return Decision(dropped="free text" if is_prose else "id-like")
     if len(words) < 2:
         values = categories.levels_of(categories.spellings_in(column, record))
@@ -327,6 +342,10 @@ def _infer_text(column: RawColumn, record: ColumnRecord, style: Style, is_chosen
     answers, messages = categories.answers_spelt_as_missing(column, record, style.missing_words)
     record = replace(decision.record, levels=decision.record.levels + answers)
     return Decision(record, messages=decision.messages + messages)
+
+
+def _n_words(text: str) -> int:
+    return len(text.split()) + len(re.findall(f"[{UNSPACED}]{{3}}", text))
 
 
 def _filled_cells(column: RawColumn, record: ColumnRecord) -> list[Cell]:

@@ -16,6 +16,7 @@ from ordlab.data.tables.record import ColumnRecord
 from ordlab.data.tables.values.convert import numbers_of
 from ordlab.data.tables.values.levels import positions_among_levels
 from ordlab.data.tables.values.numbers import DecimalMarks
+from ordlab.data.texts import as_measured
 from ordlab.messages import Message, option, warning
 
 # The inputs are looked at in so many rows and encoded columns at most.
@@ -101,7 +102,7 @@ def _standardised(inputs: pd.DataFrame) -> Floats:
         values.to_numpy()[:, None]
         if values.dtype == float
         else values.cat.codes.to_numpy()[:, None] == np.arange(len(values.cat.categories))[:FEW]
-        for _, values in inputs.items()
+        for values in (as_measured(values) for _, values in inputs.items())
     ]
     matrix = np.hstack(parts, dtype=float)[:, :MOST_COLUMNS]
     is_known = ~np.isnan(matrix)

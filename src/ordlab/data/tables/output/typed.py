@@ -38,7 +38,7 @@ class Contents:
 
     def add(self, column: Column, values: list[Any]) -> None:
         self.is_quantity = column.read_as == "numbers"
-        if column.read_as == "ticks" or column.is_text:
+        if column.read_as in ("ticks", "text") or column.is_text:
             self.types.add(str)
         if str in self.types:
             return

@@ -142,6 +142,8 @@ class Aligner:
         }
 
     def _convert(self, record: ColumnRecord, column: RawColumn) -> Converted:
+        if record.kind == "text":
+            return convert(record, column)
         if record.kind != "numbers":
             converted = convert(record, self.settled(record, column))
             problem = UNSEEN_OPTION if record.kind == "ticks" else UNSEEN

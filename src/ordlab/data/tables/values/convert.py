@@ -14,11 +14,12 @@ from ordlab.data.tables.record import NOT_TICKED, TICKED, ColumnRecord
 from ordlab.data.tables.values.levels import positions_among_levels
 from ordlab.data.tables.values.multi_select import split_options
 from ordlab.data.tables.values.numbers import Numbers, read_numbers
+from ordlab.data.texts import TEXT
 
 
 @dataclass(frozen=True)
 class Converted:
-    inputs: dict[str, Any]  # floats or a Categorical, under the name of each input
+    inputs: dict[str, Any]  # floats, a Categorical or strings, under the name of each input
     is_foreign: Array  # which distinct cells are text among numbers, or a level not in the record
     numbers: Numbers | None = None
 
@@ -28,6 +29,8 @@ def convert(record: ColumnRecord, column: RawColumn, mark: str | None = None) ->
     if record.kind == "numbers":
         numbers = numbers_of(record, column, mark)
         return Converted({record.name: numbers.values[column.codes]}, numbers.is_text, numbers)
+    if record.kind == "text":
+        return _texts(record, column)
     return _multi_select(record, column) if record.kind == "ticks" else _categories(record, column)
 
 
@@ -61,6 +64,12 @@ def stated_missing(record: ColumnRecord, column: RawColumn) -> Array:
 def missing_cells(record: ColumnRecord, column: RawColumn) -> Array:
     """Which distinct cells are missing, by a usual word or by one of the record's codes."""
     return np.asarray(column.among(MISSING) | stated_missing(record, column))
+
+
+def _texts(record: ColumnRecord, column: RawColumn) -> Converted:
+    texts = np.array([tidy(cell) for cell in column.labelled], dtype=object)
+    texts[missing_cells(record, column)] = None
+    return Converted({record.name: pd.array(texts[column.codes], TEXT)}, np.zeros(len(texts), bool))
 
 
 def _categories(record: ColumnRecord, column: RawColumn) -> Converted:
