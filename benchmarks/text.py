@@ -1,6 +1,6 @@
 """Free text: the error on two tables of graded sentences, and the cost of 100,000 texts.
 
-The two files must be in the folder that ORDLAB_DATA_MIRROR names. docs/data.md says where they are.
+The two files must be in the folder that ORDLAB_DATA_MIRROR names. docs/text.md says where they are.
 """
 
 import os
@@ -47,7 +47,7 @@ def error(name: str, table: pd.DataFrame, limit: float) -> Row:
         train, test = train_test_split(
             rows, train_size=0.7, stratify=rows["grade"], random_state=seed
         )
-        model = fit(train, "grade", text=["text"], effort="quick")
+        model = fit(train, "grade", text=["text"])
         guesses = model.predict(test).astype(int), train["grade"].median()
         errors.append([(guess - test["grade"]).abs().mean() for guess in guesses])
     ours, median = np.mean(errors, axis=0).tolist()

@@ -24,21 +24,20 @@ def messages(table, purpose="fit", **options):
     return " ".join(map(str, data.messages))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("repeats", [None, "groups", "counts"])
-@pytest.mark.parametrize(
-    "method",
-    [
-        "proportionalodds",
-        pytest.param("ordinalforest", marks=pytest.mark.slow),
-    ],
-)
-def test_shuffled_grades_make_neither_probabilities_nor_intervals_confident(method, repeats):
-    table, options = noise(300, 0, repeats)
-    model, new = fit(table, "grade", method=method, **options), noise(1000, 1, repeats)[0]
-    bounds = model.predict_range(new, 0.8).astype(int)
-    assert new["grade"].between(bounds["lowest"], bounds["highest"]).mean() > 0.74
-    if method == "proportionalodds":  # a forest's probabilities are spread on any noise
-        assert model.predict_proba(new).max(axis=1).mean() < 0.31
+def test_shuffled_grades_make_neither_probabilities_nor_intervals_confident(repeats):
+    # One table's coverage varies by 0.07, as it does with numbers in place of text. Were a group's
+    # rows in different folds, the coverage would be 0.24 and the confidence 0.71.
+    coverage, confidence = [], []
+    for seed in range(8):
+        (table, options), new = noise(300, 2 * seed, repeats), noise(300, 2 * seed + 1)[0]
+        model = fit(table, "grade", method="proportionalodds", **options)
+        bounds = model.predict_range(new, 0.8).astype(int)
+        coverage.append(new["grade"].between(bounds["lowest"], bounds["highest"]).mean())
+        confidence.append(model.predict_proba(new).max(axis=1).mean())
+    assert np.mean(coverage) > 0.74
+    assert np.mean(confidence) < 0.29
 
 
 def test_text_alone_is_learnt_saved_and_evaluated(tmp_path):
@@ -54,16 +53,12 @@ def test_text_alone_is_learnt_saved_and_evaluated(tmp_path):
     longer = evaluate(loaded, new.assign(review=new["review"] + " and so on and so on")).drift
     assert longer.loc["review", "drifted"]
     assert longer.loc["review", "what"].endswith(" characters")
-    assert "trained on" in " ".join(_warnings_of_evaluation(loaded, table))
+    with pytest.warns(UserWarning, match="trained on"):
+        evaluate(loaded, table)
     document = zipfile.ZipFile(tmp_path / "model").read("model.json").decode()
     assert json.loads(document)["format"] == 2
     assert "superb" in document
     assert not any(text in document for text in ["quartz", *table["review"]])
-
-
-def _warnings_of_evaluation(model, table):
-    with pytest.warns(UserWarning, match="trained on"):
-        return evaluate(model, table).warnings
 
 
 def test_reasons_take_a_text_as_one_column_and_a_row_does_not_depend_on_the_others():

@@ -118,3 +118,16 @@ def test_a_pattern_without_a_match_fails_only_the_study_that_uses_it(plan_of):
     assert not plan_of(changes).studies["small"].is_current()
     with pytest.raises(InputError, match=r"datasets\.all\.partitions: No folder matches"):
         plan_of(changes, datasets=["all"]).studies["small"].is_current()
+
+
+@pytest.mark.parametrize("text", [[], ["review"]])
+def test_the_scorer_of_text_is_in_the_key_only_of_a_table_with_text(plan_of, text):
+    reviews(40, 0).to_csv("reviews.csv", index=False)
+    entry = {"path": "reviews.csv", "target": "grade"} | ({"text": text} if text else {})
+    changes = {"datasets": {"reviews": entry}}
+    plan = plan_of(changes, protocol="table", datasets=["reviews"], methods=["median"])
+    (fits,) = plan.results_of("median")
+    code = plan[fits.name].spec["code"]
+    assert ("ordlab.data.text_scorer" in with_imports(code["modules"], code["without"])) == bool(
+        text
+    )

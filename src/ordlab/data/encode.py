@@ -129,19 +129,23 @@ class Column:
         return [self.levels[int(position)] for position in nearest]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class TextColumn(Column):
     """Free text, as its score and the logarithms of its numbers of characters and words."""
 
     scorer: Any = None  # a `TextScorer`. An encoder that was learnt without grades scores 0
-    lengths: tuple[float, ...] = (0.0, 0.0)  # their means, which a missing text gets
+    # The least, mean and greatest lengths of training. A missing text gets the mean. Others are
+    # clipped, or a method could let an unusual length outweigh all that the words say.
+    lengths: Any = ((0.0, 0.0),) * 3
 
     @classmethod
     def of(cls, name: str, values: pd.Series, scorer: Any, mark_gaps: bool) -> Self:
         texts = values.dropna()
         if texts.empty:
             return cls(name, "", scorer=scorer)
-        lengths = tuple(_log_lengths(texts).mean(axis=0).tolist())
+        each = _log_lengths(texts)
+        lengths = np.array([each.min(axis=0), each.mean(axis=0), each.max(axis=0)])
+        lengths[1] = lengths[1].clip(lengths[0], lengths[2])  # a constant must not vary by rounding
         marks_gaps = mark_gaps and len(texts) < len(values)
         return cls(name, "", marks_gaps=marks_gaps, scorer=scorer, lengths=lengths)
 
@@ -155,9 +159,10 @@ class TextColumn(Column):
         return len(self.features)
 
     def expand_texts(self, values: pd.Series, scores: Floats | None) -> Floats:
-        block, filled = np.tile([0.0, *self.lengths], (len(values), 1)), values.notna().to_numpy()
+        least, mean, greatest = self.lengths
+        block, filled = np.tile([0.0, *mean], (len(values), 1)), values.notna().to_numpy()
         if filled.any():
-            block[filled, 1:] = _log_lengths(values[filled])
+            block[filled, 1:] = _log_lengths(values[filled]).clip(least, greatest)
             if self.scorer is not None:
                 block[filled, 0] = self.scorer.scores(values[filled]) if scores is None else scores
         return block
