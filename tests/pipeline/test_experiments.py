@@ -9,10 +9,12 @@ import pandas as pd
 import pytest
 from support import graded_data
 from synthetic_study import items
+from text_tables import reviews
 
 from ordlab import metrics, results
 from ordlab.catalogue.entries import read_yaml, workflow_root
 from ordlab.errors import InputError
+from ordlab.pipeline.cache.fingerprint import with_imports
 from ordlab.report.contents import contents
 from ordlab.report.engine.folder import write_files
 from ordlab.report.studies.per_split import per_split_files
@@ -126,8 +128,6 @@ def test_the_scorer_of_text_is_in_the_key_only_of_a_table_with_text(plan_of, tex
     entry = {"path": "reviews.csv", "target": "grade"} | ({"text": text} if text else {})
     changes = {"datasets": {"reviews": entry}}
     plan = plan_of(changes, protocol="table", datasets=["reviews"], methods=["median"])
-    (fits,) = plan.results_of("median")
-    code = plan[fits.name].spec["code"]
-    assert ("ordlab.data.text_scorer" in with_imports(code["modules"], code["without"])) == bool(
-        text
-    )
+    code = plan.studies["small"].scores.inputs["fits"][0].spec["code"]
+    in_key = with_imports(code["modules"], code["without"])
+    assert ("ordlab.data.text_scorer" in in_key) == bool(text)
