@@ -86,6 +86,13 @@ def test_texts_that_share_nothing_or_everything_get_finite_scores(texts):
     assert scorer.effects(pd.Series(texts), np.arange(6)).empty
 
 
+def test_spellings_of_one_text_get_one_score():
+    table = reviews(60, 0, bad="won't")
+    scorer, _ = learn(table["review"], table["grade"])
+    scores = scorer.scores(pd.Series(["won't", "WON\u2019T", "\uff57on't"]))
+    assert scores[0] == scores[1] == scores[2] < 0
+
+
 def test_a_phrase_of_few_groups_is_not_shown():
     table = reviews(100, 0)
     table.loc[:9, "review"] += " smith"

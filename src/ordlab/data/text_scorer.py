@@ -130,7 +130,8 @@ class TextScorer:
 
 
 def _folded(texts: Any) -> list[str]:
-    return [unicodedata.normalize("NFKC", text).casefold() for text in texts]
+    """One spelling, whatever the case, and whether or not a phone has curled the apostrophes."""
+    return [unicodedata.normalize("NFKC", text).casefold().replace("\u2019", "'") for text in texts]
 
 
 def _count(texts: list[str], **options: Any) -> tuple[Any, list[str]]:
