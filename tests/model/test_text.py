@@ -31,7 +31,7 @@ def test_shuffled_grades_make_neither_probabilities_nor_intervals_confident(repe
     # rows in different folds, the coverage would be 0.24 and the confidence 0.71.
     coverage, confidence = [], []
     for seed in range(8):
-        (table, options), new = noise(300, 2 * seed, repeats), noise(300, 2 * seed + 1)[0]
+        (table, options), new = noise(300, 2 * seed, repeats), noise(300, 2 * seed + 1, repeats)[0]
         model = fit(table, "grade", method="proportionalodds", **options)
         bounds = model.predict_range(new, 0.8).astype(int)
         coverage.append(new["grade"].between(bounds["lowest"], bounds["highest"]).mean())

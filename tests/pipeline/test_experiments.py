@@ -9,7 +9,7 @@ import pandas as pd
 import pytest
 from support import graded_data
 from synthetic_study import items
-from text_tables import reviews
+from text_tables import noise, reviews
 
 from ordlab import metrics, results
 from ordlab.catalogue.entries import read_yaml, workflow_root
@@ -131,3 +131,15 @@ def test_the_scorer_of_text_is_in_the_key_only_of_a_table_with_text(plan_of, tex
     code = plan.studies["small"].scores.inputs["fits"][0].spec["code"]
     in_key = with_imports(code["modules"], code["without"])
     assert ("ordlab.data.text_scorer" in in_key) == bool(text)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("repeats", ["groups", "counts"])
+def test_text_with_shuffled_grades_scores_no_better_than_the_median_grade(study_of, repeats):
+    table, options = noise(200, 0, repeats)
+    table.to_csv("reviews.csv", index=False)
+    changes = {"datasets": {"reviews": {"path": "reviews.csv", "target": "grade", **options}}}
+    methods = ["median", "proportionalodds"]
+    study = study_of(changes, protocol="table", datasets=["reviews"], methods=methods)
+    errors = study.scores.query("metric == 'mae'").groupby("method")["value"].mean()
+    assert errors["proportionalodds"] > 0.9 * errors["median"]

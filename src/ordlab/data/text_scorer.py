@@ -78,7 +78,7 @@ class TextScorer:
         """By about how many grades each text lies above the mean grade."""
         codes, distinct = pd.factorize(texts)
         by_text, by_term, _ = self._factors(_folded(distinct))
-        return np.asarray(by_text @ (by_term @ self.coefficients))[codes]
+        return np.asarray((by_text @ (by_term @ self.coefficients))[codes])
 
     def effects(self, texts: pd.Series, groups: Ints) -> pd.DataFrame:
         """The `effect` of each common `phrase`: what it adds to the score of a text that has it.
