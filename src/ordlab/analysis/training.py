@@ -3,6 +3,7 @@
 from typing import Any, NamedTuple
 
 import numpy as np
+from sklearn.utils.validation import has_fit_parameter
 
 from ordlab.analysis.decisions import HeldOut, Loss, Rule
 from ordlab.base import OrdinalClassifier, ScoringClassifier
@@ -105,4 +106,5 @@ def _cross_predict(search: OrdinalSearchCV, rows: Rows) -> Floats:
         if np.ptp(ranks[train]) > 0:
             splits.append(Split(train, held, take(weights, train)))
     best = search.best_estimator_
-    return out_of_fold(best, "predict_exceedance", X, ranks, splits, search.n_jobs)
+    options = {"groups": groups} if has_fit_parameter(best, "groups") else {}
+    return out_of_fold(best, "predict_exceedance", X, ranks, splits, search.n_jobs, options)

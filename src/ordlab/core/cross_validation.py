@@ -49,7 +49,13 @@ def fit_folds(
 
 
 def out_of_fold(
-    template: Any, method: str, X: Any, ranks: Ints, splits: list[Split], n_jobs: int | None = 1
+    template: Any,
+    method: str,
+    X: Any,
+    ranks: Ints,
+    splits: list[Split],
+    n_jobs: int | None = 1,
+    fit_params: dict[str, Any] | None = None,
 ) -> Floats:
     """What `method` gives for each row and threshold, from a clone that did not train on the row.
 
@@ -62,7 +68,14 @@ def out_of_fold(
     values = np.full((len(ranks), len(template.classes) - 1), np.nan)
     models = (clone(template) for _ in splits)
     for held, predicted in fit_folds(
-        models, X, ranks, splits, predict, n_jobs=n_jobs, skip_on=(DivergenceError,)
+        models,
+        X,
+        ranks,
+        splits,
+        predict,
+        n_jobs=n_jobs,
+        fit_params=fit_params,
+        skip_on=(DivergenceError,),
     ):
         values[held] = predicted
     return values

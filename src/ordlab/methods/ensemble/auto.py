@@ -10,6 +10,7 @@ from sklearn.utils import check_random_state
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice
 from ordlab.core.folds import (
+    Split,
     check_folding,
     held_out,
     make_folds,
@@ -19,7 +20,6 @@ from ordlab.core.folds import (
 from ordlab.core.probability import exceeds
 from ordlab.core.progress import steps
 from ordlab.core.renamed import stored_as
-from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.members import (
     DEFAULT_STRENGTH,
     EFFORTS,
@@ -27,13 +27,17 @@ from ordlab.methods.ensemble.members import (
     affordable_candidates,
     fit_member,
     is_refitted,
+    predict_from_half,
 )
+from ordlab.methods.ensemble.repeats import Repeats
+from ordlab.methods.ensemble.shrinkage import frequencies, reliable_share
 from ordlab.methods.ensemble.weights import choose_weights, is_noisy
 from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.rank_normal import Warp
 
 FOLDS = 5
 CHUNK_ROWS = 20_000
+ENOUGH_HELD_ROWS = 2_000  # with a half this large, the other need not be predicted too
 
 
 @dataclass(eq=False, repr=False)
@@ -53,7 +57,8 @@ class AutoOrdinal(EncodesFrames):
         table up to which SVORIM and MSOKL take part.
     cv : int, splitter or list of (train, test), default=5
         The folds. A number gives that many stratified folds. At the default of 5, "quick" uses
-        none: it fits the first three members once, and weighs them equally.
+        none: it fits the first three members once, and weighs them equally. Smaller
+        versions of them, fitted to half of the rows, say how far to shrink their probabilities.
     n_jobs : int, optional
         The number of threads that fit the folds. The result does not depend on it.
     classes : array-like, optional
@@ -91,30 +96,51 @@ class AutoOrdinal(EncodesFrames):
     class_weight: Any = None
 
     member_weights_ = stored_as("weights_", "The share of each member, by name.")
+    _share = 1.0  # of the members' departure from the frequencies; stored models may lack it
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
-        """Fit and weight the members. Rows with equal `groups` stay in one fold."""
+        """Fit and weight the members.
+
+        Rows with equal `groups` stay in one fold, and are not taken for independent evidence:
+        near-copies count once, and other rows as far as they differ.
+        """
         check_choice("effort", self.effort, EFFORTS)
         check_folding(self.cv)
         warn_if_groups_are_weights(groups)
         has_folds = self.effort != "quick" or not isinstance(self.cv, int) or self.cv != FOLDS
         X, ranks, given = self._check_weighted(X, y, sample_weight)
         random, scale = check_random_state(self.random_state), np.arange(len(self.grades_))
-        weights = as_counts(given.total)
-        assign_folds = partial(make_folds, n_folds=self.cv, random_state=random)
-        splits = make_splits(self.cv, X, ranks, groups, given._replace(total=weights), assign_folds)
-        splits = splits if has_folds else []  # making them has still checked `groups`
+        repeats = Repeats.find(X, ranks, given.total, groups)
+        weights = repeats.weights
+        counted = given._replace(total=weights)
+        assign_folds = partial(make_folds, n_folds=self.cv if has_folds else 2, random_state=random)
+        splits = make_splits(self.cv, X, ranks, groups, counted, assign_folds)
+        splits = [repeats.discounted(split) for split in splits]
+        splits, halves = (splits, []) if has_folds else ([], splits)
+        if halves and len(halves[0].held) >= ENOUGH_HELD_ROWS:
+            halves = halves[:1]
         held, held_weights = held_out(splits)
         targets = exceeds(ranks[held], len(scale))
 
         self.warp_ = Warp.learn(X, weights)
         transformed = cache(partial(self.warp_, X))
-        usual, _, usual_weights = given.present(transformed(DEFAULT_STRENGTH), ranks)
+        usual, _, usual_weights = (given if groups is None else counted).present(
+            transformed(DEFAULT_STRENGTH), ranks
+        )
         candidates = affordable_candidates(self.effort, usual, usual_weights)
         names = list(candidates) if has_folds else QUICK_MEMBERS
         n_fits = len(splits) + is_refitted(len(usual), splits)
         members, errors = {}, np.empty((0, *targets.shape))
-        with steps(len(names) * n_fits) as advance:
+
+        def predict_other_half(half: Split) -> Floats:
+            total = np.zeros((len(half.held), len(scale) - 1))
+            for name in names:
+                rows = transformed(candidates[name].strength)
+                total += predict_from_half(candidates[name], rows, ranks, repeats, half, random)
+                advance()
+            return total / len(names)
+
+        with steps(len(names) * (n_fits + len(halves))) as advance:
             for name in names:
                 candidate = candidates[name]
                 if candidate.needs_little_noise and is_noisy(errors, targets, held_weights):
@@ -124,9 +150,11 @@ class AutoOrdinal(EncodesFrames):
                 candidate.estimator.set_params(classes=scale)
                 rows = transformed(candidate.strength)
                 members[name], predicted = fit_member(
-                    candidate, rows, ranks, weights, splits, random, self.n_jobs, advance
+                    candidate, rows, ranks, repeats, splits, random, self.n_jobs, advance
                 )
                 errors = np.concatenate([errors, [predicted - targets]])
+            self._share = reliable_share(predict_other_half, halves, ranks, len(scale))
+        self._frequencies = frequencies(ranks, repeats.evidence, len(scale))
         shares = choose_weights(errors, held_weights).tolist()
         self.member_weights_ = dict(zip(members, shares, strict=True))
         self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
@@ -134,6 +162,7 @@ class AutoOrdinal(EncodesFrames):
         if has_folds:
             self._held_out = np.full((len(ranks), len(scale) - 1), np.nan, dtype=np.float32)
             self._held_out[held] = targets + np.tensordot(shares, errors, 1)
+            self._held_out = self._held_out[repeats.originals]
         return self
 
     def pop_held_out(self) -> Floats | None:
@@ -148,4 +177,6 @@ class AutoOrdinal(EncodesFrames):
             inputs = {strength: self.warp_(X[rows], strength) for strength in strengths}
             for name, member in self.members_.items():
                 total[rows] += self.member_weights_[name] * member.exceedance(inputs[member.warp])
+        if self._share < 1:
+            total = self._frequencies + self._share * (total - self._frequencies)
         return total

@@ -1,7 +1,7 @@
 """Gaussian process ordinal regression, as a classifier of its own."""
 
 from dataclasses import KW_ONLY, dataclass
-from typing import Any, Self
+from typing import Any, ClassVar, Self
 
 import numpy as np
 from scipy.special import ndtr
@@ -9,8 +9,8 @@ from scipy.special import ndtr
 from ordlab.base import OrdinalClassifier
 from ordlab.core.arrays import Floats
 from ordlab.core.checks import check_choice, check_integer
-from ordlab.core.weights import as_counts
 from ordlab.methods.ensemble.process import fit_process
+from ordlab.methods.ensemble.repeats import Repeats
 from ordlab.methods.rank_normal import Warp
 
 # For each kernel, the strength of the columns' rank-normal transform.
@@ -83,17 +83,25 @@ class GPOR(OrdinalClassifier):
     order: Any = None
     class_weight: Any = None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn the kernel, then the posterior."""
+    # Or scikit-learn's metadata routing would refuse groups that are meant for a splitter.
+    __metadata_request__fit: ClassVar = {"groups": True}
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None, groups: Any = None) -> Self:
+        """Learn the kernel, then the posterior.
+
+        Rows with equal `groups` are not taken for independent evidence: near-copies count once,
+        and other rows as far as they differ.
+        """
         check_choice("kernel", self.kernel, TRANSFORM_STRENGTHS)
         for name in ("max_iter", "kernel_rows", "n_landmarks"):
             check_integer(name, getattr(self, name))
         X, ranks, given = self._check_weighted(X, y, sample_weight)
-        X, ranks, weights = given.present(X, ranks)
-        weights = as_counts(weights)
-        self._warp, self._strength = Warp.learn(X, weights), TRANSFORM_STRENGTHS[self.kernel]
+        repeats = Repeats.find(X, ranks, given.total, groups)
+        self._warp = Warp.learn(X, repeats.weights)
+        self._strength = TRANSFORM_STRENGTHS[self.kernel]
         rows = self._warp(X, self._strength)
-        process = fit_process(self, self.kernel == "rough", self.max_iter, rows, ranks, weights)
+        rough, weights = self.kernel == "rough", repeats.evidence
+        process = fit_process(self, rough, self.max_iter, rows, ranks, weights, repeats.independent)
         self._covariance, self._landmarks = process.learnt.kernel, process.landmarks
         self._coefficients, self._explained = process.coefficients, process.explained()
         self.column_scales_ = self._covariance.scales

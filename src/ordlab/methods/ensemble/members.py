@@ -16,6 +16,7 @@ from ordlab.core.folds import Split, held_out
 from ordlab.core.probability import fit_sigmoids
 from ordlab.core.weights import take
 from ordlab.methods.ensemble.process import OrdinalProcess
+from ordlab.methods.ensemble.repeats import Repeats
 from ordlab.methods.kernel_learning.okl import MSOKL
 from ordlab.methods.lvq.soft import SoftOLVQ
 from ordlab.methods.proportional_odds import ProportionalOdds
@@ -64,14 +65,14 @@ def affordable_candidates(
     effort: str, X: Floats, weights: Floats | None = None
 ) -> dict[str, Candidate]:
     """The candidates, by name, that are affordable on these transformed rows."""
-    size, few = EFFORTS[effort], len(X) <= FEW_ROWS
+    size, few, quick = EFFORTS[effort], len(X) <= FEW_ROWS, effort == "quick"
     rounds, depth = (60, 5) if few else (200, 8)
     rate = min((0.2 if few else 0.1) / size, 1.0)
     boosting = OrdinalBoosting(int(rounds * size), learning_rate=rate, max_depth=depth)
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
-    process = partial(OrdinalProcess, n_steps=14 if few else 20, **rows)
+    process = partial(OrdinalProcess, n_steps=14 if few else 20, counts_missed=quick, **rows)
     prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
-    steps = 20 if effort == "quick" else 40  # more steps overfit, unless folds calibrate them
+    steps = 20 if quick else 40  # more steps overfit, unless folds calibrate them
     forest = OrdinalForest(int(50 * size), max_features=min(0.6, SPLIT_COLUMNS / X.shape[1]))
     candidates = {
         "smooth_process": Candidate(process(), prior_slope=1.7, refit={"n_steps": steps}),
@@ -101,7 +102,7 @@ def fit_member(
     candidate: Candidate,
     X: Floats,
     ranks: Ints,
-    weights: Floats | None,
+    repeats: Repeats,
     splits: list[Split],
     random: np.random.RandomState,
     n_jobs: int | None,
@@ -112,17 +113,17 @@ def fit_member(
     Each fold's model starts from scratch: a kernel learnt once on all rows would have seen the
     held-out grades, and win more weight than it deserves. `advance` is called after each fit.
     """
+    weights = repeats.weights
     present = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
     refit = is_refitted(len(present), splits)
     # The refit is one more split, which holds out no rows.
-    samples = splits + [Split(present, present[:0], take(weights, present))] * refit
-    models = [clone(candidate.estimator) for _ in samples]
-    for model in models:
-        if hasattr(model, "random_state"):
-            model.set_params(random_state=int(random.randint(2**31 - 1)))
+    whole = repeats.discounted(Split(present, present[:0], take(weights, present)))
+    samples = splits + [whole] * refit
+    models = [_seeded(candidate.estimator, random) for _ in samples]
     if refit:
         models[-1].set_params(**candidate.refit or {})
-    fit_folds(models, X, ranks, samples, lambda *_: advance(), n_jobs=n_jobs)
+    options = _fit_params(candidate, repeats)
+    fit_folds(models, X, ranks, samples, lambda *_: advance(), n_jobs=n_jobs, fit_params=options)
 
     def predicted(method: str) -> Floats:
         parts = [getattr(models[at], method)(X[split.held]) for at, split in enumerate(splits)]
@@ -136,6 +137,42 @@ def fit_member(
     return Member(candidate.strength, models[-1:] if refit else models), predicted(
         "predict_exceedance"
     )
+
+
+def predict_from_half(
+    candidate: Candidate,
+    X: Floats,
+    ranks: Ints,
+    repeats: Repeats,
+    half: Split,
+    random: np.random.RandomState,
+) -> Floats:
+    """P(y > k) for the other half of the rows, from one of the `QUICK_MEMBERS` at half its size."""
+    model = _seeded(candidate.estimator, random)
+    sizes = (
+        ["kernel_rows", "n_landmarks"] if isinstance(model, OrdinalProcess) else ["n_estimators"]
+    )
+    model.set_params(**{name: getattr(model, name) // 2 for name in sizes})
+
+    def predict(model: Any, X_held: Floats, _: Split) -> Floats:
+        if isinstance(model, ScoringClassifier):
+            model.use_calibration(Calibration(None, candidate.prior_slope))
+        return np.asarray(model.predict_exceedance(X_held))
+
+    options = _fit_params(candidate, repeats)
+    return fit_folds([model], X, ranks, [half], predict, fit_params=options)[0]
+
+
+def _seeded(estimator: OrdinalClassifier, random: np.random.RandomState) -> Any:
+    model = clone(estimator)
+    if hasattr(model, "random_state"):
+        model.set_params(random_state=int(random.randint(2**31 - 1)))
+    return model
+
+
+def _fit_params(candidate: Candidate, repeats: Repeats) -> dict[str, Any]:
+    is_process = isinstance(candidate.estimator, OrdinalProcess)
+    return {"independent": repeats.independent} if is_process else {}
 
 
 def _calibrate(

@@ -25,26 +25,29 @@ EXACT_ROWS_PER_LANDMARK = 2.5
 class OrdinalProcess(ThresholdClassifier):
     """The Gaussian process as a member of `AutoOrdinal`, which calibrates its latent mean.
 
-    `GPOR` explains the parameters.
+    `GPOR` explains the parameters. With `counts_missed`, the unit of the scores includes the
+    variance that the landmarks miss, which matters unless folds calibrate them.
     """
 
     rough: bool = False
     n_steps: int = 20
     kernel_rows: int = 400
     n_landmarks: int = 600
+    counts_missed: bool = False
     classes: Any = None
     random_state: Any = 0
     class_weight: Any = None
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Learn the kernel, then the posterior."""
+    def fit(
+        self, X: Any, y: Any, sample_weight: Any = None, independent: Floats | None = None
+    ) -> Self:
+        """Learn the kernel, then the posterior. `independent` is as in `Repeats`."""
         X, ranks, weights = self._check_weighted(X, y, sample_weight)
-        process = fit_process(self, self.rough, self.n_steps, *weights.present(X, ranks))
+        process = fit_process(self, self.rough, self.n_steps, X, ranks, weights.total, independent)
         sites = process.sites
         # In units of the typical predictive deviation, the scores of different fits are comparable.
-        unit = np.sqrt(
-            process.learnt.noise + np.average(sites.cavity_variance, weights=sites.weights)
-        )
+        variance = sites.cavity_variance + self.counts_missed * process.missed[sites.points]
+        unit = np.sqrt(process.learnt.noise + np.average(variance, weights=sites.weights))
         self.kernel_, self.landmarks_ = process.learnt.kernel, process.landmarks
         self.coefficients_ = process.coefficients / unit
         self.thresholds_ = process.thresholds(len(self.grades_)) / unit
@@ -65,6 +68,7 @@ class Process:
     sites: Sites
     landmarks: Floats
     coefficients: Floats
+    missed: Floats  # at each of the rows, the variance that the landmarks cannot express
 
     def thresholds(self, n_grades: int) -> Floats:
         return on_whole_scale(self.learnt.thresholds, self.seen_ranks, n_grades)
@@ -83,29 +87,51 @@ class Process:
 
 
 def fit_process(
-    settings: Any, rough: bool, n_steps: int, X: Floats, ranks: Ints, weights: Floats | None
+    settings: Any,
+    rough: bool,
+    n_steps: int,
+    X: Floats,
+    ranks: Ints,
+    weights: Floats | None,
+    independent: Floats | None,
 ) -> Process:
-    """`settings` is the estimator, whose `kernel_rows`, `n_landmarks` and `random_state` apply."""
+    """`settings` is the estimator, whose `kernel_rows`, `n_landmarks` and `random_state` apply.
+
+    The kernel is learnt with the weights in `independent`, if there are any.
+    """
+    if weights is not None:
+        kept = weights > 0
+        X, ranks, weights = X[kept], ranks[kept], weights[kept]
+        independent = take(independent, kept)
     seen, grades = np.unique(ranks, return_inverse=True)
     counts = np.bincount(grades, weights)
     distinct, points = np.unique(X, axis=0, return_inverse=True)
     # Shuffled, so that the first few distinct rows are a random sample.
     order = check_random_state(settings.random_state).permutation(len(distinct))
+    n_sampled, kernel_weights = settings.kernel_rows, weights
+    if independent is not None and independent.any():
+        # The marginal likelihood would explain a group's likeness by a short kernel and no noise.
+        is_chosen = np.bincount(points.ravel(), independent) > 0
+        order = order[np.argsort(~is_chosen[order], kind="stable")]
+        n_sampled, kernel_weights = min(n_sampled, is_chosen.sum()), independent
     distinct, points = distinct[order][:MOST_ROWS], np.argsort(order)[points.ravel()]
 
-    sample = distinct[: settings.kernel_rows]
+    sample = distinct[:n_sampled]
     used = points < len(sample)
+    if kernel_weights is not None:
+        used &= kernel_weights > 0
     learnt = learn_hyperparameters(
-        sample, points[used], grades[used], counts, rough, n_steps, take(weights, used)
+        sample, points[used], grades[used], counts, rough, n_steps, take(kernel_weights, used)
     )
     used = points < len(distinct)
     sites = Sites(grades[used], points[used], learnt.thresholds, learnt.noise, take(weights, used))
     if len(distinct) <= EXACT_ROWS_PER_LANDMARK * settings.n_landmarks:
         landmarks, coefficients = distinct, _exact_mean(learnt, distinct, sites)
+        missed = np.zeros(len(distinct))
     else:
         landmarks = distinct[: settings.n_landmarks].copy()
-        coefficients = _low_rank_mean(learnt, distinct, landmarks, sites)
-    return Process(learnt, seen, distinct, sites, landmarks, coefficients)
+        coefficients, missed = _low_rank_mean(learnt, distinct, landmarks, sites)
+    return Process(learnt, seen, distinct, sites, landmarks, coefficients, missed)
 
 
 def _exact_mean(learnt: Hyperparameters, X: Floats, sites: Sites) -> Floats:
@@ -124,11 +150,13 @@ def _features(learnt: Hyperparameters, X: Floats, landmarks: Floats) -> tuple[Fl
     return factor, solve_triangular(factor, kernel(X, landmarks).T, lower=True, overwrite_b=True)
 
 
-def _low_rank_mean(learnt: Hyperparameters, X: Floats, landmarks: Floats, sites: Sites) -> Floats:
+def _low_rank_mean(
+    learnt: Hyperparameters, X: Floats, landmarks: Floats, sites: Sites
+) -> tuple[Floats, Floats]:
     factor, features = _features(learnt, X, landmarks)
     # What the landmarks cannot express counts as noise.
     missed = np.maximum(learnt.kernel.variance - np.einsum("ij,ij->j", features, features), 0)
     for _ in range(SWEEPS):
         posterior = low_rank_posterior(features, sites)
         sites.update(posterior, learnt.thresholds, learnt.noise + missed[sites.points])
-    return np.asarray(solve_triangular(factor, posterior.coefficients, lower=True, trans="T"))
+    return solve_triangular(factor, posterior.coefficients, lower=True, trans="T"), missed
