@@ -42,6 +42,8 @@ def _slope(forecasts: Floats, outcomes: Floats, weights: Floats | None) -> float
         return 1.0
     slope = products.sum() / squares.sum()
     error = max(np.linalg.norm(products - slope * squares) / squares.sum(), 1e-6)
+    if slope + error >= 1:  # the one-standard-error rule: nothing shows them to be overconfident
+        return 1.0
     # The posterior mean of a slope that cannot be negative, so that chance erases no signal.
     mean = slope + error * np.sqrt(2 / np.pi) / erfcx(-slope / error / np.sqrt(2))
     return float(np.clip(mean, 0, 1))
