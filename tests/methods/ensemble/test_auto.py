@@ -79,7 +79,7 @@ def test_progress_counts_up_to_its_total(cv):
     heard = []
     with listening(lambda *event: heard.append(event)):
         AutoOrdinal("quick", cv=cv, n_jobs=2).fit(*graded_data(40))
-    total = 3 if cv == 5 else 9 * 3
+    total = 3 * 3 if cv == 5 else 9 * 3
     assert sorted(heard[:-1]) == [(done, total) for done in range(total + 1)]
 
 

@@ -12,7 +12,7 @@ from ordlab.core.folds import Split, check_groups
 from ordlab.core.weights import as_counts, weigh
 
 # Groups hold near-copies if the variance within them is at most these shares of the table's.
-COPIES_INPUT_VARIANCE, COPIES_GRADE_VARIANCE = 0.05, 0.1
+COPIES_INPUT_VARIANCE, COPIES_GRADE_VARIANCE = 0.05, 0.01
 
 SIGNIFICANCE = 0.05  # of the F-test that the rows of a group are alike in grade
 MOST_GROUPS = 2_000  # that the regression of the groups' means is fitted to
@@ -103,7 +103,7 @@ def _effective_sizes(X: Floats, ranks: Ints, groups: Ints) -> Floats:
 
 
 def _noise_correlation(X: Floats, ranks: Ints, groups: Ints) -> float:
-    """The intraclass correlation of the grades, without what a regression on the inputs explains."""
+    """The intraclass correlation of the grades, less what a linear regression explains."""
     sizes = np.bincount(groups)
     some = slice(None, None, -(-len(sizes) // MOST_GROUPS))
     inputs = np.column_stack([_means(column, groups)[some] for column in X.T])
