@@ -112,11 +112,11 @@ def test_the_effective_size_is_that_of_the_design_effect():
 
 
 def test_copies_keep_their_mean_weight_and_every_grade():
-    groups = np.repeat(np.arange(30), 3)
-    ranks, weights = groups % 2, np.tile([0.0, 2, 4], 30)
+    groups = np.repeat(np.arange(300), 3)
+    ranks, weights = groups % 2, np.tile([0.0, 2, 4], 300)
     ranks[-1] = 2
     found = Repeats.find(groups[:, None] * 1.0, ranks, weights, groups).weights
-    assert found.tolist() == [0, 3, 0] * 29 + [0, 2, 4]
+    assert found.tolist() == [0, 3, 0] * 299 + [0, 2, 4]
 
 
 def test_copies_are_held_out_with_their_original():

@@ -57,8 +57,8 @@ class AutoOrdinal(EncodesFrames):
         table up to which SVORIM and MSOKL take part.
     cv : int, splitter or list of (train, test), default=5
         The folds. A number gives that many stratified folds. At the default of 5, "quick" uses
-        none: it fits the first three members once, and weighs them equally. Smaller
-        versions of them, fitted to half of the rows, say how far to shrink their probabilities.
+        none: it fits the first three members once, and weighs them equally. Smaller versions
+        of them, fitted to half of the rows, say how far to shrink their probabilities.
     n_jobs : int, optional
         The number of threads that fit the folds. The result does not depend on it.
     classes : array-like, optional

@@ -127,7 +127,7 @@ def fit_process(
     sites = Sites(grades[used], points[used], learnt.thresholds, learnt.noise, take(weights, used))
     if len(distinct) <= EXACT_ROWS_PER_LANDMARK * settings.n_landmarks:
         landmarks, coefficients = distinct, _exact_mean(learnt, distinct, sites)
-        missed = np.zeros(len(distinct))
+        missed: Floats = np.zeros(len(distinct))
     else:
         landmarks = distinct[: settings.n_landmarks].copy()
         coefficients, missed = _low_rank_mean(learnt, distinct, landmarks, sites)
