@@ -37,10 +37,11 @@ RELEASE = "959edb0"
 
 OURS = (
     *("auto", "auto-quick", "auto-thorough", "softolvq", "gpor", "ogmlvq", "msokl", "svorim"),
-    *("ordinalforest", "ordinalboosting", "proportionalodds"),
+    *("ordinalforest", "ordinalboosting", "cumulativeboosting", "proportionalodds"),
 )
 PEERS = (
-    *("release", "lightgbm", "tuned_lightgbm", "catboost", "random_forest"),
+    *("release", "lightgbm", "tuned_lightgbm", "random_forest"),
+    *("catboost", "cumulative_catboost"),
     *(f"skordinal-{name}" for name in ("SVOR", "REDSVM", "KDLOR", "LogisticAT", "ORBoost")),
 )
 

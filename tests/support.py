@@ -82,6 +82,7 @@ def small_classifiers():
         ordlab.KernelOGMLVQ("strict", n_components=6, **kernel),
         *(ordlab.ProportionalOdds(), ordlab.OrdinalForest(4, min_samples_leaf=4)),
         ordlab.OrdinalBoosting(6, learning_rate=0.5),
+        ordlab.CumulativeBoosting(8, learning_rate=0.5, max_depth=3, cv=2),
         ordlab.WeightedLogitBoost(3, learning_rate=0.5),
         ordlab.AutoOrdinal("quick", cv=2),
         *(ordlab.SoftOLVQ(2, max_iter=5, cv=2), ordlab.GPOR(max_iter=3)),

@@ -12,7 +12,7 @@ import numpy as np
 import pandas as pd
 from sklearn.compose import make_column_selector, make_column_transformer
 from sklearn.impute import SimpleImputer
-from sklearn.model_selection import ParameterSampler
+from sklearn.model_selection import ParameterSampler, StratifiedKFold
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import OneHotEncoder, StandardScaler
 
@@ -26,6 +26,16 @@ LIGHTGBM_SPACE = {
     "subsample": [0.6, 1.0],
     "reg_lambda": [0, 1, 10],
     "extra_trees": [False, True],
+}
+CATBOOST = {"thread_count": 1, "verbose": False, "allow_writing_files": False}
+CUMULATIVE_CATBOOST = {
+    "loss_function": "MultiLogloss",
+    "iterations": 1000,
+    "early_stopping_rounds": 50,
+    "learning_rate": 0.06,
+    "depth": 5,
+    "border_count": 64,
+    "one_hot_max_size": 255,
 }
 
 
@@ -70,18 +80,39 @@ def tuned_lightgbm(X, y, budget):
     return lightgbm(X, y, budget, **best[1])
 
 
+def catboost_pool(X, targets=None):
+    from catboost import Pool
+
+    nominal = list(X.select_dtypes("category"))
+    coded = X.assign(**{name: X[name].cat.codes for name in nominal})
+    return Pool(coded, targets, cat_features=nominal)
+
+
 def catboost(X, y, budget):
     from catboost import CatBoostClassifier
 
-    nominal = list(X.select_dtypes("category"))
+    model = CatBoostClassifier(loss_function="MultiClass", **CATBOOST).fit(catboost_pool(X, y))
+    return lambda rows: model.predict_proba(catboost_pool(rows))
 
-    def coded(rows):
-        return rows.assign(**{name: rows[name].cat.codes for name in nominal})
 
-    model = CatBoostClassifier(
-        loss_function="MultiClass", thread_count=1, verbose=False, allow_writing_files=False
-    ).fit(coded(X), y, cat_features=nominal)
-    return lambda rows: model.predict_proba(coded(rows))
+def cumulative_catboost(X, y, budget):
+    """The mean of five folds' models of the indicators of y > k, each with early stopping."""
+    from catboost import CatBoostClassifier
+
+    targets = (y[:, None] > np.unique(y)[:-1]).astype(int)
+    settings = CATBOOST | CUMULATIVE_CATBOOST | {"rsm": min(1, 15 / X.shape[1])}
+    models = []
+    for _, fold in StratifiedKFold(5, shuffle=True, random_state=0).split(X, y):
+        # A grade's only row is never held out, since CatBoost refuses a constant indicator.
+        is_held = np.isin(np.arange(len(y)), fold) & (np.bincount(y)[y] > 1)
+        train, held = (catboost_pool(X[rows], targets[rows]) for rows in (~is_held, is_held))
+        models.append(CatBoostClassifier(**settings).fit(train, eval_set=held))
+
+    def probabilities(rows):
+        above = np.mean([model.predict_proba(catboost_pool(rows)) for model in models], axis=0)
+        return np.diff(np.sort(1 - above, axis=1), prepend=0, append=1)
+
+    return probabilities
 
 
 def random_forest(X, y, budget):

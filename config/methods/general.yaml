@@ -25,6 +25,11 @@ methods:
     by_size:
       - {above: 2000, params: {max_depth: 8}}
 
+  cumulativeboosting:
+    label: Cumulative boosting
+    chosen: the defaults were chosen on the development tables.
+    estimator: ordlab.CumulativeBoosting
+
   weightedlogitboost:
     label: Weighted LogitBoost
     chosen: *in-sight

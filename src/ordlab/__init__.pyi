@@ -17,6 +17,7 @@ from .methods.svm.estimators import REDSVM as REDSVM
 from .methods.svm.estimators import SVOREX as SVOREX
 from .methods.svm.estimators import SVORIM as SVORIM
 from .methods.trees.boosting import OrdinalBoosting as OrdinalBoosting
+from .methods.trees.cumulative import CumulativeBoosting as CumulativeBoosting
 from .methods.trees.forest import OrdinalForest as OrdinalForest
 from .methods.trees.logitboost import WeightedLogitBoost as WeightedLogitBoost
 

@@ -24,7 +24,10 @@ FRAME = NUMBERS.assign(
     site=np.where(Y == 2, "east", "west"),
     size=pd.Categorical.from_codes(Y, ["S", "M", "L"], ordered=True),
 )
-ENCODING = ["AutoOrdinal", "OrdinalForest", "OrdinalBoosting", "WeightedLogitBoost"]
+ENCODING = [
+    *("AutoOrdinal", "OrdinalForest"),
+    *("OrdinalBoosting", "CumulativeBoosting", "WeightedLogitBoost"),
+]
 
 
 @each_classifier(ENCODING)

@@ -47,6 +47,7 @@ def assert_weights_repeat_rows(model, tolerance=2e-3):
         *("MedianGrade", "OrdinalSearchCV"),
         # These draw, but with one seed they draw alike.
         *("MLVQ", "GMLVQ", "OMLVQ", "OGMLVQ", "KernelOGMLVQ", "OrdinalForest"),
+        "CumulativeBoosting",
     ]
 )
 def test_a_weight_equals_repeated_rows(model):
@@ -172,7 +173,10 @@ def test_bad_weights_are_named(options, class_weight, message):
         OGMLVQ(class_weight=class_weight).fit(X, Y, **options)
 
 
-WITH_GROUPS = ["AutoOrdinal", "KernelOGMLVQ", "MSOKL", "OrdinalSearchCV", "SoftOLVQ", "UOKL"]
+WITH_GROUPS = [
+    *("AutoOrdinal", "CumulativeBoosting", "KernelOGMLVQ", "MSOKL"),
+    *("OrdinalSearchCV", "SoftOLVQ", "UOKL"),
+]
 
 
 @each_classifier(WITH_GROUPS)

@@ -8,6 +8,7 @@ from support import graded_data
 from ordlab import (
     GPOR,
     AutoOrdinal,
+    CumulativeBoosting,
     OrdinalBoosting,
     OrdinalForest,
     ProportionalOdds,
@@ -20,6 +21,7 @@ METHODS = [
     ProportionalOdds(),
     OrdinalForest(20),
     OrdinalBoosting(40),
+    CumulativeBoosting(60),
     WeightedLogitBoost(),
     OrdinalProcess(),
     GPOR(),

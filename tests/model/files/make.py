@@ -15,6 +15,7 @@ HERE = Path(__file__).parent
 METHODS = [
     *("median", "proportionalodds", "ordinalforest", "ordinalboosting", "weightedlogitboost"),
     *("ogmlvq", "svorim", "kdlor", "msokl", "kernelogmlvq", "softolvq", "gpor", "auto"),
+    "cumulativeboosting",
 ]
 
 if __name__ == "__main__":

@@ -46,6 +46,26 @@ class Trees:
             n_leaves += len(values[-1])
         return cls(np.array(roots), *map(np.concatenate, (columns, cuts, children, values)))
 
+    @classmethod
+    def symmetric(cls, columns: Array, cuts: Floats, values: Floats) -> Self:
+        """From trees that have one column and one cut for each level, shape (trees, levels).
+
+        `values` has shape (trees, leaves, outputs), with the leaves from left to right.
+        """
+        n_trees, depth = columns.shape
+        n_leaves, trees = 2**depth, np.arange(n_trees)[:, None, None]
+        levels = np.repeat(np.arange(depth + 1), 2 ** np.arange(depth + 1))  # of a tree's nodes
+        roots = len(levels) * trees
+        branches = roots + np.arange(1, len(levels)).reshape(-1, 2)  # as in a binary heap
+        leaves = n_leaves * trees + np.arange(n_leaves).repeat(2).reshape(-1, 2)
+        return cls(
+            roots.ravel(),
+            np.c_[columns, np.full(n_trees, LEAF)][:, levels].ravel().astype(np.int32),
+            np.c_[cuts, np.zeros(n_trees)][:, levels].ravel(),
+            np.concatenate([branches, leaves], axis=1).reshape(-1, 2).astype(np.int32),
+            values.reshape(n_trees * n_leaves, -1).astype(np.float32),
+        )
+
     def total(self, X: Floats) -> Floats:
         """The sum of the trees' outputs, shape (rows, outputs)."""
         rows = single_precision(X)

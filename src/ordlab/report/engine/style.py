@@ -38,6 +38,7 @@ METHOD_COLOURS = {
     "weightedlogitboost": "#ddcc77",
     "ordinalforest": "#117733",
     "ordinalboosting": "#aa4499",
+    "cumulativeboosting": "#775500",
     "auto": "#000000",
     "median": "#999999",
 }
