@@ -15,8 +15,9 @@ from pathlib import Path
 
 import numpy as np
 import pandas as pd
-from accuracy_summary import RESULTS, summarise
+from accuracy_summary import PROCESSORS, RESULTS, summarise
 from harness import HERE, ONE_CORE, peer_python
+from llvmlite.binding import get_host_cpu_name
 from sklearn.metrics import cohen_kappa_score
 from threadpoolctl import threadpool_limits
 
@@ -141,6 +142,12 @@ def decided(case: Case, predicted: Array) -> tuple[Array, Floats | None]:
     return median_rank(exceedance), exceedance
 
 
+def note_processor(method: str) -> None:
+    noted = dict(pd.read_csv(PROCESSORS).to_numpy()) if PROCESSORS.exists() else {}
+    rows = sorted((noted | {method: get_host_cpu_name()}).items())
+    pd.DataFrame(rows, columns=["method", "processor"]).to_csv(PROCESSORS, index=False)
+
+
 def run(methods: Sequence[str] = (*OURS, *PEERS)) -> None:
     for method in methods:
         outcomes = run_ours(method) if method in OURS else list(run_peer(method))
@@ -150,6 +157,7 @@ def run(methods: Sequence[str] = (*OURS, *PEERS)) -> None:
             results = pd.concat([pd.read_csv(RESULTS).query("method != @method"), results])
         results = results.sort_values("method", kind="stable")
         results.to_csv(RESULTS, index=False, float_format="%.4g")
+        note_processor(method)
         print(method, flush=True)
     summarise()
 

@@ -7,6 +7,7 @@ from matplotlib.figure import Figure
 from scipy import stats
 
 RESULTS = HERE / "results" / "accuracy.csv"
+PROCESSORS = RESULTS.with_stem("accuracy-processors")  # that each method was timed on
 
 # Added to both sides of a ratio. Some tables' errors are near zero, and would decide every mean.
 FLOORS = {"mae": 0.02, "mmae": 0.02, "rps": 0.01, "seconds": 0.0}
@@ -15,6 +16,7 @@ FLOORS = {"mae": 0.02, "mmae": 0.02, "rps": 0.01, "seconds": 0.0}
 PAIRS = (
     *(("auto", "release"), ("auto-quick", "lightgbm")),
     *(("softolvq", "msokl"), ("ogmlvq", "msokl")),
+    ("cumulativeboosting", "cumulative_catboost"),
 )
 
 LABELS_ON_THE_LEFT = ("auto-quick", "softolvq", "skordinal-SVOR", "proportionalodds", "auto")
@@ -72,9 +74,16 @@ def summarise() -> None:
         if first in methods and second in methods
     }
     summary = pd.DataFrame(rows).T.rename_axis(["method", "against"])
+    processors = pd.read_csv(PROCESSORS, index_col="method")["processor"]
+    summary["processor"] = [processors[first] for first, _ in rows]
+    # Times from two processors give no ratio, and do not share the plot.
+    summary["seconds"] = summary["seconds"].where(
+        summary["processor"] == [processors[second] for _, second in rows]
+    )
     summary = summary.sort_values(["against", "mae"])
     summary.to_csv(RESULTS.with_stem("accuracy-summary"), float_format="%.4g")
-    draw(summary.xs("auto", level="against").drop(index="release", errors="ignore"))
+    beside_auto = summary.xs("auto", level="against").dropna(subset="seconds")
+    draw(beside_auto.drop(index="release", errors="ignore"))
     print(summary.round(3).to_string())
 
 

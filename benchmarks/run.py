@@ -8,6 +8,7 @@ NAMES = (
     "lvq_batch",
     "svm",
     "kernels",
+    "boosting",
     "vectors",
     "commands",
     "growth",

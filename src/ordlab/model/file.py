@@ -44,6 +44,7 @@ CLASSES = dict.fromkeys(ordlab.__all__, "ordlab") | {
     "Ranges": "ordlab.analysis.ranges",
     "Rule": "ordlab.analysis.decisions",
     "Schema": "ordlab.data.tables.record",
+    "SymmetricTrees": "ordlab.methods.trees.arrays",
     "TextColumn": "ordlab.data.encode",
     "TextScorer": "ordlab.data.text_scorer",
     "Trees": "ordlab.methods.trees.arrays",

@@ -9,7 +9,7 @@ from ordlab import CumulativeBoosting, ProportionalOdds
 from ordlab.core.folds import Split
 from ordlab.core.probability import exceeds
 from ordlab.methods.trees import cumulative, symmetric
-from ordlab.methods.trees.arrays import Trees
+from ordlab.methods.trees.arrays import SymmetricTrees
 from ordlab.methods.trees.binning import Bins
 from ordlab.methods.trees.symmetric import Booster, Settings
 from ordlab.model import load, save
@@ -80,8 +80,9 @@ def test_the_compiled_booster_agrees_with_plain_numpy(n_blocks, scale, monkeypat
             scores[leaves == leaf] += 0.9 * step
         expected = weights[held] @ (np.logaddexp(0, scores) - targets * scores)[held].sum(axis=1)
         assert loss == pytest.approx(expected)
-    trees = Trees.symmetric(*map(np.array, zip(*booster.grown, strict=True)))
-    np.testing.assert_allclose(trees.total(rows) + booster.intercepts, scores, atol=1e-4)
+    trees = SymmetricTrees(*map(np.array, zip(*booster.grown, strict=True)))
+    many = np.tile(np.arange(150), 7)  # which are predicted in several blocks
+    np.testing.assert_allclose(trees.total(rows[many]) + booster.intercepts, scores[many])
 
 
 def test_bins_hold_equal_weights_and_are_not_spent_on_one_value():
@@ -116,8 +117,8 @@ def test_it_keeps_the_round_with_the_least_held_out_loss():
     losses, held_out = model.validation_loss_, model.pop_held_out()
     assert model.n_estimators_ == losses.argmin() + 1
     assert 25 <= len(losses) - model.n_estimators_ < 35
-    assert len(model.trees_.roots) == 5 * model.n_estimators_
-    loss = sum(log_loss(Y > k, held_out[:, k]) for k in range(3))
+    assert len(model.trees_.columns) == 5 * model.n_estimators_
+    loss = sum(log_loss(exceeds(Y, 4)[:, k], held_out[:, k]) for k in range(3))
     assert loss == pytest.approx(losses.min(), rel=0.01)  # sorting the curves moves it a little
     assert model.pop_held_out() is None
     unstopped = CumulativeBoosting(cv=None).fit(X, Y)
@@ -171,6 +172,20 @@ def test_a_model_file_predicts_the_same(tmp_path):
     save(model, tmp_path / "model.ordlab")
     loaded = load(tmp_path / "model.ordlab")
     np.testing.assert_array_equal(loaded.predict_proba(NEW), model.predict_proba(NEW))
+
+
+@pytest.mark.parametrize(
+    ("name", "damage"),
+    [
+        *(("columns", lambda each: each + 4), ("columns", lambda each: each - 4)),
+        *(("cuts", lambda each: each[1:]), ("values", lambda each: each[:, 1:])),
+    ],
+)
+def test_damaged_trees_raise(name, damage):
+    model = CumulativeBoosting(2).fit(X, Y)
+    setattr(model.trees_, name, damage(getattr(model.trees_, name)))
+    with pytest.raises(ValueError, match="damaged"):
+        model.predict(X)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,4 @@
-"""Fitted trees as plain arrays, which store without pickle, and their compiled predictor."""
+"""Fitted trees as plain arrays, which store without pickle, and their compiled predictors."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from ordlab.core.arrays import Array, Floats
 from ordlab.core.jit import compiled
 
 LEAF = -1
+BLOCK_ROWS = 512  # that stay in the processor's cache while all symmetric trees pass over them
 
 
 def single_precision(X: Floats) -> Array:
@@ -46,26 +47,6 @@ class Trees:
             n_leaves += len(values[-1])
         return cls(np.array(roots), *map(np.concatenate, (columns, cuts, children, values)))
 
-    @classmethod
-    def symmetric(cls, columns: Array, cuts: Floats, values: Floats) -> Self:
-        """From trees that have one column and one cut for each level, shape (trees, levels).
-
-        `values` has shape (trees, leaves, outputs), with the leaves from left to right.
-        """
-        n_trees, depth = columns.shape
-        n_leaves, trees = 2**depth, np.arange(n_trees)[:, None, None]
-        levels = np.repeat(np.arange(depth + 1), 2 ** np.arange(depth + 1))  # of a tree's nodes
-        roots = len(levels) * trees
-        branches = roots + np.arange(1, len(levels)).reshape(-1, 2)  # as in a binary heap
-        leaves = n_leaves * trees + np.arange(n_leaves).repeat(2).reshape(-1, 2)
-        return cls(
-            roots.ravel(),
-            np.c_[columns, np.full(n_trees, LEAF)][:, levels].ravel().astype(np.int32),
-            np.c_[cuts, np.zeros(n_trees)][:, levels].ravel(),
-            np.concatenate([branches, leaves], axis=1).reshape(-1, 2).astype(np.int32),
-            values.reshape(n_trees * n_leaves, -1).astype(np.float32),
-        )
-
     def total(self, X: Floats) -> Floats:
         """The sum of the trees' outputs, shape (rows, outputs)."""
         rows = single_precision(X)
@@ -88,4 +69,43 @@ def _total(
                 node = child
             for output in range(values.shape[1]):
                 total[row, output] += values[children[node, 0], output]
+    return total
+
+
+@dataclass
+class SymmetricTrees:
+    """Trees with one cut for each level, which many rows can descend at once, without branching."""
+
+    columns: Array  # shape (trees, levels)
+    cuts: Floats  # likewise; a row goes left if its value is at most this
+    values: Array  # shape (trees, leaves from left to right, outputs)
+
+    def total(self, X: Floats) -> Floats:
+        """The sum of the trees' outputs, shape (rows, outputs)."""
+        # The arrays may come from a damaged model file, and the compiled loop checks no index.
+        n_trees, depth = self.columns.shape
+        if (
+            self.cuts.shape != (n_trees, depth)
+            or self.values.shape[:-1] != (n_trees, 2**depth)
+            or not 0 <= self.columns.min() <= self.columns.max() < X.shape[1]
+        ):
+            raise ValueError("The trees are damaged: their arrays do not fit together.")
+        return _symmetric_total(single_precision(X), self.columns, self.cuts, self.values)
+
+
+@compiled()
+def _symmetric_total(X: Array, columns: Array, cuts: Floats, values: Array) -> Floats:
+    total = np.zeros((len(X), values.shape[2]))
+    for start in range(0, len(X), BLOCK_ROWS):
+        block, sums = X[start : start + BLOCK_ROWS].T.copy(), total[start : start + BLOCK_ROWS]
+        leaves = np.empty(len(sums), np.uint32)
+        for tree in range(len(columns)):
+            leaves[:] = 0
+            for level in range(columns.shape[1]):
+                tested, cut = block[columns[tree, level]], cuts[tree, level]
+                for row in range(len(leaves)):
+                    leaves[row] = 2 * leaves[row] + (tested[row] > cut)
+            for row in range(len(leaves)):
+                for output in range(values.shape[2]):
+                    sums[row, output] += values[tree, leaves[row], output]
     return total

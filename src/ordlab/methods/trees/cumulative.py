@@ -21,7 +21,7 @@ from ordlab.core.folds import (
 )
 from ordlab.core.weights import as_counts
 from ordlab.methods.frames import EncodesFrames
-from ordlab.methods.trees.arrays import Trees
+from ordlab.methods.trees.arrays import SymmetricTrees
 from ordlab.methods.trees.binning import MOST_BINS, Bins
 from ordlab.methods.trees.symmetric import Booster, Settings
 
@@ -29,7 +29,7 @@ MOST_DEPTH = 12
 LEAST_COLUMNS = 15  # that a level chooses from by default
 ENOUGH_HELD_ROWS = 20_000  # after which further folds would cost more time than they gain
 ROUNDS_PER_CHECK = 10
-ROUNDS_IF_NO_FOLDS = 100  # about where early stopping ends on the median development table
+ROUNDS_IF_NO_FOLDS = 100  # a little under where early stopping ends on a typical table
 
 
 @dataclass(eq=False, repr=False)
@@ -47,7 +47,7 @@ class CumulativeBoosting(EncodesFrames):
         The most trees in each fold.
     learning_rate : float, default=0.1
         Shrinkage: the fraction of each Newton step that is taken.
-    max_depth : int, default=5
+    max_depth : int, default=4
         Depth of the trees, at most 12.
     max_features : float, optional
         The fraction of the columns that each level of a tree chooses from. By default a quarter,
@@ -81,7 +81,7 @@ class CumulativeBoosting(EncodesFrames):
         The number of trees that each fold keeps. If it is near `n_estimators`, more may help.
     validation_loss_ : ndarray
         The mean loss of the held-out rows after each round. It is empty without folds.
-    trees_ : Trees
+    trees_ : SymmetricTrees
         The trees of all folds, as arrays.
 
     Examples
@@ -94,7 +94,7 @@ class CumulativeBoosting(EncodesFrames):
     n_estimators: int = 1000
     _: KW_ONLY
     learning_rate: float = 0.1
-    max_depth: int = 5
+    max_depth: int = 4
     max_features: float | None = None
     max_bins: int = 64
     split_noise: float = 1.0
@@ -191,12 +191,13 @@ class CumulativeBoosting(EncodesFrames):
         self.n_estimators_ = best
         self.validation_loss_ = losses / sum(booster.held.weights.sum() for booster in boosters)
 
-    def _averaged(self, boosters: list[Booster]) -> tuple[Trees, Floats]:
+    def _averaged(self, boosters: list[Booster]) -> tuple[SymmetricTrees, Floats]:
         """The trees and intercepts whose sum is the boosters' mean log-odds."""
         kept = [tree for booster in boosters for tree in booster.grown[: self.n_estimators_]]
         columns, cuts, values = map(np.array, zip(*kept, strict=True))
         intercepts = np.mean([booster.intercepts for booster in boosters], axis=0)
-        return Trees.symmetric(columns, cuts, values / len(boosters)), intercepts
+        shares = (values / len(boosters)).astype(np.float32)
+        return SymmetricTrees(columns, cuts, shares), intercepts
 
     def _exceedance(self, X: Floats) -> Floats:
         return self._on_scale(self.trees_.total(X) + self._intercepts)
