@@ -151,10 +151,12 @@ def test_one_group_leaves_nothing_to_stop_on():
     assert model.pop_held_out() is None
 
 
-@pytest.mark.parametrize(("cv", "n_held"), [(5, 60), (KFold(5), 150)])
-def test_a_large_table_fits_fewer_folds_unless_they_are_given(cv, n_held, monkeypatch):
+@pytest.mark.parametrize(
+    ("cv", "groups", "n_held"), [(5, None, 60), (KFold(5), None, 150), (5, np.arange(150) % 9, 150)]
+)
+def test_a_large_table_fits_fewer_folds(cv, groups, n_held, monkeypatch):
     monkeypatch.setattr(cumulative, "ENOUGH_HELD_ROWS", 50)
-    held_out = CumulativeBoosting(3, cv=cv).fit(X, Y).pop_held_out()
+    held_out = CumulativeBoosting(3, cv=cv).fit(X, Y, groups).pop_held_out()
     assert np.isfinite(held_out).all(axis=1).sum() == n_held
 
 

@@ -59,7 +59,8 @@ class CumulativeBoosting(EncodesFrames):
         where the data hardly prefer one cut to another. With 0 the best cut is taken.
     cv : int, splitter, list of (train, test) or None, default=5
         The folds. A number gives that many stratified folds, of which only as many are fitted as
-        hold out 20,000 rows. None fits `n_estimators` trees to all rows, without early stopping.
+        hold out 20,000 rows, or groups if there are any. None fits `n_estimators` trees to all
+        rows, without early stopping.
     n_iter_no_change : int, default=50
         Boosting stops once the held-out loss has not fallen for this many rounds. That is checked
         every ten rounds.
@@ -118,7 +119,9 @@ class CumulativeBoosting(EncodesFrames):
 
         def assign_folds(ranks: Ints, groups: Any) -> list[Fold]:
             folds = make_folds(ranks, self.cv, random, groups)
-            n_held = np.cumsum([len(held) for _, held in folds])
+            # Groups count, not rows: one fold of a few large groups could miss most of the table.
+            units = np.arange(len(ranks)) if groups is None else np.asarray(groups)
+            n_held = np.cumsum([len(np.unique(units[held])) for _, held in folds])
             return folds[: 1 + np.searchsorted(n_held, ENOUGH_HELD_ROWS)]
 
         splits = []
