@@ -1,5 +1,6 @@
 import csv
 import io
+import re
 import subprocess
 import sys
 from decimal import Decimal
@@ -163,7 +164,8 @@ def test_each_flag_of_compare_is_a_key_of_the_config():
     load_config({"datasets": {"mine": {"path": "t", **given}}})
     with pytest.raises(InputError) as refusal:
         load_config({"datasets": {"mine": {"path": "t", **dict.fromkeys(declarations())}}})
-    assert "'per', 'reference' were unexpected" in str(refusal.value)  # which only `odds` takes
+    of_odds = {"formula", "intervals", "link", "partial", "per", "random", "reference", "strata"}
+    assert set(re.findall(r"'(\w+)'", str(refusal.value))) == of_odds | {"labelled_as"}
 
 
 def test_help_imports_nothing_heavy():

@@ -60,9 +60,10 @@ def test_tutorial(tmp_path, monkeypatch, capsys):
     assert predictions["probability_slow"][1] > predictions["probability_fast"][1]
 
 
-def test_python_example_of_odds_ratios():
-    exec(*blocks("odds.md", "python"), names := {})
-    assert names["found"].ratios["level"].tolist() == ["drug"]
+def test_python_example_of_odds_ratios(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    exec("".join(blocks("odds.md", "python")), names := {})
+    assert names["found"].ratios["column"].tolist() == ["arm", "sex", "age", "arm:sex"]
 
 
 def test_python_examples_of_model_files(tmp_path, monkeypatch):
