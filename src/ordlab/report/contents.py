@@ -45,10 +45,13 @@ def sections(results: Results) -> list[Section]:
     if having(tasks, AUTO):
         headlines.reverse()
     remaining, origins = _remaining(results), provenance(results)
+    # A report on the papers opens with them, and its overview marks the numbers that failed.
+    failed = [failures(results)]
     candidates = [
-        failures(results),
+        *([] if claims else failed),
         *_tables(results, [task for task in tasks if task.protocol == "table"]),
         *headlines,
+        *(failed if claims else []),
         *lvq(results, claims.get("lvq", [])),
         *kernel(results, claims.get("kernel", [])),
         agreement(results, entries),

@@ -63,7 +63,7 @@ def _scope(results: Results, tasks: list[Task]) -> str:
         results.label(method) for method in methods_of(tasks) if varies_with_size(tasks, method)
     ]:
         text += (
-            f" On the larger sets, {listing(narrowed)} used fewer grid points, folds or rows, or a "
+            f" On the larger sets, {listing(narrowed)} used fewer candidates, folds or rows, or a "
             "low-rank kernel; Provenance lists every search."
         )
     once = " In ranks and tests, a data set that both papers use counts once."

@@ -109,7 +109,7 @@ def _printed_gains(results: Results) -> str:
     for gain in gains(results):
         if gain.group == "benchmark" and gain.judgement.verdict not in (NOT_RUN, FAILED):
             by_metric[METRICS[gain.metric].label].append(
-                f"{gain.estimate.mean:+.0%} for {results.label(gain.ordinal)} "
+                f"{gain.estimate.mean:+z.0%} for {results.label(gain.ordinal)} "
                 f"(printed {gain.percent:+.0f}%)"
             )
     parts = [f"in {metric} {listing(each)}" for metric, each in by_metric.items()]

@@ -160,7 +160,7 @@ def _searches(results: Results) -> Table:
     metrics = dict.fromkeys(METRICS[task.data.metric].label for task in results.study.tasks)
     caption = (
         f"Hyperparameters were chosen by cross-validated {' or '.join(metrics)} within each "
-        "training part, and the final fit used all its rows. A method with one grid point has "
+        "training part, and the final fit used all its rows. A method with one candidate has "
         "fixed settings, or tunes itself."
     )
     if is_raced:
@@ -185,4 +185,4 @@ def _skipped(results: Results) -> Table:
         if (errors := Counter(p["error"] for fit in fits for p in fit.details.get("skipped", [])))
     ]
     caption = "Summed over the splits. The search chose among the candidates that worked."
-    return Table("provenance/skipped", "Grid points that failed", caption, rows, folded=True)
+    return Table("provenance/skipped", "Candidates that failed", caption, rows, folded=True)
