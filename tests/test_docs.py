@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 ROOT = Path(__file__).parents[1]
@@ -50,3 +51,13 @@ def test_links_lead_to_headings():
         if anchor not in anchors_of(page.parent / target if target else page)
     ]
     assert broken == []
+
+
+def test_the_readme_gives_the_verdicts_of_the_reference_report():
+    claims = pd.read_csv(ROOT / "reports/reference/paper/claims.csv")
+    main = claims[
+        ~claims["Stated in"].str.startswith("section") & (claims["Verdict"] != "untested")
+    ]
+    results = (ROOT / "README.md").read_text("utf-8").split("## Results")[1].split("\n## ")[0]
+    in_italics = re.findall(r"(?<!\*)\*([a-z ]+)\*(?!\*)", " ".join(results.split()))
+    assert in_italics == list(main["Verdict"])
