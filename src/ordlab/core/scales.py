@@ -66,6 +66,14 @@ def read_scale(y: Any, labels: Array, stated: Stated | None) -> tuple[Array, Arr
             warn_if_unsorted(scale)
         scale = follow_classes(labels, scale)
         return scale, scale
+    # A few whole numbers always pass the check, which would take a tenth of a small fit's time.
+    if labels.dtype.kind != "i" or 2 * len(np.unique(labels)) > len(labels):
+        _check_discrete(labels)
+    scale = sorted_scale(labels, "order=[...]")
+    return scale, scale
+
+
+def _check_discrete(labels: Array) -> None:
     # Imported here, since the metrics use this module and have no need of scikit-learn.
     from sklearn.utils.multiclass import check_classification_targets
 
@@ -73,8 +81,6 @@ def read_scale(y: Any, labels: Array, stated: Stated | None) -> tuple[Array, Arr
         check_classification_targets(labels)
     except ValueError as error:
         raise ValueError(f"{error} If y holds grades, list them in order=[...].") from None
-    scale = sorted_scale(labels, "order=[...]")
-    return scale, scale
 
 
 def naming_scale(class_weight: Any, stated: Stated | None, grades: Array) -> list[Any]:
