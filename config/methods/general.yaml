@@ -46,6 +46,6 @@ methods:
     label: AutoOrdinal
     chosen: >-
       most of its members were picked while looking at other splits of the papers' data sets, so
-      results on those sets are a little optimistic. SoftOLVQ's place, and the length of each
-      member's fit, were chosen on the development tables.
+      results on those sets are a little optimistic. Which members it keeps, the length of their
+      fits and the calibration of their mean were chosen on the development tables.
     estimator: ordlab.AutoOrdinal

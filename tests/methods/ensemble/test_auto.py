@@ -46,12 +46,12 @@ def test_every_effort_learns_a_curved_scale(effort):
 
 
 def test_thorough_keeps_members_that_normal_cannot_afford():
-    X = graded_data(600)[0]
+    X = graded_data(3000)[0]
     normal, thorough = (
         members.affordable_candidates("normal", X),
         members.affordable_candidates("thorough", X),
     )
-    assert thorough.keys() - normal.keys() == {"msokl"}
+    assert thorough.keys() - normal.keys() == {"hard_svorim"}
 
 
 @pytest.mark.slow
@@ -63,6 +63,40 @@ def test_a_hard_margin_joins_only_where_the_grades_follow_a_rule():
     assert error(exact, X[400:], y[400:]) < 0.02
     noisy = np.where(np.arange(900) % 4, y, np.roll(y, 1))
     assert "hard_svorim" not in AutoOrdinal().fit(X[:150], noisy[:150]).member_weights_
+
+
+@pytest.mark.slow
+def test_the_booster_finds_steps_among_many_columns():
+    X = np.random.default_rng(0).normal(size=(1400, 12))
+    y = (X[:, 0] > 0.3).astype(int) + ((X[:, 1] > -0.5) & (X[:, 2] < 0.7))
+    model = AutoOrdinal().fit(X[:400], y[:400])
+    assert max(model.member_weights_, key=model.member_weights_.get) == "boosting"
+    assert error(model, X[400:], y[400:]) < 0.03
+
+
+@pytest.mark.slow
+def test_undeclared_near_copies_do_not_hand_the_ensemble_to_the_booster():
+    random = np.random.default_rng(5)
+    X = random.normal(size=(50, 6))
+    y = np.digitize(X[:, 0] + random.normal(size=50), [-0.45, 0.45])
+    copies = np.repeat(X, 3, axis=0) + 0.05 * random.normal(size=(150, 6))
+    assert AutoOrdinal().fit(copies, np.repeat(y, 3)).member_weights_["boosting"] < 0.5
+
+
+def test_no_member_sees_the_grades_that_it_predicts():
+    X, y = graded_data(150, n_columns=10)[0], np.arange(150) % 2
+    held_out = AutoOrdinal("quick", cv=3).fit(X, y).pop_held_out()[:, 0]
+    assert np.mean((held_out - y) ** 2) > 0.24  # a coin scores 0.25
+
+
+def test_the_booster_holds_out_the_cases_that_the_other_members_do():
+    """A count puts one row on both sides of several folds."""
+    X, y = np.repeat([[0.0], [1.0]], 2, axis=0), np.array([0, 1, 0, 1])
+    model = AutoOrdinal().fit(X, y, sample_weight=[160, 40, 40, 160])
+    for member in model.members_.values():
+        chances = member.exceedance(model.warp_(X[::2], member.warp))
+        np.testing.assert_allclose(chances[:, 0], [0.2, 0.8], atol=0.06)
+    assert "boosting" in model.members_
 
 
 def test_quick_has_folds_only_when_they_are_asked_for():
@@ -79,7 +113,7 @@ def test_progress_counts_up_to_its_total(cv):
     heard = []
     with listening(lambda *event: heard.append(event)):
         AutoOrdinal("quick", cv=cv, n_jobs=2).fit(*graded_data(40))
-    total = 3 * 3 if cv == 5 else 9 * 3
+    total = 3 * 3 if cv == 5 else 7 * 3
     assert sorted(heard[:-1]) == [(done, total) for done in range(total + 1)]
 
 

@@ -5,6 +5,7 @@ from functools import cache, partial
 from typing import Any, Self
 
 import numpy as np
+from scipy.special import logit
 from sklearn.utils import check_random_state
 
 from ordlab.core.arrays import Floats
@@ -31,6 +32,7 @@ from ordlab.methods.ensemble.members import (
 )
 from ordlab.methods.ensemble.repeats import Repeats
 from ordlab.methods.ensemble.shrinkage import frequencies, reliable_share
+from ordlab.methods.ensemble.sigmoids import calibrate_mean
 from ordlab.methods.ensemble.weights import choose_weights, is_noisy
 from ordlab.methods.frames import EncodesFrames
 from ordlab.methods.rank_normal import Warp
@@ -44,17 +46,17 @@ ENOUGH_HELD_ROWS = 2_000  # with a half this large, the other need not be predic
 class AutoOrdinal(EncodesFrames):
     """A weighted mean of several families' P(y > k), predicting the median grade.
 
-    The members are two Gaussian processes with learnt kernels, a forest, SoftOLVQ, boosted trees,
-    proportional odds and, on smaller tables, SVORIM and MSOKL. Where the grades follow a rule with
-    little noise, an SVORIM with a hard margin joins them. Each is fitted from scratch in every
-    fold, and its out-of-fold predictions set its calibration and its weight (stacking). Columns
-    need no scaling, and a data frame may have text, Categoricals and missing values.
+    The members are two Gaussian processes with learnt kernels, a forest, SoftOLVQ, boosted trees
+    and proportional odds. Where the grades follow a rule with little noise, an SVORIM with a hard
+    margin joins them. Each is fitted from scratch in every fold. Their out-of-fold predictions set
+    their weights (stacking), and calibrate their mean. Columns need no scaling, and a data frame
+    may have text, Categoricals and missing values.
 
     Parameters
     ----------
     effort : {"quick", "normal", "thorough"}, default="normal"
         Each level doubles the trees, the rows that kernels are learnt on, and the size of
-        table up to which SVORIM and MSOKL take part.
+        table up to which SVORIM may take part.
     cv : int, splitter or list of (train, test), default=5
         The folds. A number gives that many stratified folds. At the default of 5, "quick" uses
         none: it fits the first three members once, and weighs them equally. Smaller versions
@@ -96,7 +98,9 @@ class AutoOrdinal(EncodesFrames):
     class_weight: Any = None
 
     member_weights_ = stored_as("weights_", "The share of each member, by name.")
-    _share = 1.0  # of the members' departure from the frequencies; stored models may lack it
+    # Stored models may lack these two.
+    _share = 1.0  # of the members' departure from the frequencies
+    _sigmoids = None  # of the log-odds of the members' mean
 
     def fit(self, X: Any, y: Any, groups: Any = None, sample_weight: Any = None) -> Self:
         """Fit and weight the members.
@@ -159,9 +163,11 @@ class AutoOrdinal(EncodesFrames):
         self.member_weights_ = dict(zip(members, shares, strict=True))
         self.members_ = {name: members[name] for name in members if self.member_weights_[name] > 0}
         self.pop_held_out()  # those of an earlier fit
+        stacked = targets + np.tensordot(shares, errors, 1)
+        self._sigmoids = calibrate_mean(stacked, ranks[held], held_weights) if splits else None
         if has_folds:
             self._held_out = np.full((len(ranks), len(scale) - 1), np.nan, dtype=np.float32)
-            self._held_out[held] = targets + np.tensordot(shares, errors, 1)
+            self._held_out[held] = self._calibrated(stacked)
             self._held_out = self._held_out[repeats.originals]
         return self
 
@@ -177,6 +183,11 @@ class AutoOrdinal(EncodesFrames):
             inputs = {strength: self.warp_(X[rows], strength) for strength in strengths}
             for name, member in self.members_.items():
                 total[rows] += self.member_weights_[name] * member.exceedance(inputs[member.warp])
+        return self._calibrated(total)
+
+    def _calibrated(self, mean: Floats) -> Floats:
+        if self._sigmoids is not None:
+            return self._sigmoids.apply(logit(mean.clip(0, 1)))
         if self._share < 1:
-            total = self._frequencies + self._share * (total - self._frequencies)
-        return total
+            return self._frequencies + self._share * (mean - self._frequencies)
+        return mean

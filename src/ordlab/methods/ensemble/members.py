@@ -10,18 +10,16 @@ from sklearn.base import clone
 
 from ordlab.base import Calibration, OrdinalClassifier, ScoringClassifier
 from ordlab.core.arrays import Floats, Ints
-from ordlab.core.checks import check_weights
 from ordlab.core.cross_validation import fit_folds
 from ordlab.core.folds import Split, held_out
-from ordlab.core.probability import fit_sigmoids
 from ordlab.core.weights import take
 from ordlab.methods.ensemble.process import OrdinalProcess
 from ordlab.methods.ensemble.repeats import Repeats
-from ordlab.methods.kernel_learning.okl import MSOKL
+from ordlab.methods.ensemble.sigmoids import calibrate_scores
 from ordlab.methods.lvq.soft import SoftOLVQ
 from ordlab.methods.proportional_odds import ProportionalOdds
 from ordlab.methods.svm.estimators import SVORIM
-from ordlab.methods.trees.boosting import OrdinalBoosting
+from ordlab.methods.trees.cumulative import CumulativeBoosting
 from ordlab.methods.trees.forest import OrdinalForest
 
 EFFORTS = {"quick": 0.5, "normal": 1.0, "thorough": 2.0}
@@ -35,9 +33,6 @@ QUICK_MEMBERS = ("smooth_process", "rough_process", "forest")
 FEW_ROWS = 2000
 
 SPLIT_COLUMNS = 1000  # the most that a split of the forest chooses from
-
-# With this many rows, a calibration is halfway between its prior and the held-out fit.
-CALIBRATION_PRIOR_ROWS = 200
 
 
 class Candidate(NamedTuple):
@@ -66,9 +61,9 @@ def affordable_candidates(
 ) -> dict[str, Candidate]:
     """The candidates, by name, that are affordable on these transformed rows."""
     size, few, quick = EFFORTS[effort], len(X) <= FEW_ROWS, effort == "quick"
-    rounds, depth = (60, 5) if few else (200, 8)
-    rate = min((0.2 if few else 0.1) / size, 1.0)
-    boosting = OrdinalBoosting(int(rounds * size), learning_rate=rate, max_depth=depth)
+    # On few rows more trees gain nothing, and undeclared near-copies would let them overfit.
+    rounds = 200 if few else 1000
+    boosting = CumulativeBoosting(int(rounds * size), learning_rate=min(0.1 / size, 1.0))
     rows: dict[str, Any] = {"kernel_rows": int(400 * size), "n_landmarks": int(600 * size)}
     process = partial(OrdinalProcess, n_steps=14 if few else 20, counts_missed=quick, **rows)
     prototypes = SoftOLVQ(5 if few else 8, alpha=1.5, max_iter=int(20 * max(size, 1)))
@@ -82,14 +77,10 @@ def affordable_candidates(
         "boosting": Candidate(boosting),
         "proportional_odds": Candidate(ProportionalOdds(alpha=3.0)),
     }
-    if len(X) <= 2000 * size:
+    if len(X) <= 2000 * size:  # last, since the others' errors measure the noise
         squares = (X - np.average(X, axis=0, weights=weights)) ** 2
-        gamma = 0.5 / max(float(np.average(squares, axis=0, weights=weights).sum()), 1e-9)
-        candidates["svorim"] = Candidate(SVORIM(C=3.0, gamma=gamma), prior_slope=2.0)
-    if len(X) <= 400 * size:
-        candidates["msokl"] = Candidate(MSOKL(C=3.0), prior_slope=2.0)
-    if "svorim" in candidates:  # last, since the others' errors measure the noise
-        hard = SVORIM(C=3000.0, gamma=0.3 * gamma)
+        gamma = 0.15 / max(float(np.average(squares, axis=0, weights=weights).sum()), 1e-9)
+        hard = SVORIM(C=3000.0, gamma=gamma)
         candidates["hard_svorim"] = Candidate(hard, 0.0, 2.0, needs_little_noise=True)
     return candidates
 
@@ -116,6 +107,13 @@ def fit_member(
     weights = repeats.weights
     present = np.arange(len(X)) if weights is None else np.flatnonzero(weights)
     refit = is_refitted(len(present), splits)
+    if isinstance(candidate.estimator, CumulativeBoosting):
+        # Its folds stop early together, and their mean stands in for a refit.
+        booster = _seeded(candidate.estimator, random).set_params(n_jobs=n_jobs)
+        held_exceedance = booster._fit_splits(X, ranks, repeats.evidence, splits)
+        for _ in range(len(splits) + refit):
+            advance()
+        return Member(candidate.strength, [booster.set_params(n_jobs=None)]), held_exceedance
     # The refit is one more split, which holds out no rows.
     whole = repeats.discounted(Split(present, present[:0], take(weights, present)))
     samples = splits + [whole] * refit
@@ -131,7 +129,7 @@ def fit_member(
 
     if isinstance(candidate.estimator, ScoringClassifier):
         scores, (held, held_weights) = predicted("step_scores"), held_out(splits)
-        calibration = _calibrate(scores, ranks[held], held_weights, candidate.prior_slope)
+        calibration = calibrate_scores(scores, ranks[held], held_weights, candidate.prior_slope)
         for model in models:
             model.use_calibration(calibration)
     return Member(candidate.strength, models[-1:] if refit else models), predicted(
@@ -173,15 +171,3 @@ def _seeded(estimator: OrdinalClassifier, random: np.random.RandomState) -> Any:
 def _fit_params(candidate: Candidate, repeats: Repeats) -> dict[str, Any]:
     is_process = isinstance(candidate.estimator, OrdinalProcess)
     return {"independent": repeats.independent} if is_process else {}
-
-
-def _calibrate(
-    scores: Floats, ranks: Ints, weights: Floats | None, prior_slope: float
-) -> Calibration:
-    weights = check_weights(weights, len(ranks))
-    slope, offsets = fit_sigmoids(scores, ranks, weights)
-    n_cases = float(weights.sum())
-    data_weight = n_cases / (n_cases + CALIBRATION_PRIOR_ROWS)
-    return Calibration(
-        None, slope**data_weight * prior_slope ** (1 - data_weight), data_weight * offsets
-    )

@@ -15,6 +15,7 @@ from ordlab.core.folds import (
     Split,
     check_folding,
     check_groups,
+    held_out,
     make_folds,
     make_splits,
     warn_if_groups_are_weights,
@@ -115,7 +116,6 @@ class CumulativeBoosting(EncodesFrames):
         check_groups(groups, len(ranks))
         random, total = check_random_state(self.random_state), as_counts(given.total)
         weights = check_weights(total, len(ranks))
-        present = np.flatnonzero(weights)
 
         def assign_folds(ranks: Ints, groups: Any) -> list[Fold]:
             folds = make_folds(ranks, self.cv, random, groups)
@@ -129,6 +129,26 @@ class CumulativeBoosting(EncodesFrames):
             splits = make_splits(
                 self.cv, X, ranks, groups, given._replace(total=total), assign_folds
             )
+        predicted = self._boost(X, ranks, weights, splits, random)
+        self.pop_held_out()  # those of an earlier fit
+        if splits:
+            self._held_out = np.full((len(ranks), len(self.grades_) - 1), np.nan, dtype=np.float32)
+            self._held_out[held_out(splits)[0]] = predicted
+        return self
+
+    def _fit_splits(
+        self, X: Floats, y: Ints, weights: Floats | None, splits: list[Split]
+    ) -> Floats:
+        """Fit in an ensemble's folds, whose rows may have other weights in each."""
+        X, ranks, given = self._check_weighted(X, y, weights)
+        random = check_random_state(self.random_state)
+        return self._boost(X, ranks, check_weights(given.total, len(ranks)), splits, random)
+
+    def _boost(
+        self, X: Floats, ranks: Ints, weights: Floats, splits: list[Split], random: Any
+    ) -> Floats:
+        """Grow the trees, and return P(y > k) for the held-out rows, fold after fold."""
+        present = np.flatnonzero(weights)
         self._seen = np.unique(ranks[present])
         bins, settings = Bins.learn(X, weights, self.max_bins), self._settings(X.shape[1])
         among_seen = np.searchsorted(self._seen, ranks)
@@ -136,23 +156,22 @@ class CumulativeBoosting(EncodesFrames):
             Booster(bins, among_seen, len(self._seen), split, settings, random.randint(2**31 - 1))
             for split in splits or [Split(present, present[:0], weights[present])]
         ]
-        self.pop_held_out()  # those of an earlier fit
         if splits:
             self._boost_until_no_change(boosters)
-            self._held_out = np.full((len(ranks), len(self.grades_) - 1), np.nan, dtype=np.float32)
-            for split, booster in zip(splits, boosters, strict=True):
-                trees, intercepts = self._averaged([booster])
-                self._held_out[split.held] = self._on_scale(trees.total(X[split.held]) + intercepts)
         else:
             most = self.n_estimators if self.cv is None else ROUNDS_IF_NO_FOLDS
             self.n_estimators_, self.validation_loss_ = min(self.n_estimators, most), np.empty(0)
             boosters[0].grow(self.n_estimators_)
         self.trees_, self._intercepts = self._averaged(boosters)
-        return self
+        log_odds = [np.empty((0, len(self._seen) - 1))]
+        for split, booster in zip(splits, boosters, strict=False):
+            trees, intercepts = self._averaged([booster])
+            log_odds.append(trees.total(X[split.held]) + intercepts)
+        return self._on_scale(np.vstack(log_odds))
 
     def pop_held_out(self) -> Floats | None:
-        held_out = self.__dict__.pop("_held_out", None)
-        return None if held_out is None else held_out.astype(float)
+        predicted = self.__dict__.pop("_held_out", None)
+        return None if predicted is None else predicted.astype(float)
 
     def _check_parameters(self) -> None:
         for name in ("n_estimators", "max_depth", "n_iter_no_change"):
