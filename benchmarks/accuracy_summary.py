@@ -1,4 +1,7 @@
-"""The comparisons and the plot that follow from `results/accuracy.csv`."""
+"""The comparisons and the plot that follow from the accuracy benchmark's scores."""
+
+import sys
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -6,20 +9,22 @@ from harness import HERE
 from matplotlib.figure import Figure
 from scipy import stats
 
-RESULTS = HERE / "results" / "accuracy.csv"
-PROCESSORS = RESULTS.with_stem("accuracy-processors")  # that each method was timed on
-
 # Added to both sides of a ratio. Some tables' errors are near zero, and would decide every mean.
 FLOORS = {"mae": 0.02, "mmae": 0.02, "rps": 0.01, "seconds": 0.0}
 
 # Every method is set beside auto, and these pairs are compared too.
 PAIRS = (
-    *(("auto", "release"), ("auto-quick", "lightgbm")),
+    *(("auto", "release"), ("auto", "cumulative_catboost"), ("auto-quick", "lightgbm")),
     *(("softolvq", "msokl"), ("ogmlvq", "msokl")),
     ("cumulativeboosting", "cumulative_catboost"),
 )
 
+NOT_DRAWN = ["release", "median"]
 LABELS_ON_THE_LEFT = ("auto-quick", "softolvq", "skordinal-SVOR", "proportionalodds", "auto")
+
+
+def results_file(tables: str) -> Path:
+    return HERE / "results" / f"accuracy-{tables}.csv"
 
 
 def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
@@ -30,6 +35,7 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
     without_one = np.exp((mae.sum() - mae) / (n_tables - 1))
     return {key: np.exp(values.mean(skipna=False)) for key, values in logs.items()} | {
         "mae_median": np.exp(mae.median()),
+        "rps_median": np.exp(logs["rps"].median(skipna=False)),
         "mae_low": low,
         "mae_high": high,
         "mae_least_without_one": without_one.min(),
@@ -57,13 +63,14 @@ def draw(beside_auto: pd.DataFrame) -> None:
         axes.annotate(label, (seconds, row["mae"]), offset, size=8, **place)
     axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
     axes.set(ylabel="MAE relative to AutoOrdinal's (95% confidence interval)", ylim=(0.9, 1.9))
-    axes.set_title("ordlab (circles) and other libraries (squares) on the development tables")
+    axes.set_title("ordlab (circles) and other libraries (squares) on the test tables")
     axes.spines[["top", "right"]].set_visible(False)
     figure.savefig(HERE.parent / "docs" / "accuracy.png", dpi=110)
 
 
-def summarise() -> None:
-    means = pd.read_csv(RESULTS).groupby(["method", "table"]).mean()
+def summarise(tables: str) -> None:
+    path = results_file(tables)
+    means = pd.read_csv(path).groupby(["method", "table"]).mean()
     methods = means.index.unique("method")
     if "auto" not in methods:
         return
@@ -74,18 +81,12 @@ def summarise() -> None:
         if first in methods and second in methods
     }
     summary = pd.DataFrame(rows).T.rename_axis(["method", "against"])
-    processors = pd.read_csv(PROCESSORS, index_col="method")["processor"]
-    summary["processor"] = [processors[first] for first, _ in rows]
-    # Times from two processors give no ratio, and do not share the plot.
-    summary["seconds"] = summary["seconds"].where(
-        summary["processor"] == [processors[second] for _, second in rows]
-    )
     summary = summary.sort_values(["against", "mae"])
-    summary.to_csv(RESULTS.with_stem("accuracy-summary"), float_format="%.4g")
-    beside_auto = summary.xs("auto", level="against").dropna(subset="seconds")
-    draw(beside_auto.drop(index="release", errors="ignore"))
+    summary.to_csv(path.with_stem(f"{path.stem}-summary"), float_format="%.4g")
+    if tables == "test":
+        draw(summary.xs("auto", level="against").drop(index=NOT_DRAWN, errors="ignore"))
     print(summary.round(3).to_string())
 
 
 if __name__ == "__main__":
-    summarise()
+    summarise(sys.argv[1])

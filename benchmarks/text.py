@@ -63,7 +63,7 @@ def cost(sentences: pd.DataFrame) -> Iterator[Row]:
         parts.append(pd.DataFrame({"text": texts, "grade": grade}))
     with tempfile.TemporaryDirectory() as folder:
         pd.concat(parts).sample(frac=1, random_state=0).to_csv(f"{folder}/t.csv", index=False)
-        command = "ordlab fit t.csv --target grade --text text --effort quick --cores 1 --out model"
+        command = "ordlab fit t.csv --target grade --text text --cores 1 --out model"
         run = [sys.executable, "-m", *command.split()]
         subprocess.run(run, cwd=folder, env=os.environ | ONE_CORE, check=True)
         megabytes = Path(folder, "model").stat().st_size / 1e6

@@ -137,7 +137,9 @@ studies:
     title: Every method on every data set
     note: >-
       This is not the papers' full protocol: it uses ten splits of each data set, three of the four
-      largest, and narrower searches on the larger ones.
+      largest, and narrower searches on the larger ones. Three of its sets (era, esl and
+      balance-scale) are development tables, on which some methods' settings were chosen, so they
+      are no independent test.
     experiments:
       lvq:
         protocol: lvq
@@ -145,7 +147,7 @@ studies:
         methods: &all-methods
           [mlvq, gmlvq, omlvq, ogmlvq, svorim, svorex, redsvm, kdlor, uokl, msokl, kernelogmlvq,
            softolvq, gpor, proportionalodds, weightedlogitboost, ordinalforest, ordinalboosting,
-           auto]
+           cumulativeboosting, auto]
         splits: 10
         splits_for: {bank: 3, computer: 3, california: 3, census: 3}
       kernel:

@@ -138,7 +138,7 @@ def release(X, y, budget):
     from ordlab import AutoOrdinal
     from ordlab.data.encode import Encoder
 
-    encoder = Encoder.learn(X)
+    encoder = Encoder.learn(X, mark_gaps=True)
     model = AutoOrdinal().fit(encoder.encode(X), y)
     return lambda rows: model.predict_proba(encoder.encode(rows))
 

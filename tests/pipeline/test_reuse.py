@@ -65,14 +65,6 @@ def test_a_report_writes_the_identities_that_the_references_have(plan_of):
 def test_the_shipped_config_is_still_that_of_the_references(study):
     experiments = load_config({})["studies"][study]["experiments"]
     reusing = {name: {"reuse": each["methods"]} for name, each in experiments.items()}
-    if study == "extended":  # its LVQ learners had a smaller search, as reports/README.md says
-        with pytest.raises(InputError, match="entry differs"):
-            Plan(load_config({"studies": {study: {"experiments": reusing}}})).studies[
-                study
-            ].is_current()
-        raced = {"mlvq", "gmlvq", "omlvq", "ogmlvq"}
-        others = [name for name in experiments["kernel"]["methods"] if name not in raced]
-        reusing["kernel"] = {"methods": others, "reuse": others}
     plan = Plan(load_config({"studies": {study: {"experiments": reusing}}}))
     assert plan.studies[study].scores.inputs.keys().isdisjoint({"fits", "refits"})
 
