@@ -9,7 +9,6 @@ from ordlab.report.studies.verify import SPLITS_FILE, compare
 
 def run(job: Job) -> None:
     references = [path.parent for path in sorted(Path(job.source).glob(f"*/{SPLITS_FILE}"))]
-    references.sort(key=lambda folder: folder.name != "paper")  # which counts, if two hold a split
     if not references:
         raise InputError(f"There is no reference report under {job.source}.")
     cells = compare(job.file("report").parent, references)
