@@ -77,6 +77,16 @@ def test_leading_zeros_mark_codes_which_may_lose_them_later(saved):
     assert new["site"][:2].tolist() == ["05", "11"]
 
 
+def test_leading_zeros_mark_codes_with_a_point_unless_the_decimals_are_fixed(saved):
+    padded = frame(icd=["038.9", "250.01", "250.10", "486"], dose=["02.5", "05.0", "12.5"])
+    data, schema = load_table(saved("csv", padded), Y)
+    assert levels(data.inputs["icd"]) == ["038.9", "250.01", "250.10", "486"]
+    assert data.inputs["dose"][:3].tolist() == [2.5, 5, 12.5]
+    assert "--categorical dose" in " ".join(notes_of(data))
+    new = new_inputs(saved("xlsx", frame(icd=[38.9, 486], dose=[2.5])), schema, data)
+    assert new["icd"][:2].tolist() == ["038.9", "486"]
+
+
 def test_numbers_that_are_declared_nominal_get_a_warning(saved):
     table = frame(site=[3, 7, 12, 4], sex=[1, 2])
     path = saved("sav", table, variable_measure={"site": "nominal", "sex": "nominal"})

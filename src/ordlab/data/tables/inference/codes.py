@@ -13,6 +13,8 @@ from ordlab.data.tables.values.convert import missing_cells
 from ordlab.messages import Message, option
 
 _NUMERAL = re.compile(r"-?\d+(\.\d+)?")
+_UNSIGNED = re.compile(r"\d+(\.\d+)?")
+_PADDED = re.compile(r"0\d+(\.\d+)?")
 _LETTERED = re.compile(r"(\d{1,4})[ /.-]?([^\W\d_]?)")
 
 
@@ -21,16 +23,20 @@ def judge_numerals(
 ) -> tuple[bool, list[Message]]:
     """Whether numerals that are declared as text, or have leading zeros, are codes."""
     start = [cell for cell in column.distinct[:200] if isinstance(cell, str)]
-    is_padded = any(cell[:1] == "0" and len(cell) > 1 and cell.isdecimal() for cell in start)
+    is_padded = any(map(_PADDED.fullmatch, start))
     if not (is_text or is_padded):
         return False, []
     is_filled = ~missing_cells(record, column)
     texts = [tidy(column.distinct[at]) for at in np.flatnonzero(is_filled)]
-    if len(texts) < 2 or not all(map(_NUMERAL.fullmatch if is_text else str.isdecimal, texts)):
+    if len(texts) < 2 or not all(map((_NUMERAL if is_text else _UNSIGNED).fullmatch, texts)):
         return False, []
     n_rows = column.counts[is_filled].sum()
     are_codes = len(texts) <= max(min(FEW, n_rows / 2), n_rows / 5)
-    if not is_text and len(texts) > FEW:  # a padded measurement, unlike a postcode, fills its range
+    decimals = {len(text.partition(".")[2]) for text in texts}
+    if not is_text and any(decimals):
+        # A padded measurement has a fixed number of decimals, unlike diagnoses: 038.9, 250.01, 486.
+        are_codes &= len(decimals) > 1
+    elif not is_text and len(texts) > FEW:  # a measurement, unlike a postcode, fills its range
         are_codes &= np.ptp([float(text) for text in texts]) > 10 * len(texts)
     how = "is declared as text or codes" if is_text else "has leading zeros"
     reading, other = ("categories", "numeric") if are_codes else ("numbers", "categorical")

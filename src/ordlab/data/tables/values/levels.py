@@ -79,9 +79,11 @@ def _as_codes(record: ColumnRecord, column: RawColumn) -> Ints:
 
 def _positions(cells: Sequence[Cell], levels: list[str], is_ordered: bool) -> Ints:
     positions = np.array(match(cells, levels), dtype=np.int64)
-    if is_ordered and (positions < 0).any():  # 2.5 may be written 2,5 or 2.50
+    # A grade 2.5 may be written 2,5 or 2.50, and a spreadsheet turns the code 038.9 into a number.
+    unmatched = np.flatnonzero(positions < 0).tolist()
+    if by_value := [at for at in unmatched if is_ordered or isinstance(cells[at], float)]:
         scale = np.array([bare_number(level, ".") for level in levels])
-        for at in np.flatnonzero(positions < 0).tolist():
+        for at in by_value:
             (fitting,) = np.nonzero(np.isin(scale, [bare_number(cells[at], mark) for mark in ".,"]))
             positions[at] = fitting[0] if len(fitting) == 1 else -1
     return positions
