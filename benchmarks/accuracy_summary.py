@@ -20,7 +20,6 @@ PAIRS = (
 )
 
 NOT_DRAWN = ["release", "median"]
-LABELS_ON_THE_LEFT = ("auto-quick", "softolvq", "skordinal-SVOR", "proportionalodds", "auto")
 
 
 def results_file(tables: str) -> Path:
@@ -49,22 +48,23 @@ def compare(ours: pd.DataFrame, theirs: pd.DataFrame) -> dict[str, float]:
 
 
 def draw(beside_auto: pd.DataFrame) -> None:
-    figure = Figure(figsize=(8, 5.5), layout="constrained")
-    axes = figure.subplots()
-    for method, row in beside_auto.iterrows():
+    figure = Figure(figsize=(9, 6.5), layout="constrained")
+    errors, times = figure.subplots(1, 2, sharey=True, width_ratios=[5, 2])
+    for place, (method, row) in enumerate(beside_auto.iterrows()):
         is_peer = any(name in method for name in ("lightgbm", "catboost", "random", "skordinal"))
         colour, marker = ("#b35806", "s") if is_peer else ("#2166ac", "o")
-        seconds = row["median_seconds"]
-        axes.plot([seconds] * 2, row[["mae_low", "mae_high"]], color=colour, alpha=0.2)
-        axes.plot(seconds, row["mae"], marker, color=colour)
-        label = method.replace("_", " ")
-        offset, side = ((-6, 0), "right") if method in LABELS_ON_THE_LEFT else ((6, 0), "left")
-        place = {"textcoords": "offset points", "ha": side, "va": "center"}
-        axes.annotate(label, (seconds, row["mae"]), offset, size=8, **place)
-    axes.set(xscale="log", xlabel="CPU seconds of a fit, median over the tables")
-    axes.set(ylabel="MAE relative to AutoOrdinal's (95% confidence interval)", ylim=(0.9, 1.9))
-    axes.set_title("ordlab (circles) and other libraries (squares) on the test tables")
-    axes.spines[["top", "right"]].set_visible(False)
+        errors.plot(row[["mae_low", "mae_high"]], [place] * 2, color=colour, alpha=0.4)
+        errors.plot(row["mae"], place, marker, color=colour)
+        times.plot(row["median_seconds"], place, marker, color=colour)
+    errors.axvline(1, color="black", linewidth=0.8)
+    errors.set_yticks(range(len(beside_auto)), beside_auto.index.str.replace("_", " "))
+    errors.invert_yaxis()
+    errors.set(xlabel="MAE relative to auto's (geometric mean, 95% confidence interval)")
+    times.set(xscale="log", xlabel="CPU seconds, median table")
+    for axes in (errors, times):
+        axes.grid(axis="y", color="0.93")
+        axes.spines[["top", "right"]].set_visible(False)
+    figure.suptitle("ordlab (circles) and other libraries (squares) on the test tables")
     figure.savefig(HERE.parent / "docs" / "accuracy.png", dpi=110)
 
 
