@@ -33,13 +33,13 @@ def test_a_refit_finds_the_reused_scores_and_ties_with_them_exactly(study_of):
     scores = study.scores.pivot(
         index=["metric", "dataset", "split"], columns="method", values="value"
     )
-    shipped = scores.drop(["amae", "max_mae"])
-    np.testing.assert_allclose(shipped["proportionalodds"], shipped["twin"], atol=1e-4)
+    np.testing.assert_allclose(scores["proportionalodds"], scores["twin"], atol=1e-4)
     np.testing.assert_allclose(*scores.loc["mae"].to_numpy().T, rtol=1e-14)
     tables = items(study)
     reused = "Proportional odds (reused)"
     assert [row["Mean rank"].value for row in tables["trial/all/ranks"].rows] == [1.5, 1.5]
-    assert tables["trial/all/max_mae"].rows[0]["Max MAE", reused].remark == "missing"
+    worst = tables["trial/all/max_mae"].rows[0]
+    assert worst["Max MAE", reused].value == pytest.approx(worst["Max MAE", "Twin"].value, abs=1e-4)
     assert r"Proportional odds$^\dagger$ & Twin" in to_tabular(tables["trial/all/mae"], "")
 
 
