@@ -93,7 +93,8 @@ class OrdinalClassifier(Graded, ClassifierMixin, BaseEstimator):
         out. The result is None if the method fits no folds, on a second call, and after
         calibration.
         """
-        return None
+        held_out = self.__dict__.pop("_held_out", None)  # where `fit` leaves them
+        return None if held_out is None else held_out.astype(float)
 
     @property
     def predicts_median(self) -> bool:

@@ -171,10 +171,6 @@ class AutoOrdinal(EncodesFrames):
             self._held_out = self._held_out[repeats.originals]
         return self
 
-    def pop_held_out(self) -> Floats | None:
-        held_out = self.__dict__.pop("_held_out", None)
-        return None if held_out is None else held_out.astype(float)
-
     def _exceedance(self, X: Floats) -> Floats:
         total = np.zeros((len(X), len(self.grades_) - 1))
         strengths = {member.warp for member in self.members_.values()}

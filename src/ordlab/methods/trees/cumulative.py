@@ -169,10 +169,6 @@ class CumulativeBoosting(EncodesFrames):
             log_odds.append(trees.total(X[split.held]) + intercepts)
         return self._on_scale(np.vstack(log_odds))
 
-    def pop_held_out(self) -> Floats | None:
-        predicted = self.__dict__.pop("_held_out", None)
-        return None if predicted is None else predicted.astype(float)
-
     def _check_parameters(self) -> None:
         for name in ("n_estimators", "max_depth", "n_iter_no_change"):
             check_integer(name, getattr(self, name))
